@@ -1,0 +1,30 @@
+//! Guiyi turns medical text into standard codes on your own machine.
+//!
+//! The engine takes bytes and returns values. Files, network and storage belong to its callers.
+//!
+//! ```
+//! use guiyi::{catalog::Catalog, procedure::{Engine, Model}};
+//!
+//! let engine = Engine::new(Model::bundled()?, Catalog::builtin());
+//! let record = engine.normalize("腹腔镜下胆囊切除术")?;
+//! assert_eq!(record.entities[0].code, "51.23");
+//! # Ok::<(), guiyi::procedure::Error>(())
+//! ```
+
+#![deny(missing_docs)]
+
+pub mod catalog;
+#[cfg(feature = "cli")]
+pub mod cli;
+pub mod disease;
+#[cfg(feature = "train")]
+pub mod eval;
+pub mod nn;
+pub mod notes;
+pub mod procedure;
+pub mod review;
+pub mod table;
+pub mod tagger;
+pub mod text;
+#[cfg(feature = "train")]
+pub mod train;

@@ -1,0 +1,252 @@
+//! Catalogs of codes and names, with a prefix tree for each category.
+
+mod code;
+pub mod file;
+pub mod retrieval;
+pub mod search;
+mod trie;
+
+pub use code::Code;
+pub use trie::{NodeId, Trie};
+
+use crate::text::clean_name;
+use retrieval::Index;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+use std::sync::OnceLock;
+
+/// The most entries in a catalog. The largest in use has about 14,000.
+pub const MAX_ENTRIES: usize = 200_000;
+/// The most characters in a name.
+pub const MAX_NAME_CHARS: usize = 200;
+
+/// Why a list of entries is no catalog.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// There are no entries.
+    #[error("the catalog has no entries")]
+    Empty,
+    /// There are more than [`MAX_ENTRIES`].
+    #[error("the catalog has {0} entries; the limit is {MAX_ENTRIES}")]
+    TooLarge(usize),
+    /// A code has the wrong shape.
+    #[error("{0:?} is not an ICD-9-CM-3 code")]
+    Code(String),
+    /// The entry with this code has an empty or overlong name.
+    #[error("the name of {0} must have 1 to {MAX_NAME_CHARS} characters")]
+    Name(String),
+}
+
+/// One row of a catalog, spelled as its source spells it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Entry {
+    /// The code.
+    pub code: String,
+    /// The Chinese name.
+    pub name: String,
+    /// The English name.
+    pub english: Option<String>,
+    /// The catalog's "code also" (另编码) hint.
+    pub code_also: Option<String>,
+}
+
+/// An entry's position in its catalog.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct EntryId(pub u32);
+
+impl EntryId {
+    /// The position, to index [`Catalog::entries`].
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// What is derived from an entry.
+#[derive(Debug)]
+struct Derived {
+    code: Code,
+    key: Vec<char>,
+    heading: bool,
+}
+
+/// Entries sorted by code. Tries and the retrieval index are built when first used.
+#[derive(Debug)]
+pub struct Catalog {
+    entries: Vec<Entry>,
+    derived: Vec<Derived>,
+    /// For each cleaned name, its most specific entry in each category that has it.
+    by_name: FxHashMap<Vec<char>, Vec<EntryId>>,
+    tries: Vec<OnceLock<Trie>>,
+    index: OnceLock<Index>,
+}
+
+impl Catalog {
+    /// The built-in catalog: 3,882 codes of up to four digits, named in Chinese and English.
+    pub fn builtin() -> Self {
+        let rows = include_str!(concat!(env!("OUT_DIR"), "/catalog.tsv")).lines();
+        let entries = rows.map(|row| {
+            let mut cells = row.split('\t').map(str::to_owned);
+            let (code, name) = (cells.next().unwrap_or_default(), cells.next().unwrap_or_default());
+            Entry { code, name, english: cells.next(), code_also: None }
+        });
+        Self::new(entries.collect()).expect("the build pins a valid catalog")
+    }
+
+    /// A catalog of `entries`, in any order. Repeated rows count once.
+    pub fn new(mut entries: Vec<Entry>) -> Result<Self, Error> {
+        match entries.len() {
+            0 => return Err(Error::Empty),
+            count if count > MAX_ENTRIES => return Err(Error::TooLarge(count)),
+            _ => {}
+        }
+        entries.sort_by_cached_key(|entry| entry.code.to_ascii_lowercase());
+        entries.dedup_by(|a, b| a.code == b.code && a.name == b.name);
+        let mut derived = Vec::with_capacity(entries.len());
+        for entry in &entries {
+            let code = Code::parse(&entry.code).ok_or_else(|| Error::Code(entry.code.clone()))?;
+            let key = clean_name(&entry.name);
+            if key.is_empty() || key.len() > MAX_NAME_CHARS {
+                return Err(Error::Name(entry.code.clone()));
+            }
+            // `51.2200` stays a final code even with `51.2200x004` after it.
+            let is_standard = entry.code.len() <= "51.23".len();
+            let later = entries.partition_point(|other| !after(&other.code, &entry.code));
+            let extended =
+                entries.get(later).is_some_and(|next| next.code.starts_with(&entry.code));
+            derived.push(Derived { code, key, heading: is_standard && extended });
+        }
+        let mut by_name: FxHashMap<_, Vec<EntryId>> = FxHashMap::default();
+        for (id, entry) in (0..).map(EntryId).zip(&derived) {
+            let namesakes = by_name.entry(entry.key.clone()).or_default();
+            match namesakes.last_mut() {
+                Some(kept) if derived[kept.index()].code.category() == entry.code.category() => {
+                    if derived[kept.index()].heading {
+                        *kept = id;
+                    }
+                }
+                _ => namesakes.push(id),
+            }
+        }
+        let tries = (0..Code::CATEGORIES).map(|_| OnceLock::new()).collect();
+        Ok(Self { entries, derived, by_name, tries, index: OnceLock::new() })
+    }
+
+    /// Every entry, sorted by code.
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    /// The id of every entry, in order.
+    pub fn ids(&self) -> impl Iterator<Item = EntryId> + use<> {
+        (0..self.entries.len() as u32).map(EntryId)
+    }
+
+    /// The entry with this id.
+    pub fn entry(&self, id: EntryId) -> &Entry {
+        &self.entries[id.index()]
+    }
+
+    /// The standard part of an entry's code.
+    pub fn code(&self, id: EntryId) -> Code {
+        self.derived[id.index()].code
+    }
+
+    /// An entry's cleaned name, as the generator spells it.
+    pub fn key(&self, id: EntryId) -> &[char] {
+        &self.derived[id.index()].key
+    }
+
+    /// Whether the entry has others below it, and so is no final code.
+    pub fn is_heading(&self, id: EntryId) -> bool {
+        self.derived[id.index()].heading
+    }
+
+    /// The first entry with this code, in any letter case.
+    pub fn find_code(&self, code: &str) -> Option<EntryId> {
+        let at = self.entries.partition_point(|entry| after(code, &entry.code));
+        self.entries.get(at)?.code.eq_ignore_ascii_case(code).then_some(EntryId(at as u32))
+    }
+
+    /// The entries with this cleaned name: the most specific one of each category.
+    pub fn named(&self, key: &[char]) -> &[EntryId] {
+        self.by_name.get(key).map_or(&[], Vec::as_slice)
+    }
+
+    /// The entry that stands for `id`'s name in its category.
+    pub fn most_specific(&self, id: EntryId) -> EntryId {
+        let same_category =
+            |other: &&EntryId| self.code(**other).category() == self.code(id).category();
+        self.named(self.key(id)).iter().find(same_category).copied().unwrap_or(id)
+    }
+
+    /// The entries of one category.
+    pub fn category(&self, category: u8) -> impl ExactSizeIterator<Item = EntryId> + use<> {
+        let start = self.derived.partition_point(|entry| entry.code.category() < category);
+        let end = self.derived.partition_point(|entry| entry.code.category() <= category);
+        (start as u32..end as u32).map(EntryId)
+    }
+
+    /// The entries whose standard code is `code`.
+    pub fn under(&self, code: Code) -> impl Iterator<Item = EntryId> + '_ {
+        self.category(code.category()).filter(move |id| self.code(*id) == code)
+    }
+
+    /// A category's prefix tree, built on first use.
+    pub fn trie(&self, category: u8) -> &Trie {
+        self.tries[usize::from(category)].get_or_init(|| {
+            let ids = self.category(category).filter(|id| self.most_specific(*id) == *id);
+            Trie::new(ids.map(|id| (self.key(id), id)).collect())
+        })
+    }
+
+    /// The tries built so far, with their categories.
+    pub fn loaded_tries(&self) -> impl Iterator<Item = (u8, &Trie)> {
+        (0..).zip(&self.tries).filter_map(|(category, trie)| Some((category, trie.get()?)))
+    }
+
+    /// The n-gram index of the names, by entry position.
+    pub fn index(&self) -> &Index {
+        self.index.get_or_init(|| Index::new(self.derived.iter().map(|entry| &entry.key[..])))
+    }
+
+    /// A fingerprint of the codes and names, whatever file they came from.
+    pub fn identity(&self) -> String {
+        let mut hasher = crc32fast::Hasher::new();
+        for part in self.entries.iter().flat_map(|entry| [&entry.code, "\t", &entry.name, "\n"]) {
+            hasher.update(part.as_bytes());
+        }
+        format!("{}-{:08x}", self.entries.len(), hasher.finalize())
+    }
+}
+
+/// Whether code `a` sorts after code `b`, ignoring letter case.
+fn after(a: &str, b: &str) -> bool {
+    let lower = |byte: u8| byte.to_ascii_lowercase();
+    a.bytes().map(lower).gt(b.bytes().map(lower))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_shared_name_gives_its_most_specific_code_and_tries_load_lazily() {
+        let rows =
+            [("51.2200x004", "胆囊扩大切除术"), ("51.2", "胆囊切除术"), ("51.2200", "胆囊切除术")];
+        let entry = |(code, name): (&str, &str)| Entry {
+            code: code.into(),
+            name: name.into(),
+            ..Entry::default()
+        };
+        let catalog = Catalog::new(rows.map(entry).to_vec()).unwrap();
+        let specific = catalog.find_code("51.2200").unwrap();
+        assert_eq!(catalog.named(&clean_name("胆囊切除术")), [specific]);
+        assert!(catalog.is_heading(catalog.find_code("51.2").unwrap()));
+        assert!(!catalog.is_heading(specific));
+        assert!(catalog.find_code("51.2200X004").is_some());
+        assert_eq!(catalog.loaded_tries().count(), 0);
+        assert_eq!(catalog.trie(51).below(Trie::ROOT).len(), 2);
+        assert_eq!(catalog.loaded_tries().count(), 1);
+    }
+}

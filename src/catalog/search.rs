@@ -1,0 +1,1 @@
+//! Catalog search for people.

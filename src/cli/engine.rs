@@ -1,0 +1,50 @@
+//! The arguments that choose a catalog, weights and a method.
+
+use crate::{
+    catalog::Catalog,
+    procedure::{Engine, Method, Model, Options},
+};
+use anyhow::{Context, Result};
+use std::{fs, path::PathBuf};
+
+/// Arguments shared by the commands that code procedures.
+#[derive(clap::Args)]
+pub struct EngineArgs {
+    /// A table of codes and names to use instead of the built-in catalog
+    #[arg(long, value_name = "FILE")]
+    pub catalog: Option<PathBuf>,
+    /// Weights to use instead of the built-in ones
+    #[arg(long, value_name = "FILE")]
+    pub model: Option<PathBuf>,
+    /// How to find the entries
+    #[arg(long, value_enum, default_value_t)]
+    pub method: Method,
+    /// How many hypotheses the beam keeps
+    #[arg(long, default_value_t = Options::default().beam)]
+    pub beam: usize,
+}
+
+impl EngineArgs {
+    /// Loads the chosen weights and catalog.
+    pub fn engine(&self) -> Result<Engine> {
+        let model = match &self.model {
+            Some(path) => load(path, |bytes| Ok(Model::from_bytes(bytes)?))?,
+            None => Model::bundled()?,
+        };
+        let catalog = match &self.catalog {
+            Some(path) => load(path, |bytes| Ok(Catalog::from_file(bytes)?))?,
+            None => Catalog::builtin(),
+        };
+        Ok(Engine::new(model, catalog))
+    }
+
+    /// The options of the chosen method.
+    pub fn options(&self) -> Options {
+        Options { beam: self.beam, ..self.method.options() }
+    }
+}
+
+fn load<T>(path: &PathBuf, parse: impl Fn(&[u8]) -> Result<T>) -> Result<T> {
+    let read = || parse(&fs::read(path)?);
+    read().with_context(|| path.display().to_string())
+}

@@ -1,0 +1,67 @@
+//! The command line: arguments, files and terminals around the engine.
+
+mod diseases;
+mod engine;
+mod explain;
+mod normalize;
+mod output;
+mod serve;
+mod taggers;
+
+pub use engine::EngineArgs;
+
+use clap::{CommandFactory, Parser};
+use std::{io, process::ExitCode};
+
+/// Turns medical text into standard codes. Nothing leaves this machine.
+#[derive(Parser)]
+#[command(name = "guiyi", version)]
+enum Command {
+    /// Code Chinese procedure text with ICD-9-CM-3
+    Normalize(normalize::Args),
+    /// Show how one text is decoded, step by step
+    Explain(explain::Args),
+    /// Find diseases in English text and link them to MeSH
+    Diseases(diseases::Args),
+    /// Answer JSON requests over HTTP, on loopback by default
+    Serve(serve::Args),
+    /// Train and score the disease and note taggers
+    Taggers(taggers::Args),
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+}
+
+/// Runs the command that the process was given.
+pub fn main() -> ExitCode {
+    let outcome = match Command::parse() {
+        Command::Normalize(args) => normalize::run(args),
+        Command::Explain(args) => explain::run(args),
+        Command::Diseases(args) => diseases::run(args),
+        Command::Serve(args) => serve::run(args),
+        Command::Taggers(args) => taggers::run(args),
+        Command::Completions { shell } => completions(shell),
+    };
+    match outcome {
+        Err(error) if !is_closed_pipe(&error) => {
+            eprintln!("guiyi: {error:#}");
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}
+
+fn completions(shell: clap_complete::Shell) -> anyhow::Result<()> {
+    // The generator panics on a failed write, so it writes to memory.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Command::command(), "guiyi", &mut script);
+    Ok(io::Write::write_all(&mut io::stdout(), &script)?)
+}
+
+/// A reader that has seen enough, as in `guiyi … | head`, is no failure.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.chain().any(|cause| {
+        let json = || cause.downcast_ref::<serde_json::Error>()?.io_error_kind();
+        let kind = cause.downcast_ref::<io::Error>().map(io::Error::kind).or_else(json);
+        kind == Some(io::ErrorKind::BrokenPipe)
+    })
+}

@@ -1,0 +1,1 @@
+//! Disease mentions in English text, linked to MeSH.

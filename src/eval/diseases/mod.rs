@@ -1,0 +1,1 @@
+//! Scoring the disease pipeline.

@@ -1,0 +1,3 @@
+//! Scoring against labelled data.
+
+pub mod diseases;

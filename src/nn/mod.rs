@@ -1,0 +1,1 @@
+//! Layers on candle, the int8 kernel and weight files.

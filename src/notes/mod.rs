@@ -1,0 +1,1 @@
+//! Procedures in whole clinical notes.

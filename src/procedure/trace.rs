@@ -1,0 +1,143 @@
+//! The record of one decoding, for people to look at.
+//!
+//! A token is one character, a label such as `<51>`, or `<end>`.
+
+use super::{Entity, Record};
+use crate::text::Span;
+use serde::{Deserialize, Serialize};
+
+/// Everything that led to an answer, recorded by the run that gave it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Trace {
+    /// The answer, the same as without a trace.
+    #[serde(flatten)]
+    pub record: Record,
+    /// The characters that the model read, after cleaning and expanding abbreviations.
+    pub input: Vec<InputChar>,
+    /// The steps of the beam's best hypothesis.
+    pub steps: Vec<Step>,
+    /// Every hypothesis that the beam held or just missed, as a tree. Parents come first.
+    pub beam: Vec<BeamNode>,
+    /// The candidate answers, in their final order.
+    pub candidates: Vec<Candidate>,
+    /// The tries that this catalog has built so far.
+    pub tries: Vec<LoadedTrie>,
+}
+
+/// One character of the model's input.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct InputChar {
+    /// The character.
+    pub char: char,
+    /// The part of the original text that it stands for.
+    pub origin: Span,
+}
+
+/// A token with the model's probability for it, before any mask.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Likelihood {
+    /// The token.
+    pub token: String,
+    /// Its probability. Divide by `1 - Step::masked_probability` for that after the mask.
+    pub probability: f32,
+}
+
+/// One token of the best hypothesis.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Step {
+    /// The token taken.
+    pub token: String,
+    /// Its probability before the mask.
+    pub probability: f32,
+    /// The category whose trie applies, or which this label enters. `None` for `<end>`.
+    pub category: Option<u8>,
+    /// Every token that the constraint allows here. Empty when the constraint is off.
+    pub allowed: Vec<String>,
+    /// The likeliest allowed tokens.
+    pub likeliest: Vec<Likelihood>,
+    /// The likeliest tokens that the mask removed.
+    pub masked: Vec<Likelihood>,
+    /// All the probability that the mask removed.
+    pub masked_probability: f32,
+    /// Whether the trie left only one token.
+    pub forced: bool,
+    /// Whether the model's favourite token was masked.
+    pub overruled: bool,
+    /// Whether the token came from [`Options::prefix`](super::Options::prefix).
+    pub given: bool,
+    /// The pointer's attention over [`Trace::input`]. The rest of 1 rests on no character.
+    pub attention: Vec<f32>,
+    /// The share of the token's probability that came from copying the input.
+    pub copied: f32,
+}
+
+/// What became of a hypothesis.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Fate {
+    /// It went on.
+    Extended,
+    /// It fell out of the beam.
+    Pruned,
+    /// It wrote `<end>`.
+    Finished,
+}
+
+/// One token of one hypothesis.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BeamNode {
+    /// The position of the node before it in [`Trace::beam`].
+    pub parent: Option<usize>,
+    /// The token.
+    pub token: String,
+    /// The log probability of the hypothesis up to here.
+    pub score: f32,
+    /// What became of it.
+    pub fate: Fate,
+    /// Whether it is on the path that [`Trace::steps`] follows.
+    pub best: bool,
+}
+
+/// Where a candidate came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Source {
+    /// The generator's beam.
+    Beam,
+    /// Retrieval from the catalog.
+    Retrieval,
+    /// The text is this entry's name.
+    ExactName,
+    /// A confirmed decision on the same or a similar text.
+    Decision,
+}
+
+/// One possible answer.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Candidate {
+    /// Its entries. None means that the text is no procedure.
+    pub entities: Vec<Entity>,
+    /// Where it came from.
+    pub source: Source,
+    /// Its place before re-ranking, from 0.
+    pub rank_before: usize,
+    /// The generator's log probability, where the generator scored it.
+    pub generator: Option<f32>,
+    /// The cross-encoder's mean score for its entries, where the cascade asked for one.
+    pub reranker: Option<f32>,
+    /// Its final probability among the candidates.
+    pub probability: f32,
+}
+
+/// A trie that has been built.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LoadedTrie {
+    /// Its category.
+    pub category: u8,
+    /// How many names it holds.
+    pub names: usize,
+    /// How many nodes it has.
+    pub nodes: usize,
+    /// The memory that it takes.
+    pub bytes: usize,
+}
