@@ -1,1 +1,19 @@
-fn main() {}
+//! The page: views and messages. The engine runs in workers.
+
+mod diseases;
+mod host;
+mod i18n;
+mod notes;
+mod privacy;
+mod procedures;
+mod shell;
+mod trace;
+mod ui;
+mod workbench;
+mod workers;
+
+fn main() {
+    // A panic's message may quote the user's text, so it goes on the page and not to the console.
+    std::panic::set_hook(Box::new(|panic| host::panicked(&panic.to_string())));
+    leptos::mount::mount_to_body(shell::Shell);
+}

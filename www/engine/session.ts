@@ -1,0 +1,33 @@
+import init, { Session } from "guiyi:engine";
+import { crashed, type FromWorker, type Outcome, type Runner, type ToWorker } from "./messages.ts";
+
+/** Runs orders on this thread. */
+export function runInPlace(module: WebAssembly.Module): Runner {
+  const opened = init({ module_or_path: module }).then(() => new Session());
+  return {
+    async run({ name, request, asset }) {
+      try {
+        const session = await opened;
+        if (asset) session.supply(asset.name, asset.bytes);
+        return { reply: session.answer(name, request) };
+      } catch (thrown) {
+        // Traps and panics are `Error`s. The engine's own failures are plain objects.
+        return thrown instanceof Error ? crashed(thrown.message) : ({ failure: thrown } as Outcome);
+      }
+    },
+    stop: () => void opened.then((session) => session.free()).catch(() => {}),
+  };
+}
+
+/** A worker's message handler. */
+export function serve(post: (message: FromWorker) => void): (message: ToWorker) => void {
+  let runner: Runner | undefined;
+  return (message) => {
+    if ("module" in message) {
+      runner = runInPlace(message.module);
+    } else {
+      post("started");
+      void runner?.run(message).then(post);
+    }
+  };
+}

@@ -1,0 +1,96 @@
+// Starts the page, and gives it what `www/page/src/host.rs` declares.
+
+import mountPage from "guiyi:page";
+import { GuiyiError } from "../engine/failure.ts";
+import { Pool } from "../engine/pool.ts";
+import { runOnThread, spawnFromBlob } from "../engine/thread.ts";
+import { loadAsset, release } from "./assets.ts";
+import { keepOffline, type Offline, removeOfflineCopy } from "./offline.ts";
+
+/** What the first code needs. Every other asset is fetched afterwards, whatever the user does. */
+const FIRST_LOAD = ["page", "engine", "procedures"];
+/** Each worker holds its own engine, so more would cost memory for little speed. */
+const MAX_BATCH_WORKERS = 6;
+const RETRY_MS = 15_000;
+
+const root = document.documentElement;
+const status = { progress: 0, offline: "preparing" as Offline };
+let watcher: (current: typeof status) => void = () => {};
+
+function update(change: Partial<typeof status>): void {
+  Object.assign(status, change);
+  root.dataset.offline = status.offline === "updated" ? "ready" : status.offline;
+  document.querySelector("#boot progress")?.setAttribute("value", String(status.progress));
+  watcher(status);
+}
+
+function startFirstLoad(): Promise<unknown> {
+  const total = FIRST_LOAD.reduce((sum, name) => sum + (release.assets[name]?.bytes ?? 0), 0);
+  const onBytes = (count: number): void => update({ progress: status.progress + count / total });
+  return Promise.all(FIRST_LOAD.map((name) => loadAsset(name, onBytes)));
+}
+
+/** On a timer and not on demand, so that the requests tell nothing of what the user does. */
+async function loadTheRest(): Promise<void> {
+  try {
+    await Promise.all(Object.keys(release.assets).map((name) => loadAsset(name)));
+    await keepOffline((offline) => update({ offline }));
+  } catch {
+    update({ offline: "unavailable" });
+    setTimeout(loadTheRest, RETRY_MS);
+  }
+}
+
+async function compile(name: string): Promise<WebAssembly.Module> {
+  return WebAssembly.compile(await loadAsset(name));
+}
+
+function startPool(): Pool {
+  const spawn = spawnFromBlob(WORKER_SCRIPT);
+  let engine: WebAssembly.Module | undefined;
+  const start = async () => {
+    engine ??= await compile("engine");
+    return runOnThread(spawn, engine);
+  };
+  const size = Math.min(navigator.hardwareConcurrency || 2, MAX_BATCH_WORKERS);
+  const pool = new Pool({ start, asset: loadAsset }, size);
+  // The worker loads its model while the page mounts. The page repeats this and shows any failure.
+  pool.call({ name: "normalize", request: { texts: [] }, patienceSeconds: 20 }).catch(() => {});
+  return pool;
+}
+
+function fail(state: string, detail: string): void {
+  root.dataset.boot = state;
+  document.getElementById("boot-detail")?.replaceChildren(detail);
+}
+
+async function boot(): Promise<void> {
+  document.getElementById("boot-reload")?.addEventListener("click", () => location.reload());
+  update({});
+  startFirstLoad().catch(() => {});
+  const guiyiHost = {
+    pool: startPool(),
+    watch(callback: typeof watcher): void {
+      watcher = callback;
+      update({});
+    },
+    loadTheRest,
+    removeOfflineCopy,
+    panicked: (message: string) => fail("crashed", message),
+  };
+  Object.assign(globalThis, { guiyiHost });
+  const module = await compile("page");
+  root.dataset.boot = "done";
+  await mountPage({ module_or_path: module });
+}
+
+if (root.dataset.boot === "loading") {
+  boot().catch((error: Error) => {
+    if (root.dataset.boot === "crashed") return;
+    if (error instanceof GuiyiError) {
+      fail(location.protocol === "file:" && !release.embedded ? "file" : error.kind, error.message);
+    } else {
+      fail(error instanceof WebAssembly.CompileError ? "unsupported" : "crashed", error.message);
+    }
+  });
+}

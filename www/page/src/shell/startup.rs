@@ -1,0 +1,53 @@
+//! Starts the engine, and shows its download or its failure.
+
+use crate::{host, i18n::t, ui::FailureNotice, workbench, workers};
+use guiyi_worker::{Failure, procedures::Normalize};
+use leptos::{prelude::*, task::spawn_local};
+
+thread_local! {
+    static READY: ArcRwSignal<bool> = ArcRwSignal::new(false);
+}
+
+/// Whether the model is loaded and the user's catalog and decisions are in use. A request made
+/// sooner waits for the model, but may be answered from the built-in catalog.
+pub fn engine_ready() -> bool {
+    READY.with(Get::get)
+}
+
+#[component]
+pub(super) fn Startup(progress: Signal<f64>) -> impl IntoView {
+    let failure = RwSignal::new(None::<Failure>);
+    let start = move || {
+        failure.set(None);
+        spawn_local(async move {
+            if let Err(error) = workers::call(Normalize::new(Vec::new())).await {
+                return failure.set(Some(error));
+            }
+            workbench::restore().await;
+            READY.with(|ready| ready.set(true));
+            let _ = gloo::utils::document_element().set_attribute("data-engine", "ready");
+            host::load_the_rest();
+        });
+    };
+    start();
+    move || {
+        match failure.get() {
+        Some(failure) => view! {
+            <div class="startup">
+                <FailureNotice failure />
+                <button class="button" on:click=move |_| start()>{t("重试", "Try again")}</button>
+            </div>
+        }
+        .into_any(),
+        None if engine_ready() => ().into_any(),
+        None => view! {
+            <label class="startup startup-progress">
+                <span>{t("正在加载模型，只需一次。可以先输入。", "Loading the model, once. You can type meanwhile.")}</span>
+                <progress value=move || progress.get() />
+                <span class="number">{move || format!("{:.0}%", progress.get().min(1.0) * 100.0)}</span>
+            </label>
+        }
+        .into_any(),
+    }
+    }
+}

@@ -1,0 +1,66 @@
+//! Typed requests to the workers. A worker that dies is restarted, and its request is redone.
+
+use crate::host::{POOL, Pool};
+use guiyi_worker::{Failure, FailureKind, Request, to_js};
+use js_sys::Promise;
+use leptos::prelude::*;
+use serde::Serialize;
+use wasm_bindgen::JsValue;
+use wasm_bindgen_futures::JsFuture;
+
+thread_local! {
+    static SETTINGS_CHANGED: ArcTrigger = ArcTrigger::new();
+}
+
+/// Runs a request on the worker that answers the user at once. Requests run in order.
+pub async fn call<R: Request>(request: R) -> Result<R::Reply, Failure> {
+    send(request, Pool::call).await
+}
+
+/// Runs a request on the batch worker with the least to do.
+pub async fn batch<R: Request>(request: R) -> Result<R::Reply, Failure> {
+    send(request, Pool::batch).await
+}
+
+/// How many [`batch`] requests run at once.
+pub fn batch_size() -> usize {
+    POOL.with(Pool::size)
+}
+
+/// Changes every worker, present and future, until a request of the same type replaces this one.
+/// A request that fails is not kept. New workers get the settings in the order of their first use.
+pub async fn configure<R: Request>(request: R) -> Result<R::Reply, Failure> {
+    let reply = send(request, Pool::configure).await?;
+    SETTINGS_CHANGED.with(Notify::notify);
+    Ok(reply)
+}
+
+/// Reruns the current effect after each [`configure`], when earlier answers may be stale.
+pub fn track_settings() {
+    SETTINGS_CHANGED.with(Track::track);
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Job<R> {
+    name: &'static str,
+    request: R,
+    patience_seconds: u32,
+}
+
+async fn send<R: Request>(
+    request: R,
+    method: fn(&Pool, JsValue) -> Promise,
+) -> Result<R::Reply, Failure> {
+    let job = to_js(&Job { name: R::NAME, request, patience_seconds: R::PATIENCE_SECONDS })?;
+    let reply = JsFuture::from(POOL.with(|pool| method(pool, job))).await.map_err(failure)?;
+    Ok(serde_wasm_bindgen::from_value(reply)?)
+}
+
+/// Reads a `GuiyiError`. Anything else that was thrown counts as a crash.
+fn failure(thrown: JsValue) -> Failure {
+    serde_wasm_bindgen::from_value(thrown.clone()).unwrap_or_else(|_| Failure {
+        kind: FailureKind::Crashed,
+        message: js_sys::Error::from(thrown).to_string().into(),
+    })
+}

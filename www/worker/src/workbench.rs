@@ -1,0 +1,5 @@
+//! Tables, catalogs and decisions.
+
+use crate::request::Route;
+
+pub(crate) const ROUTES: &[Route] = &[];
