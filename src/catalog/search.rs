@@ -1,1 +1,140 @@
-//! Catalog search for people.
+//! Looking entries up by name, code, English or pinyin initials, and by chapter.
+
+use super::{Catalog, EntryId};
+use crate::text::clean_name;
+use pinyin::ToPinyin;
+use std::ops::RangeInclusive;
+
+/// A chapter of ICD-9-CM-3: its categories, and its Chinese and English titles.
+pub type Chapter = (RangeInclusive<u8>, &'static str, &'static str);
+
+/// The chapters, in the order of their codes.
+pub const CHAPTERS: [Chapter; 18] = [
+    (0..=0, "其他操作和介入", "Other procedures and interventions"),
+    (1..=5, "神经系统", "Nervous system"),
+    (6..=7, "内分泌系统", "Endocrine system"),
+    (8..=16, "眼", "Eye"),
+    (17..=17, "其他诊断性和治疗性操作", "Other diagnostic and therapeutic procedures"),
+    (18..=20, "耳", "Ear"),
+    (21..=29, "鼻、口、咽", "Nose, mouth and pharynx"),
+    (30..=34, "呼吸系统", "Respiratory system"),
+    (35..=39, "心血管系统", "Cardiovascular system"),
+    (40..=41, "造血和淋巴系统", "Blood and lymphatic system"),
+    (42..=54, "消化系统", "Digestive system"),
+    (55..=59, "泌尿系统", "Urinary system"),
+    (60..=64, "男性生殖器官", "Male genital organs"),
+    (65..=71, "女性生殖器官", "Female genital organs"),
+    (72..=75, "产科", "Obstetrics"),
+    (76..=84, "肌肉骨骼系统", "Musculoskeletal system"),
+    (85..=86, "皮肤和乳房", "Skin and breast"),
+    (87..=99, "各种诊断性和治疗性操作", "Miscellaneous procedures"),
+];
+
+/// Characters that medicine reads otherwise than everyday speech: 粘连, 膀胱, 重建.
+const MEDICAL_INITIALS: [(char, char); 6] =
+    [('粘', 'z'), ('膀', 'p'), ('校', 'j'), ('重', 'c'), ('调', 't'), ('长', 'c')];
+
+/// An entry's searchable forms, all folded.
+#[derive(Debug)]
+struct Forms {
+    code: String,
+    name: String,
+    initials: String,
+    english: String,
+}
+
+/// A search index over one catalog.
+#[derive(Debug)]
+pub struct Search(Vec<Forms>);
+
+impl Search {
+    /// Indexes `catalog`.
+    pub fn new(catalog: &Catalog) -> Self {
+        let forms = catalog.ids().map(|id| Forms {
+            code: catalog.entry(id).code.to_ascii_lowercase(),
+            name: catalog.key(id).iter().collect(),
+            initials: catalog.key(id).iter().copied().filter_map(initial).collect(),
+            english: catalog.entry(id).english.as_deref().unwrap_or_default().to_lowercase(),
+        });
+        Self(forms.collect())
+    }
+
+    /// The best `limit` entries that match every word of `query`.
+    pub fn find(&self, query: &str, limit: usize) -> Vec<EntryId> {
+        let words = query.split_whitespace().take(8);
+        let words: Vec<String> = words.map(|word| clean_name(word).into_iter().collect()).collect();
+        if words.iter().all(String::is_empty) {
+            return Vec::new();
+        }
+        let found = (0..).map(EntryId).zip(&self.0).filter_map(|(id, forms)| {
+            let cost: u32 = words.iter().map(|word| forms.cost(word)).sum::<Option<_>>()?;
+            // Codes read best in order, and names shortest first.
+            let length = if forms.has_code(&words[0]) { 0 } else { forms.name.len() };
+            Some((cost, length, id))
+        });
+        let mut found: Vec<_> = found.collect();
+        found.sort_unstable();
+        found.into_iter().take(limit).map(|(.., id)| id).collect()
+    }
+}
+
+impl Forms {
+    fn has_code(&self, word: &str) -> bool {
+        let mut digits = self.code.chars().filter(|char| *char != '.');
+        self.code.starts_with(word) || word.chars().all(|char| digits.next() == Some(char))
+    }
+
+    /// How loosely `word` matches: 0 for a whole name, `None` for not at all.
+    fn cost(&self, word: &str) -> Option<u32> {
+        let in_order = |form: &str| {
+            let mut chars = form.chars();
+            word.chars().all(|wanted| chars.any(|char| char == wanted))
+        };
+        if self.name == word || self.initials == word || self.has_code(word) {
+            Some(0)
+        } else if self.name.contains(word) || self.initials.starts_with(word) {
+            Some(1)
+        } else if !word.is_ascii() {
+            in_order(&self.name).then_some(3)
+        } else if self.initials.contains(word) || self.english.contains(word) {
+            Some(2)
+        } else {
+            (word.len() > 3 && in_order(&self.initials)).then_some(4)
+        }
+    }
+}
+
+fn initial(char: char) -> Option<char> {
+    let medical = MEDICAL_INITIALS.iter().find(|pair| pair.0 == char).map(|pair| pair.1);
+    let usual = || char.to_pinyin()?.plain().chars().next();
+    medical.or_else(usual).or(char.is_ascii_alphanumeric().then_some(char))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn finds_an_entry_by_each_of_its_forms() {
+        let catalog = Catalog::builtin();
+        let search = Search::new(&catalog);
+        for (query, code) in [
+            ("51.23", "51.23"),
+            ("５１２３", "51.23"),
+            ("腹腔镜 胆囊切除", "51.23"),
+            ("腹腔鏡膽囊切除術", "51.23"),
+            ("FQJDNQC", "51.23"),
+            ("laparoscopic cholecystectomy", "51.23"),
+            (" ", ""),
+        ] {
+            let best = search.find(query, 1).first().map(|id| catalog.entry(*id).code.clone());
+            assert_eq!(best.unwrap_or_default(), code, "{query}");
+        }
+        assert_eq!("膀胱粘连".chars().filter_map(initial).collect::<String>(), "pgzl");
+    }
+
+    #[test]
+    fn chapters_cover_every_category_once() {
+        assert!(CHAPTERS.iter().flat_map(|chapter| chapter.0.clone()).eq(0..100));
+    }
+}

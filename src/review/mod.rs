@@ -1,1 +1,24 @@
-//! Reviewing a coded table.
+//! A table in, reviewed codes out: what the workbench and `guiyi normalize` share.
+//!
+//! An [`Import`] finds the procedure columns and groups identical texts. A [`Queue`] holds the
+//! engine's records for them and turns a person's choices into [`Decisions`], which outlive the
+//! table. An [`Export`] writes the table back with the results beside it.
+
+mod audit;
+mod columns;
+mod decisions;
+mod export;
+mod history;
+mod import;
+mod mapping;
+mod queue;
+mod titles;
+
+pub use audit::{Finding, audit};
+pub use columns::{Column, Layout};
+pub use decisions::{Coded, Decision, Decisions, DecisionsError, How, Misfit};
+pub use export::{Answer, Export, Shape, Wording};
+pub use history::{Edit, History};
+pub use import::{Cell, ColumnError, Group, Import};
+pub use mapping::{Mapping, MappingError};
+pub use queue::{Counts, Filter, Item, Queue};
