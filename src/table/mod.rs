@@ -11,6 +11,8 @@ mod workbook;
 mod write;
 
 pub use delimited::decode;
+#[cfg(feature = "cli")]
+pub(crate) use delimited::encoding;
 pub use write::{CsvWriter, XlsxWriter};
 
 /// The largest file, in bytes.

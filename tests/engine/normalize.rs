@@ -1,1 +1,118 @@
-//! Tests of normalize.
+//! `guiyi normalize`, run as a user runs it.
+
+use guiyi::table;
+use serde_json::Value;
+use std::{
+    fs,
+    io::{BufRead, BufReader, Write},
+    process::{Child, Command, Output, Stdio},
+};
+use tempfile::TempDir;
+use unicode_width::UnicodeWidthStr;
+
+const EXPORT: &str =
+    "三月手术\n病案号,手术名称,手术编码\n0012,腹腔镜下胆囊切除术,51.2200\n\n0013,-,\n";
+
+/// Starts the command in a folder that holds `files`.
+fn start(files: &[(&str, &[u8])], arguments: &[&str]) -> (Child, TempDir) {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, bytes) in files {
+        fs::write(folder.path().join(name), bytes).unwrap();
+    }
+    let mut command = Command::new(env!("CARGO_BIN_EXE_guiyi"));
+    command.arg("normalize").args(arguments).current_dir(&folder);
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    (command.spawn().unwrap(), folder)
+}
+
+fn run(files: &[(&str, &[u8])], arguments: &[&str], input: &str) -> (Output, TempDir) {
+    let (mut child, folder) = start(files, arguments);
+    let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
+    (child.wait_with_output().unwrap(), folder)
+}
+
+fn records(output: &Output) -> Vec<Value> {
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    output.stdout.lines().map(|line| serde_json::from_str(&line.unwrap()).unwrap()).collect()
+}
+
+#[test]
+fn each_line_gives_one_record_in_order_from_a_pipe_or_a_list() {
+    let overlong = "术".repeat(600);
+    let lines = ["腹腔镜下胆囊切除术", "", "胃镜检查,活检", &overlong, "腹腔镜下胆囊切除术", ""];
+    let text = lines.join("\n") + "\n";
+    let piped = records(&run(&[], &[], &text).0);
+    assert_eq!(piped.iter().map(|record| &record["text"]).collect::<Vec<_>>(), lines);
+    assert_eq!(piped[0]["entities"][0]["code"], "51.23");
+    assert_eq!(piped[1]["status"], "no_match");
+    let gbk = encoding_rs::GBK.encode(&text).0;
+    assert_eq!(records(&run(&[("list.txt", &gbk)], &["list.txt"], "").0), piped);
+}
+
+#[test]
+fn a_line_is_answered_before_the_next_comes_and_a_closed_pipe_is_no_error() {
+    let (mut child, _folder) = start(&[], &[]);
+    let (mut input, mut line) = (child.stdin.take().unwrap(), String::new());
+    input.write_all("腹腔镜下胆囊切除术\n".as_bytes()).unwrap();
+    BufReader::new(child.stdout.take().unwrap()).read_line(&mut line).unwrap();
+    assert!(line.contains("51.23"));
+    while input.write_all(b"\n").is_ok() {}
+    let output = child.wait_with_output().unwrap();
+    assert!(output.status.success() && output.stderr.is_empty());
+}
+
+#[test]
+fn a_table_comes_back_with_its_rows_and_an_audit() {
+    let files = [("in.csv", &*encoding_rs::GBK.encode(EXPORT).0)];
+    let listed = records(&run(&files, &["in.csv"], "").0);
+    assert_eq!((listed.len(), &listed[0]["row"]), (2, &3.into()));
+    assert_eq!(listed[0]["audit"][0], "disagrees");
+    for name in ["out.csv", "out.xlsx"] {
+        let (_, folder) = run(&files, &["in.csv", "-o", name], "");
+        let rows =
+            table::read(&fs::read(folder.path().join(name)).unwrap()).unwrap().remove(0).rows;
+        assert_eq!(rows[1][..5], ["病案号", "手术名称", "手术编码", "code", "name"]);
+        assert_eq!(rows[2][..4], ["0012", "腹腔镜下胆囊切除术", "51.2200", "51.23"]);
+        assert_eq!((rows[3].len(), rows[4][5].as_str()), (0, "no_match"));
+    }
+}
+
+#[test]
+fn an_ambiguous_table_names_its_columns_and_leaves_no_output() {
+    let files = [("in.csv", "甲,乙\n阑尾切除术,腹腔镜下胆囊切除术\n".as_bytes())];
+    let (output, folder) = run(&files, &["in.csv", "-o", "out.csv"], "");
+    let message = String::from_utf8(output.stderr).unwrap();
+    assert!(message.contains("A (甲), B (乙). Choose with --column"), "{message}");
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    for column in ["乙", "b", "2"] {
+        let chosen = records(&run(&files, &["in.csv", "--column", column], "").0);
+        assert_eq!((chosen.len(), &chosen[0]["text"]), (1, &"腹腔镜下胆囊切除术".into()));
+    }
+}
+
+#[test]
+fn decisions_that_do_not_fit_are_named() {
+    let file = r#"{"format":"guiyi-decisions","version":1,"decisions":[
+        {"text":"甲术","entries":[{"code":"51.2300","name":"乙术"}],"catalog":"other"}]}"#;
+    let (output, _) = run(&[("d.json", file.as_bytes())], &["--decisions", "d.json"], "甲术\n");
+    assert!(String::from_utf8_lossy(&output.stderr).contains("51.2300 is not in this catalog"));
+    assert_eq!(records(&output)[0].get("confirmed"), None);
+}
+
+#[test]
+fn the_terminal_table_is_aligned_and_holds_no_control_character() {
+    let input = "腹腔镜下胆囊切除术\n\x1b[2J 腹腔镜下胆囊切除术 LC\n";
+    let text = String::from_utf8(run(&[], &["--format", "table"], input).0.stdout).unwrap();
+    let offset = |line: &str| line.split_once("51.23").map(|(before, _)| before.width());
+    let offsets: Vec<_> = text.lines().filter_map(offset).collect();
+    assert_eq!(offsets, [text.find("CODE").unwrap(); 2]);
+    assert!(!text.contains('\x1b'));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_is_an_error() {
+    let (output, _) = run(&[], &["-o", "/dev/full"], "阑尾切除术\n");
+    assert_eq!(output.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("No space left"));
+}

@@ -1,1 +1,242 @@
-//! Tests of review.
+//! The review core, and the faults that users of other review tools report.
+
+use guiyi::{
+    catalog::{Catalog, Entry},
+    procedure::{Alternative, Entity, Reason, Record, Status},
+    review::*,
+    table::{self, Sheet},
+};
+use std::sync::Arc;
+
+fn catalog(rows: &[(&str, &str)]) -> Arc<Catalog> {
+    let entry = |(code, name): &(&str, &str)| Entry {
+        code: (*code).into(),
+        name: (*name).into(),
+        ..Entry::default()
+    };
+    Arc::new(Catalog::new(rows.iter().map(entry).collect()).unwrap())
+}
+
+const ROWS: [(&str, &str); 4] = [
+    ("01.2400", "开颅术"),
+    ("47.0", "阑尾手术"),
+    ("47.0100", "阑尾切除术"),
+    ("51.2300", "胆囊切除术"),
+];
+
+fn coded(at: usize) -> Coded {
+    Coded::new(ROWS[at].0, ROWS[at].1)
+}
+
+/// Three texts that the engine takes for 47.0100, with 51.2300 as the alternative.
+fn queue() -> Queue {
+    let mut queue = Queue::new(catalog(&ROWS), Decisions::default());
+    queue.extend(Import::read("手术名称\n甲术\n乙术\n 甲术\n-\n丙术".as_bytes()).unwrap().groups());
+    for (text, confidence) in [("甲术", 0.6), ("乙术", 0.99), ("丙术", 0.3)] {
+        let Coded { code, name } = coded(3);
+        queue.set_record(Record {
+            status: if confidence > 0.9 { Status::Confident } else { Status::Review },
+            confidence,
+            entities: vec![Entity::new(
+                queue.catalog(),
+                queue.catalog().find_code("47.0100").unwrap(),
+            )],
+            alternatives: vec![Alternative { code, name, english: None, score: 0.1 }],
+            ..Record::no_match(text, Reason::Unsure)
+        });
+    }
+    queue
+}
+
+fn apply(queue: &mut Queue, edits: &[Edit]) {
+    assert!(edits.iter().all(|edit| queue.apply(edit)));
+}
+
+fn decide(queue: &mut Queue, at: usize, entries: Vec<Coded>, now: u64) -> Edit {
+    let edit = queue.decide(at, entries, now);
+    assert!(queue.apply(&edit));
+    edit
+}
+
+#[test]
+fn finds_the_procedure_columns() {
+    for (case, file, expected) in [
+        ("a title above", "手术名称一览\n\n号,手术名称\n1,甲术", &["甲术"][..]),
+        (
+            "several",
+            "C14x01C,C15x01N,C35x01C,C36x01N\n1,甲术,2,乙术\n3,丙术,-,-",
+            &["甲术", "乙术", "丙术"],
+        ),
+        ("two header rows", "号,C15x01N\n序号,主要手术操作名称\n1,甲术", &["甲术"]),
+        ("a repeated header", "号,手术名称\n1,甲术\n号,手术名称\n2,乙术", &["甲术", "乙术"]),
+        ("a column of yes and no", "手术,术式\n是,甲切除术\n否,", &["甲切除术"]),
+        ("an unknown title", "号,内容,诊断\n1,甲切除术,胆囊炎", &["甲切除术"]),
+        ("no header", "0012\t甲切除术\n0013\t乙切除术", &["甲切除术", "乙切除术"]),
+        ("a list with commas", "甲切除术,乙切除术\n丙术,丁术", &["甲切除术,乙切除术", "丙术,丁术"]),
+        (
+            "a titled list with commas",
+            "手术名称\n甲术,乙术\n丙术,丁术",
+            &["甲术,乙术", "丙术,丁术"],
+        ),
+        ("a list with a bare word", "甲术\n手术\n乙术", &["甲术", "手术", "乙术"]),
+    ] {
+        let import = Import::read(file.as_bytes()).unwrap();
+        assert_eq!(import.check(), Ok(()), "{case}");
+        let texts: Vec<_> = import.groups().into_iter().map(|group| group.text).collect();
+        assert_eq!(texts, expected, "{case}");
+    }
+    let import = Import::read("号,诊断\n1,胆囊炎".as_bytes()).unwrap();
+    assert_eq!(import.check(), Err(ColumnError::NotFound("A (号), B (诊断)".into())));
+}
+
+#[test]
+fn identical_texts_are_one_row_and_the_least_sure_come_first() {
+    let queue = queue();
+    assert_eq!(queue.items()[0].group.places, ["A2", "A4"]);
+    assert_eq!(queue.order(Filter::All, ""), [2, 0, 1]);
+    assert_eq!(queue.order(Filter::Open(Status::Review), "甲"), [0]);
+    assert_eq!(queue.counts().of(Filter::Open(Status::Review)), 2);
+}
+
+#[test]
+fn a_bulk_action_never_touches_a_reviewed_row() {
+    let mut queue = queue();
+    let planned_earlier = queue.accept_in_bulk(0, 1).unwrap();
+    decide(&mut queue, 0, vec![coded(3)], 2);
+    assert!(!queue.apply(&planned_earlier));
+    let bulk: Vec<_> = (0..3).filter_map(|at| queue.accept_in_bulk(at, 3)).collect();
+    apply(&mut queue, &bulk);
+    assert_eq!((bulk.len(), queue.counts().of(Filter::Reviewed)), (2, 3));
+    assert_eq!(queue.items()[0].entries(), [coded(3)]);
+    let later_in_another_tab = Decision { at: 9, ..planned_earlier.subject().clone() };
+    assert_eq!(queue.merge(&Arc::new(later_in_another_tab)), None);
+}
+
+#[test]
+fn undo_and_redo_keep_the_candidates() {
+    let (mut queue, mut history) = (queue(), History::default());
+    let untouched = queue.items()[0].clone();
+    history.record(vec![decide(&mut queue, 0, Vec::new(), 1)]);
+    let added = vec![queue.toggle(0, coded(0), 2)];
+    apply(&mut queue, &added);
+    history.record(added);
+    assert_eq!(queue.items()[0].candidates()[..2], untouched.candidates());
+    apply(&mut queue, &history.undo());
+    apply(&mut queue, &history.undo());
+    assert_eq!(queue.items()[0], untouched);
+    apply(&mut queue, &history.redo());
+    apply(&mut queue, &history.redo());
+    assert_eq!(queue.items()[0].entries(), [coded(0)]);
+    assert!(history.redo().is_empty());
+}
+
+#[test]
+fn a_catalog_change_lists_what_no_longer_fits_and_drops_nothing() {
+    let mut queue = queue();
+    decide(&mut queue, 0, vec![coded(0)], 1);
+    decide(&mut queue, 1, vec![coded(2)], 2);
+    decide(&mut queue, 2, vec![coded(3)], 3);
+    let updated = catalog(&[("47.0100", "腹腔镜阑尾切除术"), ("51.2300", "胆囊切除术")]);
+    let decisions = Decisions::from_file(queue.decisions().to_file().as_bytes()).unwrap();
+    let misfits: Vec<_> = decisions.misfits(&updated).into_iter().map(|one| one.1).collect();
+    let renamed = Misfit::Renamed("47.0100".into(), "腹腔镜阑尾切除术".into());
+    assert_eq!(misfits, [Misfit::Missing("01.2400".into()), renamed]);
+    assert_eq!(decisions.answers(&updated).len(), 1);
+    assert_eq!(decisions.answers(queue.catalog()).len(), 3);
+}
+
+#[test]
+fn the_first_format_still_opens_and_merging_keeps_the_later_decision() {
+    let file = |code: &str, at: u32| {
+        let entries = format!(r#"[{{"code":"{code}","name":"乙"}}]"#);
+        let one = format!(
+            r#"{{"text":"甲","entries":{entries},"catalog":"c","at":{at},"how":"corrected"}}"#
+        );
+        format!(r#"{{"format":"guiyi-decisions","version":1,"decisions":[{one}]}}"#)
+    };
+    let mut merged = Decisions::from_file(file("01.24", 5).as_bytes()).unwrap();
+    for (code, at) in [("47.01", 7), ("51.23", 6)] {
+        merged.merge(&Decisions::from_file(file(code, at).as_bytes()).unwrap());
+    }
+    assert_eq!(merged.get("甲", "c").unwrap().entries, [Coded::new("47.01", "乙")]);
+    let newer = file("01.24", 5).replace("\"version\":1", "\"version\":2");
+    assert!(matches!(Decisions::from_file(newer.as_bytes()), Err(DecisionsError::Newer(2))));
+    assert!(matches!(Decisions::from_file(b"{}"), Err(DecisionsError::Damaged(_))));
+}
+
+#[test]
+fn audits_recorded_codes() {
+    let (fine, builtin) = (catalog(&ROWS), Catalog::builtin());
+    let answer = [coded(0), coded(3), Coded::new("51.23", "")];
+    for (catalog, recorded, expected) in [
+        (&*fine, "51.2300", &[None][..]),
+        (&fine, "1.24", &[None]),
+        (&fine, "51.2300 胆囊切除术", &[None]),
+        (&fine, "47.0100+51.2300", &[Some(Finding::Disagrees), None]),
+        (&fine, "47.0", &[Some(Finding::Heading)]),
+        (&fine, "51.2399", &[Some(Finding::NotInCatalog)]),
+        (&builtin, "51.2300x001", &[None]),
+        (&builtin, "K80.1", &[Some(Finding::NotInCatalog)]),
+    ] {
+        let found: Vec<_> =
+            audit(catalog, recorded, &answer).into_iter().map(|one| one.1).collect();
+        assert_eq!(found, expected, "{recorded}");
+    }
+}
+
+#[test]
+fn reads_mappings() {
+    for file in [
+        "01.2400 01.2400x009\n51.2300 51.2300",
+        "医保编码,名称,临床版编码\n01.2400x009,开颅术,01.2400\n51.2300,胆囊切除术,51.2300",
+        "1.24\t01.2400x009\n51.23\t51.23",
+    ] {
+        let mapping = Mapping::from_file(file.as_bytes()).unwrap();
+        assert_eq!(mapping.get("01.2400")[0].code, "01.2400x009", "{file}");
+        assert_eq!(mapping.get("51.2300")[0].code, "51.2300", "{file}");
+    }
+    assert!(matches!(Mapping::from_file("51.23 胆囊".as_bytes()), Err(MappingError::NoColumns)));
+}
+
+#[test]
+fn exports_keep_rows_names_and_other_sheets() {
+    let sheet = |name, text: &str| {
+        Sheet::new(name, text.lines().map(|row| row.split(',').map(Into::into).collect()).collect())
+    };
+    let import = Import::new(vec![
+        sheet("说明", "仅供内部使用"),
+        sheet("三月", "号,手术名称1,手术名称2\n0012,甲术,乙术\n=1+1,丙术,-"),
+    ]);
+    let answer =
+        |entries| Answer { entries, status: Status::Review, confidence: 0.5, confirmed: false };
+    let answers = [("甲术", vec![coded(0), coded(2)]), ("乙术", vec![coded(3)])];
+    let answers =
+        answers.into_iter().map(|(text, entries)| (text.into(), answer(entries))).collect();
+    let (catalog, mapping) = (catalog(&ROWS), Mapping::from_file(b"01.2400 01.2401").unwrap());
+    let mapping = Some(&mapping);
+    let export =
+        Export { catalog: &catalog, mapping, shape: Shape::Input, wording: Wording::Chinese };
+    let book = export.xlsx(&import, &answers).unwrap();
+    let sheets = table::read(&book).unwrap();
+    assert_eq!(sheets[0].rows, [["仅供内部使用"]]);
+    let rows = &sheets[1].rows;
+    assert_eq!(rows[0][3], "归一编码 (手术名称1)");
+    let expected =
+        "0012,甲术,乙术,01.2400|47.0100,开颅术|阑尾切除术,01.2401|,待复核,0.5,否,51.2300";
+    assert_eq!(rows[1][..10].join(","), expected);
+    assert_eq!(rows[2].join(","), "=1+1,丙术,-,,,,未编码,,否");
+    assert_eq!(Import::read(&book).unwrap().groups(), import.groups());
+
+    let mut csv = Vec::new();
+    let by_entry =
+        Export { shape: Shape::Entry, wording: Wording::English, mapping: None, ..export };
+    by_entry.csv(&import, &answers, &mut csv).unwrap();
+    let lines: Vec<_> = str::from_utf8(&csv).unwrap().lines().skip(1).collect();
+    let expected = [
+        "0012,甲术,乙术,手术名称1,01.2400,开颅术,review,0.500,no",
+        "0012,甲术,乙术,手术名称1,47.0100,阑尾切除术,review,0.500,no",
+        "0012,甲术,乙术,手术名称2,51.2300,胆囊切除术,review,0.500,no",
+        "'=1+1,丙术,-,手术名称1,,,not_coded,,no",
+    ];
+    assert_eq!(lines, expected);
+}
