@@ -1,9 +1,13 @@
 import init, { Session } from "guiyi:engine";
 import { crashed, type FromWorker, type Outcome, type Runner, type ToWorker } from "./messages.ts";
 
+/** The bindings hold one instance, which all sessions on a thread share. */
+let instance: Promise<unknown> | undefined;
+
 /** Runs orders on this thread. */
 export function runInPlace(module: WebAssembly.Module): Runner {
-  const opened = init({ module_or_path: module }).then(() => new Session());
+  instance ??= init({ module_or_path: module });
+  const opened = instance.then(() => new Session());
   return {
     async run({ name, request, asset }) {
       try {

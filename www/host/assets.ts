@@ -42,7 +42,7 @@ async function unpack(name: string): Promise<Bytes> {
 
 async function retrieve(file: SiteFile, onBytes: (count: number) => void): Promise<Bytes> {
   // Plain HTTP has no caches, and a private window or a full disk may refuse them.
-  const cache = await globalThis.caches?.open(cacheName()).catch(() => undefined);
+  const cache = await (async () => caches.open(cacheName()))().catch(() => undefined);
   const kept = await cache
     ?.match(file.path)
     .then(async (response) => response && checked(await response.blob(), file))
