@@ -11,7 +11,8 @@ SHELL := /usr/bin/env bash
 WASM := --release --target wasm32-unknown-unknown -p guiyi-page -p guiyi-worker
 
 .NOTPARALLEL:
-.PHONY: run build site cli dev test test-rust test-browser lint format bench tools test-tools
+.PHONY: run build npm crate site cli dev bench lint format tools test-tools
+.PHONY: test test-rust test-browser test-install
 
 ## Build the site and serve it on loopback
 run: site
@@ -19,6 +20,14 @@ run: site
 
 ## Write dist/, dist/guiyi.html and target/release/guiyi
 build: site cli
+
+## Write the npm package, target/guiyi-VERSION.tgz
+npm: site
+	node scripts/site/npm.mjs
+
+## Write the crate, target/package/guiyi-VERSION.crate
+crate: cli
+	scripts/package-crate.sh
 
 site: tools
 	trunk build --config trunk.toml
@@ -31,13 +40,17 @@ dev: tools
 	node scripts/site/dev.mjs
 
 ## Run every check
-test: test-tools lint test-rust test-browser
+test: test-tools lint test-rust test-browser test-install
 
 test-rust: tools
 	cargo test --release --locked
+	for example in examples/*.rs; do cargo run --release --quiet --example "$$(basename $$example .rs)" || exit; done
 
-test-browser: test-tools build
+test-browser: test-tools build npm
 	node --test --test-concurrency=1 --test-reporter=spec tests/browser/*.test.mjs
+
+test-install: crate
+	tests/install.sh
 
 lint: tools
 	cargo fmt --all --check
@@ -52,7 +65,7 @@ format: tools
 	biome check --write
 
 ## Write target/bench.json
-bench: test-tools build
+bench: test-tools build npm
 	node bench/run.mjs
 
 tools:

@@ -1,10 +1,10 @@
 // Turns the two WebAssembly modules into the static site and the one-file page.
 
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { bundleScript, bundleStyles } from "./bundle.mjs";
+import { BINDINGS, bundleScript, bundleStyles } from "./bundle.mjs";
 
 /** @typedef {import("../../www/host/release.ts").SiteFile} SiteFile */
 
@@ -43,6 +43,19 @@ export function readAssets(outDir) {
 }
 
 /**
+ * The data files of a site that is already built.
+ * @param {string} site
+ * @returns {Record<string, Buffer>}
+ */
+export function publishedAssets(site) {
+  const entries = readdirSync(join(site, "assets")).flatMap((file) => {
+    const name = file.match(/^(?!index-)(.+)-\w+\.bin$/)?.[1];
+    return name ? [[name, readFileSync(join(site, "assets", file))]] : [];
+  });
+  return Object.fromEntries(entries);
+}
+
+/**
  * The page. Its scripts and styles are inline, so this one file fixes a whole version.
  * @param {{scripts: string[], styles: string, sources: string[], head: string, data?: string}} parts
  */
@@ -70,15 +83,14 @@ function html({ scripts, styles, sources, head, data = "" }) {
 
 /**
  * @param {object} build
- * @param {string} build.bindings the folder with wasm-bindgen's output
  * @param {Record<string, Buffer>} build.data the assets besides the two modules
  * @param {string} build.site the folder to write
  * @param {number} [build.gzipLevel] for the one-file page
  */
-export function assemble({ bindings, data, site, gzipLevel = 9 }) {
+export function assemble({ data, site, gzipLevel = 9 }) {
   const modules = {
-    page: readFileSync(join(bindings, "guiyi-page_bg.wasm")),
-    engine: readFileSync(join(bindings, "engine_bg.wasm")),
+    page: readFileSync(join(BINDINGS, "guiyi-page_bg.wasm")),
+    engine: readFileSync(join(BINDINGS, "engine_bg.wasm")),
   };
   rmSync(join(site, "assets"), { recursive: true, force: true });
   mkdirSync(join(site, "assets"), { recursive: true });
@@ -104,15 +116,14 @@ export function assemble({ bindings, data, site, gzipLevel = 9 }) {
   const styles = bundleStyles();
   const support = bundleScript(
     "www/host/support.ts",
-    bindings,
     {},
     { supported: { arrow: false, "template-literal": false } },
   );
-  const WORKER_SCRIPT = bundleScript("www/engine/web-worker.ts", bindings);
+  const WORKER_SCRIPT = bundleScript("www/engine/web-worker.ts");
   /** @type {(embedded: boolean, VERSION: string) => string[]} */
   const scripts = (embedded, VERSION) => [
     support,
-    bundleScript("www/host/boot.ts", bindings, {
+    bundleScript("www/host/boot.ts", {
       RELEASE: { assets, embedded },
       WORKER_SCRIPT,
       VERSION,
@@ -129,7 +140,7 @@ export function assemble({ bindings, data, site, gzipLevel = 9 }) {
   // The offline copy is not HTML by name, so that no host rewrites it and spoils its hash.
   const PAGE = publish("index", "bin", page);
   const FILES = [...Object.values(assets), png, manifestFile];
-  const serviceWorker = bundleScript("www/service-worker/index.ts", bindings, {
+  const serviceWorker = bundleScript("www/service-worker/index.ts", {
     VERSION,
     PAGE,
     FILES,

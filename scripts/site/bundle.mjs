@@ -2,8 +2,11 @@ import { readdirSync } from "node:fs";
 import { resolve } from "node:path";
 import { buildSync } from "esbuild";
 
+/** The folder with wasm-bindgen's output. */
+export const BINDINGS = "target/bindings";
+
 /** The oldest browsers that the page supports. esbuild lowers or refuses newer syntax. */
-export const BROWSERS = ["chrome109", "firefox115", "safari16.4"];
+const BROWSERS = ["chrome109", "firefox115", "safari16.4"];
 
 /**
  * @param {import("esbuild").BuildOptions} options
@@ -22,17 +25,16 @@ function build(options) {
 /**
  * One script, with the bindings and constants that `www/engine/modules.d.ts` declares.
  * @param {string} entry
- * @param {string} bindings the folder with wasm-bindgen's output
  * @param {Record<string, unknown>} constants
  * @param {import("esbuild").BuildOptions} options
  */
-export function bundleScript(entry, bindings, constants = {}, options = {}) {
+export function bundleScript(entry, constants = {}, options = {}) {
   const define = Object.entries(constants).map(([name, value]) => [name, JSON.stringify(value)]);
   return build({
     entryPoints: [entry],
     alias: {
-      "guiyi:page": resolve(bindings, "guiyi-page.js"),
-      "guiyi:engine": resolve(bindings, "engine.js"),
+      "guiyi:page": resolve(BINDINGS, "guiyi-page.js"),
+      "guiyi:engine": resolve(BINDINGS, "engine.js"),
     },
     define: Object.fromEntries(define),
     // The bindings use `import.meta` only to find a module that they were not given.

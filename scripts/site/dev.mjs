@@ -4,18 +4,18 @@ import { execFileSync } from "node:child_process";
 import { statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { assemble, readAssets } from "./assemble.mjs";
+import { BINDINGS } from "./bundle.mjs";
 import { buildModules } from "./cargo.mjs";
 
-const bindings = "target/bindings";
 const { modules, outDir } = buildModules([
   "--config=profile.release.package.guiyi-page.opt-level=0",
   ...process.argv.slice(2),
 ]);
 for (const module of modules) {
-  const bound = join(bindings, `${basename(module, ".wasm")}_bg.wasm`);
+  const bound = join(BINDINGS, `${basename(module, ".wasm")}_bg.wasm`);
   if (statSync(module).mtimeMs > (statSync(bound, { throwIfNoEntry: false })?.mtimeMs ?? 0)) {
     const flags = ["--target=web", "--no-typescript", "--remove-name-section"];
-    execFileSync("wasm-bindgen", [...flags, "--out-dir", bindings, module], { stdio: "inherit" });
+    execFileSync("wasm-bindgen", [...flags, "--out-dir", BINDINGS, module], { stdio: "inherit" });
   }
 }
-assemble({ bindings, data: readAssets(outDir), site: "dist", gzipLevel: 1 });
+assemble({ data: readAssets(outDir), site: "dist", gzipLevel: 1 });

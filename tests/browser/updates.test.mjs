@@ -1,11 +1,11 @@
 // An update is all or nothing.
 
 import assert from "node:assert/strict";
-import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { assemble } from "../../scripts/site/assemble.mjs";
+import { assemble, publishedAssets } from "../../scripts/site/assemble.mjs";
 import { code, DIST, open, ready, serve } from "./support/browser.mjs";
 
 const scratch = mkdtempSync(join(tmpdir(), "guiyi-updates-"));
@@ -13,12 +13,8 @@ after(() => rmSync(scratch, { recursive: true }));
 
 /** The next version: the built site with one more asset. */
 const NEXT = join(scratch, "next");
-const data = { extra: Buffer.from("new in this version") };
-for (const file of readdirSync(join(DIST, "assets"))) {
-  const name = file.match(/^(?!index)(.+)-\w+\.bin$/)?.[1];
-  if (name) data[name] = readFileSync(join(DIST, "assets", file));
-}
-assemble({ bindings: "target/bindings", data, site: NEXT, gzipLevel: 0 });
+const data = { ...publishedAssets(DIST), extra: Buffer.from("new in this version") };
+assemble({ data, site: NEXT, gzipLevel: 0 });
 
 const isNext = async (page) => (await page.content()).includes("assets/extra-");
 

@@ -1,0 +1,24 @@
+// The twin of `browser.ts`, whose types it shares.
+
+import { readFile } from "node:fs/promises";
+import { Worker } from "node:worker_threads";
+import type { Spawn } from "../engine/thread.ts";
+import { type Guiyi, type LoadOptions, loadOn } from "./guiyi.ts";
+
+export { GuiyiError } from "../engine/failure.ts";
+
+const spawn: Spawn = (onMessage, onError) => {
+  // Flags such as --input-type are meant for the main script, and would stop a worker.
+  const worker = new Worker(new URL("./node-worker.js", import.meta.url), { execArgv: [] });
+  worker.on("message", onMessage).on("error", (error) => onError(error.message));
+  // An idle engine does not keep the process alive. A job does, through its timer.
+  worker.unref();
+  return worker;
+};
+
+export function load(options: LoadOptions = {}): Promise<Guiyi> {
+  return loadOn(
+    { read: (url) => readFile(url) as Promise<Uint8Array<ArrayBuffer>>, spawn: () => spawn },
+    options,
+  );
+}
