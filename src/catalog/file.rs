@@ -4,7 +4,7 @@
 
 use super::{Catalog, Code, Entry, MAX_ENTRIES, MAX_NAME_CHARS};
 use crate::{
-    table::{self, Sheet},
+    table::{self, Place, Sheet},
     text::clean_name,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -13,7 +13,7 @@ use std::cmp::Reverse;
 /// How many rows decide what a column holds.
 const SAMPLE_ROWS: usize = 2_000;
 /// How many bad rows a message names.
-const NAMED_ROWS: usize = 5;
+pub const NAMED_ROWS: usize = 5;
 
 /// Why a file is no catalog.
 #[derive(Debug, thiserror::Error)]
@@ -25,19 +25,49 @@ pub enum Error {
     /// No sheet has both columns.
     #[error("found no column of ICD-9-CM-3 codes (such as 51.2300) beside a column of names")]
     NoColumns,
-    /// Some rows are bad; each message names one.
+    /// Some rows are bad.
     #[error("{}", list(.0))]
-    Rows(Vec<String>),
+    Rows(Vec<Fault>),
     /// The rows are good, and their number is not.
     #[error(transparent)]
     Entries(#[from] super::Error),
 }
 
-fn list(faults: &[String]) -> String {
-    let named = faults[..faults.len().min(NAMED_ROWS)].join("; ");
-    match faults.len().saturating_sub(NAMED_ROWS) {
-        0 => named,
-        more => format!("{named}; and {more} more rows"),
+/// A bad row.
+#[derive(Debug, thiserror::Error)]
+#[error("{place}: {cause}")]
+pub struct Fault {
+    /// Where it is.
+    pub place: Place,
+    /// What is wrong with it.
+    pub cause: Cause,
+}
+
+/// What is wrong with a row, with its code.
+#[derive(Debug, thiserror::Error)]
+pub enum Cause {
+    /// It has a name and no code.
+    #[error("the code is missing")]
+    NoCode,
+    /// Its code has the wrong shape.
+    #[error("{0:?} is not an ICD-9-CM-3 code")]
+    BadCode(String),
+    /// It has a code and no name.
+    #[error("{0} has no name")]
+    NoName(String),
+    /// Its name is too long.
+    #[error("the name has more than {MAX_NAME_CHARS} characters")]
+    LongName,
+    /// Its code could be either of two.
+    #[error("{0} was saved as a number and has lost its zeros; format the codes as text")]
+    LostZeros(String),
+}
+
+fn list(faults: &[Fault]) -> String {
+    let named: Vec<_> = faults.iter().take(NAMED_ROWS).map(Fault::to_string).collect();
+    match faults.len() - named.len() {
+        0 => named.join("; "),
+        more => format!("{}; and {more} more rows", named.join("; ")),
     }
 }
 
@@ -173,7 +203,8 @@ impl Columns {
         let is_words = |cell: &str| cell.is_ascii() && cell.contains(['a', 'e', 'i', 'o', 'y']);
         let english = most_varied(beside().collect(), is_words)
             .filter(|(c, count)| count * 2 > codes && !titled(*c, &["拼音", "简码", "助记"]));
-        let name = most_varied(beside().collect(), has_chinese).or(english)?.0;
+        let chinese = most_varied(beside().collect(), has_chinese);
+        let name = chinese.filter(|(_, count)| count * 2 > codes || codes < 4).or(english)?.0;
         let english = english.map(|found| found.0).filter(|english| *english != name);
         // Category headings such as `00` come before the first code with a point.
         let is_entry = |row: &usize| {
@@ -198,16 +229,16 @@ impl Columns {
             let is_total = ["合计", "总计", "total"].contains(&code.to_lowercase().as_str());
             let is_chapter = is_wordy && code.starts_with('第') || is_code_range(&code);
             let filled = sheet.rows[row].iter().filter(|cell| !cell.trim().is_empty()).count();
-            let fault = match clean_name(name).len() {
+            let cause = match clean_name(name).len() {
                 _ if code.is_empty()
                     && !name.is_empty()
                     && (filled > 1 || name.ends_with('术')) =>
                 {
-                    "the code is missing".to_owned()
+                    Cause::NoCode
                 }
                 _ if !is_code && (is_remark || is_total || is_chapter) => continue,
-                _ if !is_code => format!("{:?} is not an ICD-9-CM-3 code", shorten(&code)),
-                0 => format!("{code} has no name"),
+                _ if !is_code => Cause::BadCode(shorten(&code)),
+                0 => Cause::NoName(code),
                 1..=MAX_NAME_CHARS => {
                     let english = self.english.map(|column| sheet.cell(row, column).trim());
                     let english = english.filter(|name| !name.is_empty()).map(str::to_owned);
@@ -216,16 +247,16 @@ impl Columns {
                     rows.push((row, sheet.is_number(row, column)));
                     continue;
                 }
-                _ => format!("the name has more than {MAX_NAME_CHARS} characters"),
+                _ => Cause::LongName,
             };
-            faults.push(format!("{}: {fault}", place(sheet, row)));
+            faults.push(Fault { place: sheet.place(row), cause });
         }
         if entries.len() > MAX_ENTRIES {
             return Err(super::Error::TooLarge(entries.len()).into());
         }
         for at in restore_zeros(&mut entries, |at| rows[at].1) {
-            let cause = "was saved as a number and has lost its zeros; format the codes as text";
-            faults.push(format!("{}: {} {cause}", place(sheet, rows[at].0), entries[at].code));
+            let cause = Cause::LostZeros(entries[at].code.clone());
+            faults.push(Fault { place: sheet.place(rows[at].0), cause });
         }
         if faults.is_empty() { Ok(entries) } else { Err(Error::Rows(faults)) }
     }
@@ -289,12 +320,4 @@ fn is_code_range(cell: &str) -> bool {
 
 fn shorten(cell: &str) -> String {
     cell.chars().take(30).collect()
-}
-
-/// A row as its user counts it.
-pub(crate) fn place(sheet: &Sheet, row: usize) -> String {
-    match sheet.name.as_str() {
-        "" => format!("row {}", row + 1),
-        name => format!("{name}, row {}", row + 1),
-    }
 }

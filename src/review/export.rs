@@ -212,7 +212,8 @@ impl Export<'_> {
                 }
                 lines.push(line(added));
             }
-            if lines.is_empty() { vec![line(Vec::new())] } else { lines }
+            let blanks = block + usize::from(layout.columns.len() > 1);
+            if lines.is_empty() { vec![line(vec![String::new(); blanks])] } else { lines }
         });
         (is_coded && layout.header.is_none()).then(|| header(None)).into_iter().chain(rows)
     }
@@ -239,7 +240,7 @@ impl Export<'_> {
         match answer.map(|answer| answer.status) {
             Some(Status::Confident) => self.say("confident", "可信"),
             Some(Status::Review) => self.say("review", "待复核"),
-            Some(Status::NoMatch) => self.say("no_match", "无匹配"),
+            Some(Status::NoMatch) => self.say("no_match", "无编码"),
             None => self.say("not_coded", "未编码"),
         }
     }

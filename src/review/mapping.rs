@@ -4,9 +4,9 @@ use super::Coded;
 use crate::{
     catalog::{
         Code,
-        file::{code_sheets, is_dotted_code, place, tidy_code, with_leading_zero, with_places},
+        file::{code_sheets, is_dotted_code, tidy_code, with_leading_zero, with_places},
     },
-    table::{self, Sheet},
+    table::{self, Place, Sheet},
 };
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -23,7 +23,7 @@ pub enum MappingError {
     NoColumns,
     /// The row at this place maps a code to something else.
     #[error("{0}: {1:?} is not an ICD-9-CM-3 code")]
-    Code(String, String),
+    Code(Place, String),
 }
 
 /// The insurance entries of each clinical code. Their names are empty where the table has none.
@@ -77,7 +77,7 @@ impl Mapping {
                 }
                 (Some(_), None) if !super::columns::is_blank(target) => {
                     return Err(MappingError::Code(
-                        place(sheet, row),
+                        sheet.place(row),
                         target.chars().take(30).collect(),
                     ));
                 }

@@ -3,18 +3,19 @@
 //! An action is first planned as an [`Edit`] and then applied, so that a page can spread a large
 //! one over several frames and store each edit as it goes.
 
-use super::{Answer, Coded, Decision, Decisions, Edit, Group, How, audit};
+use super::{Answer, Coded, Decision, Decisions, Edit, Group, How, Misfit, audit};
 use crate::{
     catalog::Catalog,
     procedure::{Record, Status},
 };
 use rustc_hash::FxHashMap;
-use std::sync::Arc;
+use std::{cmp::Reverse, sync::Arc};
 
 /// Which texts to show.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Filter {
     /// Every text.
+    #[default]
     All,
     /// Unreviewed texts with this status.
     Open(Status),
@@ -48,16 +49,25 @@ impl Filter {
 
 /// How many texts each filter shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Counts([usize; Filter::EACH.len()]);
+pub struct Counts {
+    shown: [usize; Filter::EACH.len()],
+    uncoded: usize,
+}
 
 impl Counts {
     /// The count of one filter.
     pub fn of(&self, filter: Filter) -> usize {
-        Filter::EACH.iter().position(|each| *each == filter).map_or(0, |at| self.0[at])
+        Filter::EACH.iter().position(|each| *each == filter).map_or(0, |at| self.shown[at])
+    }
+
+    /// How many texts still wait for the engine.
+    pub fn uncoded(&self) -> usize {
+        self.uncoded
     }
 
     fn shift(&mut self, item: &Item, by: isize) {
-        for (count, filter) in self.0.iter_mut().zip(Filter::EACH) {
+        self.uncoded = self.uncoded.wrapping_add_signed(by * isize::from(item.record.is_none()));
+        for (count, filter) in self.shown.iter_mut().zip(Filter::EACH) {
             *count = count.wrapping_add_signed(by * isize::from(filter.admits(item)));
         }
     }
@@ -80,6 +90,16 @@ impl Item {
     /// The engine's status.
     pub fn status(&self) -> Option<Status> {
         self.record.as_ref().map(|record| record.status)
+    }
+
+    /// Whether a person has decided this very row, and not just accepted it in bulk.
+    pub fn is_settled(&self) -> bool {
+        self.decision.as_ref().is_some_and(|decision| decision.how != How::Bulk)
+    }
+
+    /// Whether a bulk action may take the row: it is coded, and neither reviewed nor flagged.
+    pub fn is_open_to_bulk(&self) -> bool {
+        self.decision.is_none() && self.record.is_some() && !self.is_flagged
     }
 
     /// What an export would say now; `None` until the text is coded or decided.
@@ -109,6 +129,22 @@ impl Item {
             }
         }
         all
+    }
+
+    /// Whether the text, or a code or name of its answer, holds the lower-case `query`.
+    fn mentions(&self, query: &str) -> bool {
+        let fits = |code: &str, name: &str| code.starts_with(query) || name.contains(query);
+        let text = &self.group.text;
+        text.contains(query)
+            || query.bytes().any(|byte| byte.is_ascii_lowercase())
+                && text.to_ascii_lowercase().contains(query)
+            || match (&self.decision, &self.record) {
+                (Some(decision), _) => {
+                    decision.entries.iter().any(|one| fits(&one.code, &one.name))
+                }
+                (_, Some(record)) => record.entities.iter().any(|one| fits(&one.code, &one.name)),
+                _ => false,
+            }
     }
 
     /// Sorts those that need a person first, and the least sure first among them.
@@ -153,6 +189,46 @@ impl Queue {
         &self.decisions
     }
 
+    /// The catalog's identity.
+    pub fn identity(&self) -> &str {
+        &self.identity
+    }
+
+    /// Gives up the decisions, for a queue on another catalog.
+    pub fn into_decisions(self) -> Decisions {
+        self.decisions
+    }
+
+    /// The decisions in use that a person made one by one, oldest first.
+    pub fn taught(&self) -> Vec<&Arc<Decision>> {
+        let single = self.decisions.iter().filter(|one| one.how != How::Bulk);
+        let answers = |one: &&Arc<Decision>| {
+            self.decisions.answer(&one.text, &self.catalog, &self.identity) == Some(one)
+        };
+        let mut taught: Vec<_> = single.filter(answers).collect();
+        taught.sort_unstable_by_key(|one| one.at);
+        taught
+    }
+
+    /// How many decisions from other catalogs do not fit this one, and have not been replaced.
+    pub fn misfit_count(&self) -> usize {
+        self.decisions.iter().filter(|one| self.is_misfit(one)).count()
+    }
+
+    /// Up to `limit` decisions whose text holds `query`: the misfits, then the newest.
+    pub fn listing(&self, query: &str, limit: usize) -> Vec<(Arc<Decision>, Option<Misfit>)> {
+        let found = self.decisions.iter().filter(|one| one.text.contains(query));
+        let mut ranked: Vec<_> = found.map(|one| ((self.is_misfit(one), one.at), one)).collect();
+        ranked.sort_unstable_by_key(|(rank, _)| Reverse(*rank));
+        let listed = ranked.into_iter().take(limit);
+        listed.map(|(_, one)| (one.clone(), one.fit(&self.catalog, &self.identity).err())).collect()
+    }
+
+    fn is_misfit(&self, decision: &Decision) -> bool {
+        decision.catalog != self.identity
+            && self.decisions.answer(&decision.text, &self.catalog, &self.identity).is_none()
+    }
+
     /// The texts, in the table's order. Other methods name them by position here.
     pub fn items(&self) -> &[Item] {
         &self.items
@@ -179,7 +255,7 @@ impl Queue {
         }
     }
 
-    /// Removes the texts and keeps the decisions.
+    /// Removes the texts and keeps the decisions. They are returned because freeing many takes time.
     pub fn clear(&mut self) -> Vec<Item> {
         (self.by_text, self.counts) = Default::default();
         std::mem::take(&mut self.items)
@@ -196,15 +272,8 @@ impl Queue {
     ///
     /// The caller keeps this list while it works through it, so that no decision moves a row.
     pub fn order(&self, filter: Filter, query: &str) -> Vec<usize> {
-        let query = query.trim().to_lowercase();
-        let matches = |item: &Item| {
-            query.is_empty()
-                || item.group.text.to_lowercase().contains(&query)
-                || item
-                    .entries()
-                    .iter()
-                    .any(|e| e.code.starts_with(&query) || e.name.contains(&query))
-        };
+        let query = query.trim().to_ascii_lowercase();
+        let matches = |item: &Item| query.is_empty() || item.mentions(&query);
         let shown =
             self.items.iter().enumerate().filter(|(_, it)| filter.admits(it) && matches(it));
         let mut ranked: Vec<_> = shown.map(|(at, item)| (item.rank(), at)).collect();
@@ -236,12 +305,15 @@ impl Queue {
         self.decide(at, entries, now)
     }
 
-    /// Plans one row of a bulk acceptance. It passes over a row that is reviewed, flagged or not
-    /// yet coded.
+    /// Plans forgetting the decision that answers a text.
+    pub fn reopen(&self, at: usize) -> Option<Edit> {
+        Some(Edit { before: Some(self.items[at].decision.clone()?), after: None })
+    }
+
+    /// Plans one row of a bulk acceptance, if it is [open to one](Item::is_open_to_bulk).
     pub fn accept_in_bulk(&self, at: usize, now: u64) -> Option<Edit> {
         let item = &self.items[at];
-        let is_open = item.decision.is_none() && item.record.is_some() && !item.is_flagged;
-        is_open.then(|| self.plan(item, item.entries(), How::Bulk, now))
+        item.is_open_to_bulk().then(|| self.plan(item, item.entries(), How::Bulk, now))
     }
 
     fn plan(&self, item: &Item, entries: Vec<Coded>, how: How, now: u64) -> Edit {

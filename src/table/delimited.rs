@@ -52,10 +52,15 @@ fn table_text(bytes: &[u8]) -> Result<Cow<'_, str>, Error> {
     let start = text.trim_start().bytes().take(9).map(|byte| byte.to_ascii_lowercase());
     let start: Vec<u8> = start.collect();
     let tags = ["<?xml", "<!doctype", "<html", "<table", "<meta"];
-    if text.contains('\0') || text.starts_with("%PDF") {
+    let has_nul = text.contains('\0');
+    let is_noise = |char| matches!(char, '\u{1}'..='\u{8}' | '\u{10}'..='\u{1a}' | '\u{fffd}');
+    if has_nul && text.contains(is_noise) || text.starts_with("%PDF") {
         Err(Error::Binary)
     } else if tags.iter().any(|tag| start.starts_with(tag.as_bytes())) {
         Err(Error::Markup)
+    } else if has_nul {
+        // Fixed-width exports pad their fields with it.
+        Ok(text.replace('\0', "").into())
     } else {
         Ok(text)
     }

@@ -82,9 +82,35 @@ impl Sheet {
         self.numbers.binary_search(&(row as u32, column as u32)).is_ok()
     }
 
+    /// A row as its user counts it.
+    pub fn place(&self, row: usize) -> Place {
+        Place { sheet: self.name.clone(), row: row + 1 }
+    }
+
     /// The length of the longest row.
     pub fn width(&self) -> usize {
         self.rows.iter().map(Vec::len).max().unwrap_or(0)
+    }
+}
+
+/// A row, for a message.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place {
+    /// The sheet's name; empty for a text file.
+    pub sheet: String,
+    /// The row, from 1.
+    pub row: usize,
+}
+
+impl std::fmt::Display for Place {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(
+            out,
+            "{}{}row {}",
+            self.sheet,
+            if self.sheet.is_empty() { "" } else { ", " },
+            self.row
+        )
     }
 }
 

@@ -73,6 +73,7 @@ fn sheets_are_merged_and_hints_reach_the_entries_below_their_code() {
 fn a_bad_file_is_refused_with_its_rows_and_the_cause() {
     for (file, message) in [
         ("", "found no column"),
+        ("01.24\t手术\n47.01\t手术\n51.22\t手术\n51.23\t手术", "found no column"),
         ("K80.1\t胆囊结石\n", "found no column"),
         ("51.23\t甲术\nK80.1\t胆囊结石\n", "row 2: \"K80.1\" is not an ICD-9-CM-3 code"),
         ("51.23\t甲术\n\n47.01\t\n", "row 3: 47.01 has no name"),

@@ -30,7 +30,8 @@ fn encodings_and_separators_give_the_same_cells() {
 
 #[test]
 fn odd_text_keeps_its_rows() {
-    let cases: [(&str, &str, &[&[&str]]); 7] = [
+    let cases: [(&str, &str, &[&[&str]]); 8] = [
+        ("padding", "1,甲\0\0\n", &[&["1", "甲"]]),
         ("blank lines", "\n甲\r\n\r\n乙\n\n", &[&[], &["甲"], &[], &["乙"], &[]]),
         ("a comma in a list", "甲\n乙,丙\n丁", &[&["甲"], &["乙,丙"], &["丁"]]),
         ("a line break in a cell", "1,\"甲\n乙\"\n2,丙", &[&["1", "甲\n乙"], &["2", "丙"]]),

@@ -1,20 +1,13 @@
-//! Coding and reviewing a table.
+//! Coding and reviewing a table, and the catalog and decisions that the whole page uses.
 
-use crate::i18n::t;
-use leptos::prelude::*;
+mod state;
+mod views;
 
-#[component]
-pub fn WorkbenchView() -> impl IntoView {
-    view! { <div class="view-head"><h1>{t("表格审核", "Workbench")}</h1></div> }
-}
-
-/// Names the catalog in use and changes it. It stands in the header.
-#[component]
-pub fn CatalogPicker() -> impl IntoView {}
-
-/// Lists what is in storage. It stands in the privacy view.
-#[component]
-pub fn StoredData() -> impl IntoView {}
+pub use views::{CatalogPicker, StoredData, WorkbenchView};
 
 /// Puts the stored catalog and decisions to use. The shell awaits it before the first result.
-pub async fn restore() {}
+pub async fn restore() {
+    let (ready, wait) = futures::channel::oneshot::channel();
+    state::restore(ready);
+    let _ = wait.await;
+}

@@ -1,0 +1,219 @@
+//! Reading users' files and writing exports. Each request carries its file, so any worker will do.
+
+use super::{Problem, json_lines};
+use crate::{Bytes, Failure, Request, State};
+use guiyi::{
+    catalog::Catalog,
+    review::{Answer, Decisions, Export, Import, Mapping, Shape, Wording},
+    table::column_letters,
+};
+use serde::{Deserialize, Serialize};
+
+/// The most distinct texts in the page's queue. Browsers limit how tall a list can be.
+pub const MAX_TEXTS: usize = 300_000;
+
+/// A column, for the user to choose.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct ColumnOutline {
+    /// Its position.
+    pub position: usize,
+    /// Its letters.
+    pub letters: String,
+    /// Its title.
+    pub title: String,
+    /// Its first values.
+    pub sample: String,
+    /// Whether it is coded.
+    pub is_chosen: bool,
+}
+
+/// A sheet's columns that hold anything.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct SheetOutline {
+    /// The sheet's name.
+    pub name: String,
+    /// The columns.
+    pub columns: Vec<ColumnOutline>,
+}
+
+/// What a table holds.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Outline {
+    /// Every sheet.
+    pub sheets: Vec<SheetOutline>,
+    /// Whether it is clear which columns to code. If not, the table has no texts yet.
+    pub is_clear: bool,
+    /// How many cells have procedure text.
+    pub cells: usize,
+}
+
+/// The reply to [`OpenTable`].
+#[derive(Serialize, Deserialize)]
+pub struct OpenedTable {
+    /// The columns.
+    pub outline: Outline,
+    /// The distinct texts, as JSON Lines of `Group`.
+    pub groups: Bytes,
+}
+
+/// Reads a table and groups its texts.
+#[derive(Serialize, Deserialize)]
+pub struct OpenTable {
+    /// The file.
+    pub bytes: Bytes,
+    /// The sheets and columns that the user chose; none to have them found.
+    pub columns: Vec<(usize, usize)>,
+}
+
+impl OpenTable {
+    fn import(&self) -> Result<Import, Problem> {
+        let mut import = Import::read(&self.bytes)?;
+        if !self.columns.is_empty() {
+            import.choose(&self.columns);
+        }
+        Ok(import)
+    }
+
+    fn open(&self) -> Result<OpenedTable, Problem> {
+        let import = self.import()?;
+        let is_clear = import.check().is_ok();
+        let groups = if is_clear { import.groups() } else { Vec::new() };
+        if groups.len() > MAX_TEXTS {
+            return Err(Problem::new(
+                format!("不同的写法超过 {MAX_TEXTS} 种的上限，请拆分文件或使用命令行"),
+                format!(
+                    "there are over {MAX_TEXTS} distinct texts; split the file or use the command"
+                ),
+            ));
+        }
+        if import.sheets().all(|(sheet, _)| sheet.width() == 0) {
+            return Err(Problem::new("文件是空的", "the file is empty"));
+        }
+        let sheets = import.sheets().enumerate().map(|(at, (sheet, layout))| {
+            let columns = (0..sheet.width()).filter_map(|position| {
+                let rows = (layout.first_row()..sheet.rows.len()).take(200);
+                let values = rows.map(|row| sheet.cell(row, position).trim());
+                let values: Vec<_> = values.filter(|value| !value.is_empty()).take(3).collect();
+                let (letters, title) = (column_letters(position), import.title(at, position));
+                let is_chosen = layout.columns.iter().any(|column| column.text == position);
+                let sample: String = values.join(" · ").chars().take(60).collect();
+                (is_chosen || !sample.is_empty() || title != letters).then_some(ColumnOutline {
+                    position,
+                    letters,
+                    title,
+                    sample,
+                    is_chosen,
+                })
+            });
+            SheetOutline { name: sheet.name.clone(), columns: columns.collect() }
+        });
+        let cells = groups.iter().map(|group| group.count).sum();
+        let outline = Outline { sheets: sheets.collect(), is_clear, cells };
+        Ok(OpenedTable { outline, groups: json_lines(groups)? })
+    }
+}
+
+impl Request for OpenTable {
+    const NAME: &'static str = "open_table";
+    const PATIENCE_SECONDS: u32 = 120;
+    type Reply = Result<OpenedTable, Problem>;
+
+    fn run(self, _: &mut State) -> Result<Self::Reply, Failure> {
+        Ok(self.open())
+    }
+}
+
+/// Writes a table back with its answers.
+#[derive(Serialize, Deserialize)]
+pub struct ExportTable {
+    /// The table.
+    pub table: OpenTable,
+    /// JSON Lines of a text and its `Answer`.
+    pub answers: Bytes,
+    /// The mapping table's file.
+    pub mapping: Option<Bytes>,
+    /// Whether to write CSV instead of a workbook.
+    pub as_csv: bool,
+    /// What a row stands for.
+    pub shape: Shape,
+    /// The language.
+    pub wording: Wording,
+}
+
+impl ExportTable {
+    fn write(&self, catalog: &Catalog) -> Result<Bytes, Problem> {
+        let import = self.table.import()?;
+        let answers =
+            serde_json::Deserializer::from_slice(&self.answers).into_iter::<(String, Answer)>();
+        let answers = answers.collect::<Result<_, _>>().map_err(Failure::from)?;
+        let mapping = self.mapping.as_ref().map(|bytes| Mapping::from_file(bytes)).transpose()?;
+        let Self { shape, wording, .. } = *self;
+        let export = Export { catalog, mapping: mapping.as_ref(), shape, wording };
+        if !self.as_csv {
+            return Ok(export.xlsx(&import, &answers)?.into());
+        }
+        let mut bytes = Vec::new();
+        export.csv(&import, &answers, &mut bytes).map_err(Failure::from)?;
+        Ok(bytes.into())
+    }
+}
+
+impl Request for ExportTable {
+    const NAME: &'static str = "export_table";
+    const PATIENCE_SECONDS: u32 = 300;
+    type Reply = Result<Bytes, Problem>;
+
+    fn run(self, state: &mut State) -> Result<Self::Reply, Failure> {
+        Ok(self.write(state.engine()?.catalog()))
+    }
+}
+
+/// Says, in both languages, why a file is no catalog.
+#[derive(Serialize, Deserialize)]
+pub struct ReadCatalog {
+    /// The file.
+    pub bytes: Bytes,
+}
+
+impl Request for ReadCatalog {
+    const NAME: &'static str = "read_catalog";
+    type Reply = Result<(), Problem>;
+
+    fn run(self, _: &mut State) -> Result<Self::Reply, Failure> {
+        Ok(Catalog::from_file(&self.bytes).map(drop).map_err(Problem::from))
+    }
+}
+
+/// Reads a mapping table, and replies with its JSON.
+#[derive(Serialize, Deserialize)]
+pub struct ReadMapping {
+    /// The file.
+    pub bytes: Bytes,
+}
+
+impl Request for ReadMapping {
+    const NAME: &'static str = "read_mapping";
+    type Reply = Result<Bytes, Problem>;
+
+    fn run(self, _: &mut State) -> Result<Self::Reply, Failure> {
+        let read = || Ok(json_lines([Mapping::from_file(&self.bytes)?])?);
+        Ok(read())
+    }
+}
+
+/// Reads a decisions file, and replies with JSON Lines of `Decision`.
+#[derive(Serialize, Deserialize)]
+pub struct ReadDecisions {
+    /// The file.
+    pub bytes: Bytes,
+}
+
+impl Request for ReadDecisions {
+    const NAME: &'static str = "read_decisions";
+    type Reply = Result<Bytes, Problem>;
+
+    fn run(self, _: &mut State) -> Result<Self::Reply, Failure> {
+        let read = || Ok(json_lines(Decisions::from_file(&self.bytes)?.iter())?);
+        Ok(read())
+    }
+}
