@@ -224,7 +224,7 @@ impl Columns {
             let (code, name) = (tidy_code(sheet.cell(row, column)), sheet.cell(row, self.name));
             let (name, is_code) = (name.trim(), Code::parse(&with_leading_zero(&code)).is_some());
             // Chapter titles, totals and repeated headers have no code, nor an attempt at one.
-            let is_wordy = code.chars().any(|char| !char.is_ascii()) && !name.is_empty();
+            let is_wordy = !code.is_ascii() && !name.is_empty();
             let is_remark = code.is_empty() || name.is_empty() || Some(&code) == title.as_ref();
             let is_total = ["合计", "总计", "total"].contains(&code.to_lowercase().as_str());
             let is_chapter = is_wordy && code.starts_with('第') || is_code_range(&code);
