@@ -104,8 +104,11 @@ impl Item {
 
     /// What an export would say now; `None` until the text is coded or decided.
     pub fn answer(&self) -> Option<Answer> {
-        let decided = self.decision.as_deref().map(Answer::from);
-        decided.or_else(|| self.record.as_ref().map(Answer::from))
+        let suggested = || self.record.as_ref().map(Answer::from);
+let Some(decided) = self.decision.as_deref().map(Answer::from) else { return suggested() };
+// Accepting many rows at once makes the engine no surer of any of them.
+let in_bulk = (!self.is_settled()).then(suggested).flatten().filter(|same| same.entries == decided.entries);
+Some(in_bulk.map_or(decided, |same| Answer { confirmed: true, ..same }))
     }
 
     /// The entries of [`Item::answer`].

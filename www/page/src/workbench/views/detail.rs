@@ -26,6 +26,7 @@ pub fn Detail() -> impl IntoView {
         let has_begun = counts.of(Filter::Reviewed) > 0 && counts.uncoded() == 0;
         has_begun && counts.of(Filter::Open(Status::Review)) == 0
     });
+    let query = RwSignal::new(String::new());
     let is_decided = move || item.read().as_ref().is_some_and(|item| item.decision.is_some());
     let then_list = |action: fn()| {
         move |_| {
@@ -34,28 +35,28 @@ pub fn Detail() -> impl IntoView {
         }
     };
     view! {
-        <section class="wb-detail" aria-label=t("当前这一条", "The current row")>
+        <section class="wb-detail" class:searching=move || !query.read().trim().is_empty() aria-label=t("当前这一条", "The current row")>
             <div class="wb-current" hidden=move || item.read().is_none()>
                 {move || item.get().map(summary)}
-                <div class="toolbar">
-                    <button id="accept" class="button primary" on:click=then_list(review::accept)>
-                        {move || if is_decided() { tr("下一条", "Next") } else { tr("确认", "Accept") }} <kbd>"Enter"</kbd>
-                    </button>
-                    <button id="no-procedure" class="button" on:click=then_list(|| review::choose(Vec::new()))>
-                        {t("不是手术", "No procedure")} <kbd>"0"</kbd>
-                    </button>
-                    <button id="reopen" class="button quiet" hidden=move || !is_decided() on:click=then_list(review::reopen)>
-                        {t("取消确认", "Unconfirm")} <kbd>"U"</kbd>
-                    </button>
-                    <button class="button quiet small wb-trace" on:click=move |_| item.get().into_iter().for_each(|item| open_trace(&item.group.text))>
-                        {icon(Icon::Branch)} {t("解码过程", "Trace")}
-                    </button>
-                </div>
                 <p class="notice small" id="review-finished" hidden=move || !is_finished.get()>
                     {t("待复核的都已处理，可以导出了。", "Nothing is left to review. You can export now.")}
                 </p>
             </div>
-            <Finder />
+            <Finder query />
+            <div class="toolbar wb-actions" hidden=move || item.read().is_none()>
+                <button id="accept" class="button primary" on:click=then_list(review::accept)>
+                    {move || if is_decided() { tr("下一条", "Next") } else { tr("确认", "Accept") }} <kbd>"Enter"</kbd>
+                </button>
+                <button id="no-procedure" class="button" on:click=then_list(|| review::choose(Vec::new()))>
+                    {t("不是手术", "No procedure")} <kbd>"0"</kbd>
+                </button>
+                <button id="reopen" class="button quiet" hidden=move || !is_decided() on:click=then_list(review::reopen)>
+                    {t("取消确认", "Unconfirm")} <kbd>"U"</kbd>
+                </button>
+                <button class="button quiet small wb-trace" on:click=move |_| item.get().into_iter().for_each(|item| open_trace(&item.group.text))>
+                    {icon(Icon::Branch)} {t("解码过程", "Trace")}
+                </button>
+            </div>
         </section>
     }
     .into_any()
@@ -84,7 +85,7 @@ fn summary(item: Item) -> AnyView {
     });
     view! {
         <p class="wb-meta small muted number">
-            <span>{tf!("第 {position} 条 · 出现 {count} 次：{places}{more}", "No. {position} · {count} × at {places}{more}")}</span>
+            <span>{tf!("第 {position} 条 · 出现 {count} 次：{places}{more}", "No. {position} · Cells ({count}): {places}{more}")}</span>
         </p>
         <h2 class="wb-text" id="current-text" lang="zh-CN">{text}</h2>
         <p class="wb-verdict small">{badge} " " <span class="muted">{reason}</span></p>
@@ -123,18 +124,23 @@ fn recorded(cells: &[String], answer: &[Coded]) -> AnyView {
         let checks: Vec<_> = untrack(|| {
             with_queue(|queue| {
                 let checks = audit(queue.catalog(), cell, answer).into_iter();
-                let name = |id| queue.catalog().entry(id).name.clone();
-                checks.map(|(id, finding)| (id.map(name), finding)).collect()
+                let entry = |id| queue.catalog().entry(id);
+let coded = |id| Coded::new(&entry(id).code, &entry(id).name);
+checks.map(|(id, finding)| (id.map(coded), finding)).collect()
             })
         });
-        let checks = checks.into_iter().map(|(name, finding)| {
+        let checks = checks.into_iter().map(|(entry, finding)| {
+let name = entry.as_ref().map(|entry| entry.name.clone());
+let adopt = entry.filter(|_| finding == Some(Finding::Disagrees)).map(|entry| view! {
+                " " <button class="button quiet small" on:click=move |_| { review::choose(vec![entry.clone()]); focus_list() }>{tr("采用", "Use it")}</button>
+            });
             let words = match finding {
                 None => tr("一致", "Agrees"),
                 Some(Finding::NotInCatalog) => tr("目录中没有", "Not in the catalog"),
                 Some(Finding::Heading) => tr("不是末级编码", "A heading"),
                 Some(Finding::Disagrees) => tr("与文本不符", "Disagrees with the text"),
             };
-            view! { " " <span lang="zh-CN">{name}</span> " " <span class="badge" class:wb-flag=finding.is_some()>{words}</span> }
+            view! { " " <span lang="zh-CN">{name}</span> " " <span class="badge" class:wb-flag=finding.is_some()>{words}</span> {adopt} }
         });
         view! { <li><span class="code">{cell.chars().take(60).collect::<String>()}</span> {checks.collect_view()}</li> }
     };

@@ -19,7 +19,7 @@ use web_sys::{KeyboardEvent, ScrollIntoViewOptions, ScrollLogicalPosition};
 const RESULTS: usize = 60;
 
 #[component]
-pub fn Finder() -> impl IntoView {
+pub fn Finder(query: RwSignal<String>) -> impl IntoView {
     let catalog = Memo::new_with_compare(
         |_| with_queue(|queue| Some(queue.catalog().clone())),
         |old, new| {
@@ -30,8 +30,7 @@ pub fn Finder() -> impl IntoView {
     // A memo is lazy, so the index is built for the first query.
     let search =
         Memo::new_with_compare(move |_| catalog.get().map(|c| Search::new(&c)), |_, _| true);
-    let (query, active, limit) =
-        (RwSignal::new(String::new()), RwSignal::new(0), RwSignal::new(RESULTS));
+    let (active, limit) = ( RwSignal::new(0), RwSignal::new(RESULTS));
     let is_searching = Memo::new(move |_| !query.read().trim().is_empty());
     let found = Memo::new(move |_| {
         let catalog = catalog.get().filter(|_| is_searching.get())?;
@@ -91,7 +90,7 @@ pub fn Finder() -> impl IntoView {
         <div class="wb-finder">
             <div class="wb-search">
                 <input id="catalog-query" type="search" autocomplete="off" spellcheck="false" aria-label=t("查目录", "Search the catalog")
-                    placeholder=t("查目录：名称、编码、英文或拼音首字母", "Search by name, code, English or pinyin initials")
+                    placeholder=t("查目录：名称、编码、英文或拼音首字母", "Search: name, code, English, pinyin")
                     prop:value=query on:input=move |event| ask(event_target_value(&event)) on:keydown=on_key />
                 <kbd>"/"</kbd>
             </div>

@@ -34,7 +34,7 @@ pub fn Start() -> impl IntoView {
             <section class="card card-body stack wb-paste">
                 <h2><label for="pasted-table">{t("或者从 Excel 粘贴单元格", "Or paste cells from Excel")}</label></h2>
                 <textarea id="pasted-table" rows="6" wrap="off" autocomplete="off" spellcheck="false" bind:value=pasted
-                    placeholder=t("一列或多列，带不带表头都可以", "One column or several, with or without a header") />
+                    placeholder=t("一列或多列，带不带表头都可以", "With or without a header") />
                 <div>
                     <button id="open-pasted" class="button" disabled=move || pasted.read().trim().is_empty()
                         on:click=move |_| table::open_text(tr("粘贴的表格", "Pasted table"), pasted.get())>
