@@ -105,10 +105,13 @@ impl Item {
     /// What an export would say now; `None` until the text is coded or decided.
     pub fn answer(&self) -> Option<Answer> {
         let suggested = || self.record.as_ref().map(Answer::from);
-let Some(decided) = self.decision.as_deref().map(Answer::from) else { return suggested() };
-// Accepting many rows at once makes the engine no surer of any of them.
-let in_bulk = (!self.is_settled()).then(suggested).flatten().filter(|same| same.entries == decided.entries);
-Some(in_bulk.map_or(decided, |same| Answer { confirmed: true, ..same }))
+        let Some(decided) = self.decision.as_deref().map(Answer::from) else { return suggested() };
+        // Accepting many rows at once makes the engine no surer of any of them.
+        let in_bulk = (!self.is_settled())
+            .then(suggested)
+            .flatten()
+            .filter(|same| same.entries == decided.entries);
+        Some(in_bulk.map_or(decided, |same| Answer { confirmed: true, ..same }))
     }
 
     /// The entries of [`Item::answer`].
@@ -265,7 +268,11 @@ impl Queue {
     }
 
     /// Takes the engine's answer for one of the texts.
-    pub fn set_record(&mut self, record: Record) {
+    ///
+    /// English names are dropped: the catalog has them, and they would be half of the queue's size.
+    pub fn set_record(&mut self, mut record: Record) {
+        record.entities.iter_mut().for_each(|entity| entity.english = None);
+        record.alternatives.iter_mut().for_each(|alternative| alternative.english = None);
         if let Some(at) = self.find(&record.text) {
             self.refresh(at, Some(record));
         }

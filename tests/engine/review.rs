@@ -108,8 +108,8 @@ fn a_bulk_action_never_touches_a_reviewed_row() {
     apply(&mut queue, &bulk);
     assert_eq!((bulk.len(), queue.counts().of(Filter::Reviewed)), (2, 3));
     assert_eq!(queue.items()[0].entries(), [coded(3)]);
-let unsure = queue.items()[2].answer().unwrap();
-assert_eq!((unsure.status, unsure.confidence, unsure.confirmed), (Status::Review, 0.3, true));
+    let unsure = queue.items()[2].answer().unwrap();
+    assert_eq!((unsure.status, unsure.confidence, unsure.confirmed), (Status::Review, 0.3, true));
     let later_in_another_tab = Decision { at: 9, ..planned_earlier.subject().clone() };
     assert_eq!(queue.merge(&Arc::new(later_in_another_tab)), None);
 }

@@ -123,6 +123,9 @@ pub(super) fn catch_up() {
 
 fn sync_soon() {
     NEXT_SYNC.set(Some(Timeout::new(QUIET_MILLISECONDS, || {
+        if WRITES_UNDER_WAY.get() > 0 {
+            return sync_soon();
+        }
         spawn_local(async {
             if let Err(problem) = sync().await {
                 DESK.problem.set(Some(problem));

@@ -104,7 +104,7 @@ async fn parse_lines<T: DeserializeOwned>(bytes: &[u8]) -> Result<Vec<T>, Proble
     let mut values = Vec::new();
     for value in serde_json::Deserializer::from_slice(bytes).into_iter() {
         values.push(value.map_err(guiyi_worker::Failure::from)?);
-        if values.len() % (4 * SLICE) == 0 {
+        if values.len() % (2 * SLICE) == 0 {
             breathe().await;
         }
     }

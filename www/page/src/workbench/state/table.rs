@@ -90,7 +90,7 @@ async fn open(source: Source, is_kept: bool) -> Result<(), Problem> {
     let mut groups = parse_lines::<Group>(&opened.groups).await?.into_iter();
     clear_queue();
     while groups.len() > 0 {
-        change_queue(|queue| queue.extend(groups.by_ref().take(4 * SLICE)));
+        change_queue(|queue| queue.extend(groups.by_ref().take(2 * SLICE)));
         breathe().await;
     }
     let outline = Arc::new(opened.outline);
@@ -150,7 +150,7 @@ pub fn export(as_csv: bool, shape: Shape) {
         let mapping = DESK.mapping.get_untracked().map(|mapping| mapping.0.bytes.clone());
         let wording = if is_english() { Wording::English } else { Wording::Chinese };
         let (table, answers) = (source.request(), answers.into());
-        let bytes = workers::call(ExportTable { table, answers, mapping, as_csv, shape, wording })
+        let bytes = workers::batch(ExportTable { table, answers, mapping, as_csv, shape, wording })
             .await??;
         let name = &source.file.name;
         let stem = name.rsplit_once('.').map_or(name.as_str(), |parts| parts.0);

@@ -125,8 +125,8 @@ fn recorded(cells: &[String], answer: &[Coded]) -> AnyView {
             with_queue(|queue| {
                 let checks = audit(queue.catalog(), cell, answer).into_iter();
                 let entry = |id| queue.catalog().entry(id);
-let coded = |id| Coded::new(&entry(id).code, &entry(id).name);
-checks.map(|(id, finding)| (id.map(coded), finding)).collect()
+                let coded = |id| Coded::new(&entry(id).code, &entry(id).name);
+                checks.map(|(id, finding)| (id.map(coded), finding)).collect()
             })
         });
         let checks = checks.into_iter().map(|(entry, finding)| {

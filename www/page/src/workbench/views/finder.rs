@@ -30,7 +30,7 @@ pub fn Finder(query: RwSignal<String>) -> impl IntoView {
     // A memo is lazy, so the index is built for the first query.
     let search =
         Memo::new_with_compare(move |_| catalog.get().map(|c| Search::new(&c)), |_, _| true);
-    let (active, limit) = ( RwSignal::new(0), RwSignal::new(RESULTS));
+    let (active, limit) = (RwSignal::new(0), RwSignal::new(RESULTS));
     let is_searching = Memo::new(move |_| !query.read().trim().is_empty());
     let found = Memo::new(move |_| {
         let catalog = catalog.get().filter(|_| is_searching.get())?;
