@@ -137,7 +137,7 @@ fn reads_like_procedure(cell: &str) -> bool {
 }
 
 fn holds_procedures(sheet: &Sheet, start: usize, column: usize) -> bool {
-    let cells = (start..sheet.rows.len()).map(|row| sheet.cell(row, column));
+    let cells = (start..sheet.rows.len()).take(50 * SAMPLE_ROWS).map(|row| sheet.cell(row, column));
     let cells: Vec<_> = cells.filter(|cell| !is_blank(cell)).take(SAMPLE_ROWS).collect();
     let alike = cells.iter().filter(|cell| reads_like_procedure(cell)).count();
     alike > 0 && alike * 3 >= cells.len()

@@ -25,6 +25,8 @@ pub const MAX_ROWS: usize = 1_000_000;
 pub const MAX_COLUMNS: usize = 4_000;
 /// The most cells in a file, counting each row up to its last filled cell.
 pub const MAX_CELLS: usize = 20_000_000;
+/// The most cells in a file, counting each row as long as its sheet's longest, as an export does.
+pub const MAX_AREA: usize = 200_000_000;
 /// The most bytes of text in a file's cells. A workbook can repeat one string in many cells.
 pub const MAX_TEXT_BYTES: usize = 400 << 20;
 
@@ -117,7 +119,11 @@ impl std::fmt::Display for Place {
 /// Reads a workbook (xlsx, xls, xlsb, ods) or delimited text, whichever the bytes are.
 pub fn read(bytes: &[u8]) -> Result<Vec<Sheet>, Error> {
     check_size(bytes)?;
-    if is_workbook(bytes) { workbook::read(bytes) } else { Ok(vec![delimited::read(bytes)?]) }
+    let sheets =
+        if is_workbook(bytes) { workbook::read(bytes)? } else { vec![delimited::read(bytes)?] };
+    let areas = sheets.iter().map(|sheet| sheet.rows.len().saturating_mul(sheet.width()));
+    within(areas.fold(0, usize::saturating_add), MAX_AREA, Error::Limit(MAX_AREA, "cells"))?;
+    Ok(sheets)
 }
 
 /// Reads text as one column, whatever separators its lines hold.

@@ -76,6 +76,8 @@ fn files_past_a_limit_or_of_another_kind_are_refused() {
     let corner = workbook.save_to_buffer().unwrap();
     assert!(matches!(table::read(&corner), Err(Error::Limit(_, "rows"))));
     assert!(matches!(table::read(&corner[..corner.len() / 2]), Err(Error::Damaged(_))));
+    let sparse = "a,".repeat(3_000) + &"\n".repeat(100_000);
+    assert!(matches!(table::read(sparse.as_bytes()), Err(Error::Limit(_, "cells"))));
     let wide = "a,".repeat(table::MAX_COLUMNS + 1);
     assert!(matches!(table::read(wide.as_bytes()), Err(Error::Limit(_, "columns"))));
     assert!(matches!(table::read(b"\x89PNG\r\n\x1a\n\0\0"), Err(Error::Binary)));
