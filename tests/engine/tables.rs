@@ -123,3 +123,13 @@ fn written_csv_reads_back_and_noise_never_panics() {
         assert_eq!(rows(&bytes), table);
     }
 }
+
+#[test]
+fn even_one_name_shows_its_encoding() {
+    let catalog = guiyi::catalog::Catalog::builtin();
+    let misread = catalog.entries().iter().map(|entry| entry.name.as_str()).filter(|name| {
+        let gbk = encoding_rs::GB18030.encode(name).0;
+        table::decode(&gbk) != *name || table::decode(name.as_bytes()) != *name
+    });
+    assert_eq!(misread.collect::<Vec<_>>(), [""; 0]);
+}
