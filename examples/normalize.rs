@@ -7,7 +7,8 @@ use guiyi::{
 
 fn main() -> Result<(), Error> {
     let engine = Engine::new(Model::bundled()?, Catalog::builtin());
-    for text in ["左眼白内障超声乳化+人工晶体植入术", "全麻下LC", "未行胆囊切除术"] {
+    for text in ["左眼白内障超声乳化+人工晶体植入术", "全麻下LC", "未行胆囊切除术"]
+    {
         let record = engine.normalize(text)?;
         println!("{text}: {:?}, {:.2}", record.status, record.confidence);
         for entity in &record.entities {
@@ -16,4 +17,3 @@ fn main() -> Result<(), Error> {
     }
     Ok(())
 }
-

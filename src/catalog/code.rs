@@ -34,6 +34,14 @@ impl Code {
         self.category
     }
 
+    /// Whether `other` is this code or a longer one that starts with it.
+    pub fn covers(self, other: Self) -> bool {
+        let agrees = |own: Option<u8>, other| own.is_none() || own == other;
+        self.category == other.category
+            && agrees(self.third, other.third)
+            && agrees(self.fourth, other.fourth)
+    }
+
     /// The third and fourth digits, where the code has them.
     pub fn detail(self) -> [Option<u8>; 2] {
         [self.third, self.fourth]

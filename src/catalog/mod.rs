@@ -220,6 +220,17 @@ impl Catalog {
     }
 }
 
+/// Keeps the first of equal items, in a list as short as an answer.
+pub(crate) fn distinct<T: PartialEq>(items: Vec<T>) -> Vec<T> {
+    let mut kept = Vec::with_capacity(items.len());
+    for item in items {
+        if !kept.contains(&item) {
+            kept.push(item);
+        }
+    }
+    kept
+}
+
 /// Whether code `a` sorts after code `b`, ignoring letter case.
 fn after(a: &str, b: &str) -> bool {
     let lower = |byte: u8| byte.to_ascii_lowercase();

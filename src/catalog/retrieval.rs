@@ -72,6 +72,17 @@ impl Index {
         self.postings.get(&(char, '\0')).map_or(0.0, |ids| self.idf(ids.len()))
     }
 
+    /// The share of `text` that also occurs in `other`, with each character weighed by its rarity.
+    pub fn coverage(&self, text: &[char], other: &[char]) -> f32 {
+        let (mut shared, mut total) = (0.0, 1e-6);
+        for char in text {
+            let rarity = self.rarity(*char);
+            total += rarity;
+            shared += if other.contains(char) { rarity } else { 0.0 };
+        }
+        shared / total
+    }
+
     fn idf(&self, texts: usize) -> f32 {
         (1.0 + self.lengths.len() as f32 / texts as f32).ln()
     }

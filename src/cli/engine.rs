@@ -3,9 +3,14 @@
 use crate::{
     catalog::Catalog,
     procedure::{Engine, Method, Model, Options},
+    train::FineTuner,
 };
 use anyhow::{Context, Result};
-use std::{fs, path::PathBuf};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 /// Arguments shared by the commands that code procedures.
 #[derive(clap::Args)]
@@ -22,6 +27,8 @@ pub struct EngineArgs {
     /// How many hypotheses the beam keeps
     #[arg(long, default_value_t = Options::default().beam)]
     pub beam: usize,
+    #[command(flatten)]
+    pub(super) data: super::data::DataArgs,
 }
 
 impl EngineArgs {
@@ -35,7 +42,12 @@ impl EngineArgs {
             Some(path) => load(path, |bytes| Ok(Catalog::from_file(bytes)?))?,
             None => Catalog::builtin(),
         };
-        Ok(Engine::new(model, catalog))
+        let mut engine = Engine::new(model, catalog);
+        if self.method == Method::FineTuned {
+            let weights = self.model.as_ref().map_or(Ok(Model::BUNDLED.to_vec()), fs::read)?;
+            engine.set_refiner(Arc::new(FineTuner::new(&weights, self.data.folder()?)?));
+        }
+        Ok(engine)
     }
 
     /// The options of the chosen method.
@@ -44,7 +56,7 @@ impl EngineArgs {
     }
 }
 
-fn load<T>(path: &PathBuf, parse: impl Fn(&[u8]) -> Result<T>) -> Result<T> {
+fn load<T>(path: &Path, parse: impl Fn(&[u8]) -> Result<T>) -> Result<T> {
     let read = || parse(&fs::read(path)?);
     read().with_context(|| path.display().to_string())
 }

@@ -1,12 +1,15 @@
 //! The command line: arguments, files and terminals around the engine.
 
+mod data;
 mod diseases;
 mod engine;
+mod eval;
 mod explain;
 mod normalize;
 mod output;
 mod serve;
 mod taggers;
+mod train;
 
 pub use engine::EngineArgs;
 
@@ -25,6 +28,12 @@ enum Command {
     Diseases(diseases::Args),
     /// Answer JSON requests over HTTP, on loopback by default
     Serve(serve::Args),
+    /// Train the procedure model
+    Train(train::Args),
+    /// Score the procedure model on a labelled file
+    Eval(eval::Args),
+    /// Print our results beside the procedure paper's Tables 3 to 7
+    Tables(eval::TablesArgs),
     /// Train and score the disease and note taggers
     Taggers(taggers::Args),
     /// Print a shell's completion script
@@ -38,6 +47,9 @@ pub fn main() -> ExitCode {
         Command::Explain(args) => explain::run(args),
         Command::Diseases(args) => diseases::run(args),
         Command::Serve(args) => serve::run(args),
+        Command::Train(args) => train::run(args),
+        Command::Eval(args) => eval::run(args),
+        Command::Tables(args) => eval::tables(args),
         Command::Taggers(args) => taggers::run(args),
         Command::Completions { shell } => completions(shell),
     };

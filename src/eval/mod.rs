@@ -1,3 +1,8 @@
 //! Scoring against labelled data.
 
 pub mod diseases;
+pub mod labelled;
+pub mod paper;
+pub mod phrases;
+pub mod reliability;
+pub mod report;

@@ -22,10 +22,13 @@ pub enum Candidates {
 pub struct Options {
     /// Where candidates come from.
     pub candidates: Candidates,
-    /// Whether the tries mask the generator. Without them it may invent names.
+    /// Whether the tries mask the generator. Without them it may invent names, and its best output
+    /// is the answer: nothing is pooled or re-ranked.
     pub constrain: bool,
     /// Whether each category's adapter refines the generator.
     pub refine: bool,
+    /// Whether a generator is fine-tuned for the text's categories, as in the paper's Algorithm 3.
+    pub fine_tune: bool,
     /// Whether the cross-encoder re-ranks the candidates.
     pub rerank: bool,
     /// How many hypotheses the beam keeps, from 1 to [`Options::MAX_BEAM`].
@@ -42,7 +45,15 @@ impl Options {
 impl Default for Options {
     fn default() -> Self {
         let (candidates, prefix) = (Candidates::Pool, Vec::new());
-        Self { candidates, constrain: true, refine: false, rerank: true, beam: 5, prefix }
+        Self {
+            candidates,
+            constrain: true,
+            refine: false,
+            fine_tune: false,
+            rerank: true,
+            beam: 5,
+            prefix,
+        }
     }
 }
 
@@ -61,6 +72,8 @@ pub enum Method {
     Constrained,
     /// Constrained, with each category's adapter
     Refined,
+    /// Constrained, after one pass over the matching training pairs; needs the data folder
+    FineTuned,
     /// Refined, and the beam's entries re-ranked
     Reranked,
     /// The beam pooled with retrieval, re-ranked, and the best set chosen
@@ -78,6 +91,7 @@ impl Method {
             Self::Unconstrained => Options { constrain: false, ..plain },
             Self::Constrained => plain,
             Self::Refined => Options { refine: true, ..plain },
+            Self::FineTuned => Options { fine_tune: true, ..plain },
             Self::Reranked => Options { refine: true, rerank: true, ..plain },
             Self::Default => Options::default(),
         }

@@ -43,7 +43,7 @@ pub enum Reason {
 }
 
 /// A catalog entry in an answer.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Entity {
     /// The code, as the catalog spells it. Empty for a name that an unconstrained run invented.
     pub code: String,

@@ -65,7 +65,8 @@ pub struct Step {
     pub overruled: bool,
     /// Whether the token came from [`Options::prefix`](super::Options::prefix).
     pub given: bool,
-    /// The pointer's attention over [`Trace::input`]. The rest of 1 rests on no character.
+    /// The last layer's attention on each of [`Trace::input`], averaged over its heads. The rest
+    /// of 1 rests on no character.
     pub attention: Vec<f32>,
     /// The share of the token's probability that came from copying the input.
     pub copied: f32,

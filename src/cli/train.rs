@@ -1,0 +1,61 @@
+//! `guiyi train`.
+
+use super::data::DataArgs;
+use crate::train::{Project, Schedule, Stage};
+use anyhow::{Result, ensure};
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    data: DataArgs,
+    /// Train only this network, and export nothing
+    #[arg(long, value_enum)]
+    stage: Option<Stage>,
+    /// Train nothing: fit the confidence and export the checkpoints as they are
+    #[arg(long, conflicts_with = "stage")]
+    export: bool,
+    /// The stage's steps in all, counting those of a resumed run
+    #[arg(long, requires = "stage")]
+    steps: Option<usize>,
+    /// The stage's highest learning rate
+    #[arg(long, requires = "stage")]
+    rate: Option<f32>,
+    /// Another seed for the first weights and the batches
+    #[arg(long)]
+    seed: Option<u32>,
+    /// Start from random embeddings, not from those of bert-base-chinese in the data folder
+    #[arg(long)]
+    no_bert: bool,
+    /// The lexicons and phrasings
+    #[arg(long, value_name = "DIR", default_value = "kb")]
+    kb: PathBuf,
+    /// The checkpoints. A run goes on from what is there
+    #[arg(long, value_name = "DIR", default_value = "target/training")]
+    run: PathBuf,
+    /// Where the int8 weights go
+    #[arg(long, value_name = "DIR", default_value = "models")]
+    out: PathBuf,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let data = args.data.folder()?;
+    let project = Project::open(data, &args.kb, &args.run)?;
+    let bert = (!args.no_bert).then(|| data.join("bert-base-chinese"));
+    for stage in Stage::ALL
+        .into_iter()
+        .filter(|stage| !args.export && args.stage.is_none_or(|only| only == *stage))
+    {
+        let usual = stage.schedule();
+        let schedule = Schedule {
+            steps: args.steps.unwrap_or(usual.steps),
+            rate: args.rate.unwrap_or(usual.rate),
+            seed: args.seed.map_or(usual.seed, |seed| u64::from(seed) + stage as u64),
+            ..usual
+        };
+        ensure!(schedule.rate > 0.0, "the rate must be positive");
+        eprintln!("{stage:?}: {} steps", schedule.steps);
+        project.train(stage, schedule, bert.as_deref())?;
+    }
+    if args.stage.is_none() { project.export(&args.out) } else { Ok(()) }
+}

@@ -1,0 +1,128 @@
+//! Files of texts with their right entries.
+
+use crate::{
+    catalog::{Catalog, Code},
+    table,
+    text::clean_name,
+};
+use anyhow::{Context, Result};
+use std::{collections::BTreeSet, fmt, fs, path::Path};
+
+/// One right entry, known by its name, its code, or both.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Label {
+    /// The name, if the file gives names.
+    pub name: Option<String>,
+    /// The code, if the file gives codes or the name is in the labels' catalog.
+    pub code: Option<String>,
+}
+
+/// A text and its right entries. None means that it is no procedure.
+#[derive(Clone, Debug)]
+pub struct Labelled {
+    /// The text.
+    pub text: String,
+    /// The entries.
+    pub labels: Vec<Label>,
+}
+
+/// How finely an answer is compared with the labels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Grain {
+    /// By name, or by whole code where the labels have no names.
+    Entry,
+    /// By the first four digits of the code.
+    Standard,
+}
+
+impl fmt::Display for Grain {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(if *self == Self::Entry { "entry" } else { "four-digit code" })
+    }
+}
+
+/// The sizes of the right set, the given set and their intersection.
+#[derive(Clone, Copy, Debug)]
+pub struct Judgement {
+    right: usize,
+    given: usize,
+    shared: usize,
+}
+
+impl Judgement {
+    /// Whether the sets are equal: the paper's strict accuracy.
+    pub fn is_exact(self) -> bool {
+        self.shared == self.right.max(self.given)
+    }
+
+    /// The score of the CHIP 2019 shared task.
+    pub fn official(self) -> f32 {
+        if self.is_exact() { 1.0 } else { self.shared as f32 / self.right.max(self.given) as f32 }
+    }
+}
+
+impl Labelled {
+    /// Compares an answer's codes and names with the labels.
+    pub fn judge<'a>(
+        &self,
+        answer: impl Iterator<Item = (&'a str, &'a str)>,
+        grain: Grain,
+    ) -> Judgement {
+        let by_name = self.labels.iter().any(|label| label.name.is_some());
+        let key = |code: &str, name: &str| match grain {
+            Grain::Entry if by_name => name.to_owned(),
+            Grain::Entry => code.to_lowercase(),
+            Grain::Standard => {
+                Code::parse(code).map_or_else(|| name.to_owned(), |code| code.to_string())
+            }
+        };
+        let right = self.labels.iter().map(|l| {
+            key(l.code.as_deref().unwrap_or_default(), l.name.as_deref().unwrap_or_default())
+        });
+        let (right, given): (BTreeSet<_>, BTreeSet<_>) =
+            (right.collect(), answer.map(|(code, name)| key(code, name)).collect());
+        Judgement {
+            right: right.len(),
+            given: given.len(),
+            shared: right.intersection(&given).count(),
+        }
+    }
+
+    /// A text whose entries are known by `codes`, which commas separate.
+    pub fn coded(text: &str, codes: &str) -> Self {
+        let codes = codes.split(',').map(str::trim).filter(|code| !code.is_empty());
+        let labels = codes.map(|code| Label { name: None, code: Some(code.to_owned()) });
+        Self { text: text.to_owned(), labels: labels.collect() }
+    }
+}
+
+/// Reads a catalog file.
+pub fn read_catalog(path: &Path) -> Result<Catalog> {
+    let read = || anyhow::Ok(Catalog::from_file(&fs::read(path)?)?);
+    read().with_context(|| path.display().to_string())
+}
+
+/// Reads a table with a header and two columns: the text, and either codes separated by commas
+/// or names of `catalog` separated by `##`.
+pub fn read(path: &Path, catalog: &Catalog) -> Result<Vec<Labelled>> {
+    let read = || anyhow::Ok(table::read(&fs::read(path)?)?);
+    let sheets = read().with_context(|| path.display().to_string())?;
+    let rows = sheets.iter().take(1).flat_map(|sheet| &sheet.rows);
+    let rows = rows.filter(|row| row.iter().any(|cell| !cell.is_empty())).skip(1);
+    let labelled = rows.map(|row| {
+        let answer = row.get(1).map_or("", |cell| cell.trim());
+        if answer.split(',').all(|code| code.is_empty() || Code::parse(code.trim()).is_some()) {
+            return Labelled::coded(&row[0], answer);
+        }
+        let label = |name: &str| {
+            let namesakes = catalog.named(&clean_name(name)).iter();
+            let entry = namesakes.min_by_key(|id| catalog.is_heading(**id));
+            Label {
+                name: Some(name.to_owned()),
+                code: entry.map(|id| catalog.entry(*id).code.clone()),
+            }
+        };
+        Labelled { text: row[0].clone(), labels: answer.split("##").map(label).collect() }
+    });
+    Ok(labelled.collect())
+}

@@ -1,0 +1,139 @@
+//! The scores of an engine on labelled rows.
+
+use super::labelled::{Grain, Judgement, Labelled};
+use crate::{
+    catalog::Code,
+    procedure::{Engine, Error, Options, Record, Status},
+};
+use rayon::prelude::*;
+use std::fmt;
+
+/// The first category of each chapter of ICD-9-CM-3.
+const CHAPTERS: [(u8, &str); 18] = [
+    (0, "00 not elsewhere classified"),
+    (1, "01-05 nervous system"),
+    (6, "06-07 endocrine"),
+    (8, "08-16 eye"),
+    (17, "17 miscellaneous"),
+    (18, "18-20 ear"),
+    (21, "21-29 nose, mouth, pharynx"),
+    (30, "30-34 respiratory"),
+    (35, "35-39 cardiovascular"),
+    (40, "40-41 blood and lymph"),
+    (42, "42-54 digestive"),
+    (55, "55-59 urinary"),
+    (60, "60-64 male genital"),
+    (65, "65-71 female genital"),
+    (72, "72-75 obstetric"),
+    (76, "76-84 musculoskeletal"),
+    (85, "85-86 skin and breast"),
+    (87, "87-99 diagnostic, therapeutic"),
+];
+
+/// One row with the engine's answer.
+pub struct Scored<'a> {
+    /// The row.
+    pub row: &'a Labelled,
+    /// The answer.
+    pub record: Record,
+    /// How they compare.
+    pub judgement: Judgement,
+}
+
+/// So many of so many.
+#[derive(Clone, Copy, Debug)]
+pub struct Share(pub usize, pub usize);
+
+impl Share {
+    /// Counts the true ones.
+    pub fn of(flags: impl IntoIterator<Item = bool>) -> Self {
+        flags
+            .into_iter()
+            .fold(Self(0, 0), |share, flag| Self(share.0 + usize::from(flag), share.1 + 1))
+    }
+
+    /// As a percentage, or 0 of none.
+    pub fn percent(self) -> f32 {
+        100.0 * self.0 as f32 / self.1.max(1) as f32
+    }
+}
+
+impl fmt::Display for Share {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{:5.1}  ({} of {})", self.percent(), self.0, self.1)
+    }
+}
+
+/// Every row's answer. It displays as a summary.
+pub struct Report<'a> {
+    /// The rows, in order.
+    pub rows: Vec<Scored<'a>>,
+    grain: Grain,
+}
+
+impl<'a> Report<'a> {
+    /// Codes `rows` on all cores.
+    pub fn new(
+        engine: &Engine,
+        options: &Options,
+        rows: &'a [Labelled],
+        grain: Grain,
+    ) -> Result<Self, Error> {
+        let score = |row: &'a Labelled| {
+            let record = engine.normalize_with(&row.text, options)?;
+            let judgement =
+                row.judge(record.entities.iter().map(|e| (&e.code[..], &e.name[..])), grain);
+            Ok(Scored { row, record, judgement })
+        };
+        Ok(Self { rows: rows.par_iter().map(score).collect::<Result<_, Error>>()?, grain })
+    }
+
+    /// The strict accuracy on the rows that `wanted` picks.
+    pub fn accuracy(&self, wanted: impl Fn(&Scored) -> bool) -> Share {
+        Share::of(self.rows.iter().filter(|row| wanted(row)).map(|row| row.judgement.is_exact()))
+    }
+
+    /// The strict accuracy in each chapter, by the first right code.
+    pub fn by_chapter(&self) -> Vec<(&'static str, Share)> {
+        let chapter = |scored: &Scored| {
+            let category = Code::parse(scored.row.labels.first()?.code.as_ref()?)?.category();
+            Some(CHAPTERS.iter().rfind(|chapter| chapter.0 <= category)?.1)
+        };
+        let shares = CHAPTERS
+            .iter()
+            .map(|(_, name)| (*name, self.accuracy(|row| chapter(row) == Some(name))));
+        shares.filter(|share| share.1.1 > 0).collect()
+    }
+}
+
+impl fmt::Display for Report<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let is_confident = |row: &Scored| row.record.status == Status::Confident;
+        let official: f32 = self.rows.iter().map(|row| row.judgement.official()).sum();
+        writeln!(out, "{:<24}{}", "compared by", self.grain)?;
+        for (name, share) in [
+            ("strict accuracy", self.accuracy(|_| true)),
+            ("  one entry", self.accuracy(|row| row.row.labels.len() == 1)),
+            ("  several entries", self.accuracy(|row| row.row.labels.len() > 1)),
+            ("  no procedure", self.accuracy(|row| row.row.labels.is_empty())),
+            ("called confident", Share::of(self.rows.iter().map(is_confident))),
+            ("  of those right", self.accuracy(is_confident)),
+        ] {
+            if share.1 > 0 {
+                writeln!(out, "{name:<24}{share}")?;
+            }
+        }
+        writeln!(
+            out,
+            "{:<24}{:5.1}",
+            "official score",
+            100.0 * official / self.rows.len().max(1) as f32
+        )?;
+        writeln!(
+            out,
+            "{:<24}{:5.1}",
+            "calibration error",
+            100.0 * super::reliability::calibration_error(self)
+        )
+    }
+}

@@ -1,0 +1,257 @@
+//! The matrix product of inference: 8-bit weights times activations rounded to 14 bits.
+//!
+//! WebAssembly's one fast integer product, `i32x4.dot_i16x8_s`, takes 16-bit lanes, so the
+//! activations keep more than 8 bits at no cost. The sums are exact, so every machine agrees.
+
+use super::math::{ROUNDER, peak, vectorized};
+use wide::{i16x8, i32x4};
+
+/// The largest rounded activation. With it, rows of up to 2,048 weights cannot overflow.
+const ACTIVATION_PEAK: f32 = 8191.0;
+
+/// A vector of 32-bit sums, each fed by a pair of 16-bit products.
+trait Lanes: Copy {
+    const COUNT: usize;
+    fn zero() -> Self;
+    /// Widens the first `2 * COUNT` weights.
+    fn load(weights: &[i8]) -> Self;
+    fn splat(pair: [i16; 2]) -> Self;
+    fn add_products(self, a: Self, b: Self) -> Self;
+    fn store(self, sums: &mut [i32]);
+}
+
+#[inline(always)]
+fn joined(pair: [i16; 2]) -> i32 {
+    wide::bytemuck::cast(pair)
+}
+
+/// WebAssembly SIMD, NEON and SSE2.
+impl Lanes for i32x4 {
+    const COUNT: usize = 4;
+
+    #[inline(always)]
+    fn zero() -> Self {
+        Self::ZERO
+    }
+
+    #[inline(always)]
+    fn load(weights: &[i8]) -> Self {
+        let weights: &[i8; 8] = weights.first_chunk().expect("panels are whole");
+        // SAFETY: this reads the eight bytes of `weights`, and needs no alignment.
+        #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+        return unsafe { std::arch::wasm32::i16x8_load_extend_i8x8(weights.as_ptr()) }.into();
+        #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
+        wide::bytemuck::cast(weights.map(i16::from))
+    }
+
+    #[inline(always)]
+    fn splat(pair: [i16; 2]) -> Self {
+        Self::splat(joined(pair))
+    }
+
+    #[inline(always)]
+    fn add_products(self, a: Self, b: Self) -> Self {
+        self + i16x8::dot(wide::bytemuck::cast(a), wide::bytemuck::cast(b))
+    }
+
+    #[inline(always)]
+    fn store(self, sums: &mut [i32]) {
+        sums[..4].copy_from_slice(&self.to_array());
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+mod avx2 {
+    use std::arch::x86_64::*;
+
+    #[target_feature(enable = "avx2")]
+    pub fn multiply(
+        matrix: &super::Matrix,
+        pairs: &[[i16; 2]],
+        scales: &[f32],
+        output: &mut [f32],
+    ) {
+        matrix.multiply_with::<__m256i>(pairs, scales, output);
+    }
+
+    // SAFETY: these methods only run inside `multiply`, whose caller has checked for AVX2. Loads
+    // and stores are unaligned, and stay inside slices of checked length.
+    impl super::Lanes for __m256i {
+        const COUNT: usize = 8;
+
+        #[inline(always)]
+        fn zero() -> Self {
+            unsafe { _mm256_setzero_si256() }
+        }
+
+        #[inline(always)]
+        fn load(weights: &[i8]) -> Self {
+            unsafe { _mm256_cvtepi8_epi16(_mm_loadu_si128(weights[..16].as_ptr().cast())) }
+        }
+
+        #[inline(always)]
+        fn splat(pair: [i16; 2]) -> Self {
+            unsafe { _mm256_set1_epi32(super::joined(pair)) }
+        }
+
+        #[inline(always)]
+        fn add_products(self, a: Self, b: Self) -> Self {
+            unsafe { _mm256_add_epi32(self, _mm256_madd_epi16(a, b)) }
+        }
+
+        #[inline(always)]
+        fn store(self, sums: &mut [i32]) {
+            unsafe { _mm256_storeu_si256(sums[..8].as_mut_ptr().cast(), self) }
+        }
+    }
+}
+
+/// A weight matrix with a scale for each output, packed in the order that the kernel reads it.
+pub struct Matrix {
+    /// Panels of `panel` outputs. In a panel, each pair of inputs has its weights for all outputs.
+    packed: Vec<i8>,
+    scales: Vec<f32>,
+    inputs: usize,
+    /// Two vectors' worth of outputs.
+    panel: usize,
+}
+
+impl Matrix {
+    /// Packs row-major `weights`, a row for each scale. Rows have an even length, and their
+    /// number is a multiple of 16.
+    pub fn new(weights: &[i8], scales: Vec<f32>) -> Self {
+        #[cfg(target_arch = "x86_64")]
+        if is_x86_feature_detected!("avx2") {
+            return Self::pack(weights, scales, 16);
+        }
+        Self::pack(weights, scales, 8)
+    }
+
+    fn pack(weights: &[i8], scales: Vec<f32>, panel: usize) -> Self {
+        let inputs = weights.len() / scales.len();
+        assert!(scales.len().is_multiple_of(16) && inputs.is_multiple_of(2) && inputs <= 2048);
+        let mut packed = vec![[0; 2]; weights.len() / 2];
+        for (output, row) in weights.chunks(inputs).enumerate() {
+            let start = output / panel * panel * inputs / 2 + output % panel;
+            for (slot, pair) in packed[start..].iter_mut().step_by(panel).zip(row.as_chunks().0) {
+                *slot = *pair;
+            }
+        }
+        Self { packed: packed.into_flattened(), scales, inputs, panel }
+    }
+
+    /// How many outputs each row of a product has.
+    pub fn outputs(&self) -> usize {
+        self.scales.len()
+    }
+
+    /// Adds the product of each of `rows` with the weights to the same row of `output`.
+    pub fn add_product(&self, rows: &[f32], output: &mut [f32]) {
+        let mut rounded = vec![0i16; rows.len()];
+        let mut scales = Vec::with_capacity(rows.len() / self.inputs);
+        vectorized(
+            #[inline(always)]
+            || {
+                for (row, rounded) in rows.chunks(self.inputs).zip(rounded.chunks_mut(self.inputs))
+                {
+                    let peak = peak(row).max(1e-20);
+                    let factor = ACTIVATION_PEAK / peak;
+                    for (value, rounded) in row.iter().zip(rounded) {
+                        *rounded = (value * factor + ROUNDER).to_bits() as i16;
+                    }
+                    scales.push(peak / ACTIVATION_PEAK);
+                }
+            },
+        );
+        let pairs = rounded.as_chunks().0;
+        #[cfg(target_arch = "x86_64")]
+        if self.panel == 16 {
+            // SAFETY: `new` chooses this panel only on a CPU with AVX2.
+            return unsafe { avx2::multiply(self, pairs, &scales, output) };
+        }
+        self.multiply_with::<i32x4>(pairs, &scales, output);
+    }
+
+    #[inline(always)]
+    fn multiply_with<L: Lanes>(&self, pairs: &[[i16; 2]], scales: &[f32], output: &mut [f32]) {
+        for column in (0..self.outputs()).step_by(2 * L::COUNT) {
+            let mut row = 0;
+            while row < scales.len() {
+                let at = (row, column);
+                row += match scales.len() - row {
+                    1 => self.tile::<L, 1>(at, pairs, scales, output),
+                    2 => self.tile::<L, 2>(at, pairs, scales, output),
+                    3 | 5 | 6 => self.tile::<L, 3>(at, pairs, scales, output),
+                    _ => self.tile::<L, 4>(at, pairs, scales, output),
+                };
+            }
+        }
+    }
+
+    /// Multiplies `ROWS` rows by one panel, with all sums in registers. Returns `ROWS`.
+    #[inline(always)]
+    fn tile<L: Lanes, const ROWS: usize>(
+        &self,
+        (row, column): (usize, usize),
+        pairs: &[[i16; 2]],
+        scales: &[f32],
+        output: &mut [f32],
+    ) -> usize {
+        let (depth, panel) = (self.inputs / 2, 2 * L::COUNT);
+        let weights = &self.packed[column * self.inputs..][..depth * 2 * panel];
+        let rows: [&[[i16; 2]]; ROWS] =
+            std::array::from_fn(|r| &pairs[(row + r) * depth..][..depth]);
+        let mut sums = [[L::zero(); 2]; ROWS];
+        for (step, weights) in (0..depth).zip(weights.chunks_exact(2 * panel)) {
+            let (left, right) = (L::load(weights), L::load(&weights[panel..]));
+            for r in 0..ROWS {
+                let pair = L::splat(rows[r][step]);
+                sums[r] =
+                    [sums[r][0].add_products(pair, left), sums[r][1].add_products(pair, right)];
+            }
+        }
+        let weight_scales = &self.scales[column..][..panel];
+        for (r, [left, right]) in sums.into_iter().enumerate() {
+            let mut flat = [0; 16];
+            left.store(&mut flat);
+            right.store(&mut flat[L::COUNT..]);
+            let output = &mut output[(row + r) * self.outputs() + column..][..panel];
+            let scale = scales[row + r];
+            for lane in 0..panel {
+                output[lane] += flat[lane] as f32 * (weight_scales[lane] * scale);
+            }
+        }
+        ROWS
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use rand::prelude::*;
+
+    #[test]
+    fn matches_a_plain_product_and_every_kernel_gives_the_same_bits() {
+        let mut rng = StdRng::seed_from_u64(3);
+        for (rows, inputs, outputs) in (1..10).map(|rows| (rows, 64 * rows, 48)) {
+            let weights: Vec<i8> =
+                (0..inputs * outputs).map(|_| rng.random_range(-127..=127)).collect();
+            let scales: Vec<f32> = (0..outputs).map(|_| rng.random_range(0.001..0.002)).collect();
+            let x: Vec<f32> = (0..rows * inputs).map(|_| rng.random_range(-1.0..1.0)).collect();
+            let matrices =
+                [Matrix::new(&weights, scales.clone()), Matrix::pack(&weights, scales.clone(), 8)];
+            let [native, portable] = matrices.map(|matrix| {
+                let mut output = vec![1.0; rows * outputs];
+                matrix.add_product(&x, &mut output);
+                output
+            });
+            assert_eq!(native, portable);
+            for (at, found) in native.iter().enumerate() {
+                let (x, row) =
+                    (&x[at / outputs * inputs..], &weights[at % outputs * inputs..][..inputs]);
+                let plain: f32 = row.iter().zip(x).map(|(w, x)| f32::from(*w) * x).sum();
+                assert!((found - 1.0 - plain * scales[at % outputs]).abs() < 1e-3);
+            }
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! Where layers get their weights: a file, or the variables of a training run.
+//!
+//! A weight file is GGUF followed by its CRC-32. Matrices are `Q8_0` with one scale for all the
+//! blocks of a row, so that the kernel can sum a whole row in integers.
+
+use super::{Input, Linear, WIDTH, int8};
+use candle_core::{
+    Device, Result, Tensor, bail,
+    quantized::{GgmlDType, QTensor, gguf_file},
+};
+use candle_transformers::quantized_var_builder::VarBuilder;
+use std::{
+    fmt::Display,
+    io::Cursor,
+    sync::{Arc, OnceLock},
+};
+
+/// The weights in a `Q8_0` block, which follow its 16-bit scale.
+pub const BLOCK: usize = 32;
+/// The metadata key of the JSON text that describes the networks.
+pub const DESCRIPTION: &str = "guiyi.description";
+
+/// Makes or finds the float tensor with a name and shape.
+#[cfg(feature = "train")]
+pub type Provider<'a> = &'a dyn Fn(&str, (usize, usize)) -> Result<Tensor>;
+
+#[derive(Clone, Copy)]
+enum Source<'a> {
+    File(&'a VarBuilder),
+    #[cfg(feature = "train")]
+    Float(Provider<'a>),
+}
+
+/// A checked weight file.
+pub struct File {
+    tensors: VarBuilder,
+    pub description: String,
+}
+
+impl File {
+    pub fn read(bytes: &[u8]) -> Result<Self> {
+        let Some((gguf, checksum)) = bytes.split_last_chunk() else { bail!("it is empty") };
+        if crc32fast::hash(gguf) != u32::from_le_bytes(*checksum) {
+            bail!("its checksum does not match")
+        }
+        let content = gguf_file::Content::read(&mut Cursor::new(gguf))?;
+        let Some(description) = content.metadata.get(DESCRIPTION) else {
+            bail!("it is not Guiyi's")
+        };
+        let tensors = VarBuilder::from_gguf_buffer(gguf, &Device::Cpu)?;
+        Ok(Self { tensors, description: description.to_string()?.clone() })
+    }
+
+    pub fn weights(&self) -> Weights<'_> {
+        Weights { source: Source::File(&self.tensors), path: String::new() }
+    }
+}
+
+/// A table that stays quantized until it is first used.
+pub struct Deferred {
+    stored: Option<Arc<QTensor>>,
+    loaded: OnceLock<Tensor>,
+}
+
+impl Deferred {
+    pub fn get(&self) -> Result<&Tensor> {
+        match (self.loaded.get(), &self.stored) {
+            (Some(loaded), _) => Ok(loaded),
+            (None, Some(stored)) => {
+                stored.dequantize(&Device::Cpu).map(|table| self.loaded.get_or_init(|| table))
+            }
+            (None, None) => bail!("a table is neither stored nor loaded"),
+        }
+    }
+}
+
+/// The weights under one dotted path.
+pub struct Weights<'a> {
+    source: Source<'a>,
+    path: String,
+}
+
+impl<'a> Weights<'a> {
+    #[cfg(feature = "train")]
+    pub fn float(provider: Provider<'a>) -> Self {
+        Self { source: Source::Float(provider), path: String::new() }
+    }
+
+    pub fn under(&self, name: impl Display) -> Self {
+        Self { source: self.source, path: format!("{}{name}.", self.path) }
+    }
+
+    /// A float matrix with `rows` rows of [`WIDTH`].
+    pub fn table(&self, name: &str, rows: usize) -> Result<Tensor> {
+        self.deferred_table(name, rows)?.get().cloned()
+    }
+
+    /// The same, loaded on first use.
+    pub fn deferred_table(&self, name: &str, rows: usize) -> Result<Deferred> {
+        let name = format!("{}{name}", self.path);
+        match self.source {
+            Source::File(file) => Ok(Deferred {
+                stored: Some(file.get((rows, WIDTH), &name)?),
+                loaded: OnceLock::new(),
+            }),
+            #[cfg(feature = "train")]
+            Source::Float(provider) => {
+                Ok(Deferred { stored: None, loaded: provider(&name, (rows, WIDTH))?.into() })
+            }
+        }
+    }
+
+    /// A layer of the shape `(outputs, inputs)`.
+    pub fn linear(&self, name: &str, shape: (usize, usize), input: Input) -> Result<Linear> {
+        self.leading_rows(name, shape, shape.0, input)
+    }
+
+    /// A layer made of a matrix's first `outputs` rows.
+    pub fn leading_rows(
+        &self,
+        name: &str,
+        shape: (usize, usize),
+        outputs: usize,
+        input: Input,
+    ) -> Result<Linear> {
+        let name = format!("{}{name}", self.path);
+        match self.source {
+            Source::File(file) => {
+                let matrix = file.get(shape, &name)?;
+                match matrix.dtype() {
+                    GgmlDType::Q8_0 => Ok(Linear::int8(pack(&matrix, outputs, shape.1)?, input)),
+                    #[cfg(feature = "train")]
+                    GgmlDType::F32 => Ok(Linear::float(
+                        matrix.dequantize(&Device::Cpu)?.narrow(0, 0, outputs)?,
+                        input,
+                    )),
+                    other => bail!("{name} is {other:?}, not int8"),
+                }
+            }
+            #[cfg(feature = "train")]
+            Source::Float(provider) => {
+                Ok(Linear::float(provider(&name, shape)?.narrow(0, 0, outputs)?, input))
+            }
+        }
+    }
+}
+
+fn pack(matrix: &QTensor, outputs: usize, inputs: usize) -> Result<int8::Matrix> {
+    let data = matrix.data()?;
+    let (mut weights, mut scales) = (Vec::with_capacity(outputs * inputs), Vec::new());
+    for row in data.as_chunks::<{ 2 + BLOCK }>().0.chunks(inputs / BLOCK).take(outputs) {
+        scales.push(half::f16::from_le_bytes([row[0][0], row[0][1]]).to_f32());
+        for block in row {
+            weights.extend(block[2..].iter().map(|byte| *byte as i8));
+        }
+    }
+    Ok(int8::Matrix::new(&weights, scales))
+}

@@ -1,0 +1,234 @@
+//! The training examples, each with its entries in all three training catalogs.
+//!
+//! A source labels an example in one catalog. The others get the entry under the same standard
+//! code that fits the text best, so that what one source teaches reaches every catalog.
+
+use crate::{
+    catalog::{Catalog, Code, EntryId, distinct},
+    eval::{
+        labelled::{self, Labelled},
+        phrases::{self, Split},
+    },
+    procedure::{lexicon::prepare, vocabulary::Kind},
+};
+use anyhow::Result;
+use rustc_hash::FxHashMap;
+use std::{fs, path::Path, sync::Arc};
+
+/// Positions in [`Corpus::catalogs`].
+pub const BUILTIN: usize = 0;
+pub const PUMCH: usize = 1;
+pub const NATIONAL: usize = 2;
+
+/// Characters of a name that a text need not spell out.
+const IMPLIED: [char; 6] = ['病', '损', '术', '下', '的', '除'];
+
+pub const KINDS: [Kind; 3] = [Kind::Standard, Kind::Extended, Kind::National];
+
+/// A text with its entries, in the order in which it mentions them.
+#[derive(Clone, Debug)]
+pub struct Example {
+    /// Cleaned, with abbreviations spelled out.
+    pub text: String,
+    /// The entries in each catalog that has them all.
+    pub entries: [Option<Vec<EntryId>>; 3],
+    /// The catalog that the source labelled it in.
+    pub home: usize,
+}
+
+impl Example {
+    pub fn own_entries(&self) -> &[EntryId] {
+        self.entries[self.home].as_deref().unwrap_or_default()
+    }
+
+    /// A text that is no procedure.
+    pub fn nothing(text: &str) -> Self {
+        Self { text: prepare(text).text(), entries: [const { Some(Vec::new()) }; 3], home: BUILTIN }
+    }
+}
+
+pub struct Corpus {
+    pub catalogs: [Arc<Catalog>; 3],
+    /// Yidu-N7K's training pairs.
+    pub pairs: Vec<Example>,
+    /// Yidu-N7K's validation pairs.
+    pub validation: Vec<Example>,
+    /// The phrasings of `kb/`.
+    pub phrases: Vec<Example>,
+    /// Each catalog's names as their own mentions.
+    pub names: [Vec<Example>; 3],
+    pub not_procedures: Vec<Example>,
+    /// The training pairs' texts for each PUMCH entry.
+    wordings: FxHashMap<EntryId, Vec<Vec<char>>>,
+}
+
+impl Corpus {
+    /// The catalogs and the real pairs.
+    pub fn of_pairs(data: &Path) -> Result<Self> {
+        let pumch = labelled::read_catalog(&data.join("yidu-n7k/code.txt"))?;
+        let national = labelled::read_catalog(&data.join("catalogs/national-clinical-1.xlsx"))?;
+        let pairs = labelled::read(&data.join("yidu-n7k/train.xlsx"), &pumch)?;
+        let validation = labelled::read(&data.join("yidu-n7k/val.xlsx"), &pumch)?;
+        let mut corpus = Self::of([Catalog::builtin(), pumch, national]);
+        corpus.pairs = corpus.examples(&pairs, PUMCH);
+        corpus.validation = corpus.examples(&validation, PUMCH);
+        for pair in &corpus.pairs {
+            if let [entry] = pair.own_entries() {
+                corpus.wordings.entry(*entry).or_default().push(pair.text.chars().collect());
+            }
+        }
+        Ok(corpus)
+    }
+
+    /// Everything that the shipped model is trained on.
+    pub fn read(data: &Path, kb: &Path) -> Result<Self> {
+        let mut corpus = Self::of_pairs(data)?;
+        let phrases = corpus.examples(&phrases::read(kb, Split::Train)?, BUILTIN);
+        (corpus.not_procedures, corpus.phrases) =
+            phrases.into_iter().partition(|p| p.own_entries().is_empty());
+        let others = diagnoses_and_drugs(&data.join("ccks2019/train.json"))?;
+        corpus.not_procedures.extend(others.iter().map(|text| Example::nothing(text)));
+        Ok(corpus)
+    }
+
+    /// A corpus of the catalogs' names alone.
+    pub fn of(catalogs: [Catalog; 3]) -> Self {
+        let mut corpus = Self {
+            catalogs: catalogs.map(Arc::new),
+            pairs: Vec::new(),
+            validation: Vec::new(),
+            phrases: Vec::new(),
+            names: Default::default(),
+            not_procedures: Vec::new(),
+            wordings: FxHashMap::default(),
+        };
+        corpus.names = [BUILTIN, PUMCH, NATIONAL].map(|home| {
+            let catalog = &corpus.catalogs[home];
+            let usable = |id: &EntryId| {
+                catalog.most_specific(*id) == *id && catalog.code(*id).detail()[0].is_some()
+            };
+            let example =
+                |id| corpus.example(&prepare(&catalog.entry(id).name).chars, vec![id], home);
+            catalog.ids().filter(usable).map(example).collect()
+        });
+        corpus
+    }
+
+    /// The examples for rows that are labelled in the catalog `home`.
+    pub fn examples(&self, rows: &[Labelled], home: usize) -> Vec<Example> {
+        let catalog = &self.catalogs[home];
+        let example = |row: &Labelled| {
+            let ids = row.labels.iter().map(|label| catalog.find_code(label.code.as_ref()?));
+            let mut ids: Vec<_> =
+                ids.map(|id| Some(catalog.most_specific(id?))).collect::<Option<_>>()?;
+            let text = prepare(&row.text).chars;
+            if home == PUMCH {
+                sort_by_mention(catalog, &text, &mut ids);
+            }
+            Some(self.example(&text, ids, home))
+        };
+        rows.iter().filter_map(example).collect()
+    }
+
+    pub fn example(&self, text: &[char], ids: Vec<EntryId>, home: usize) -> Example {
+        let entries = [BUILTIN, PUMCH, NATIONAL].map(|target| {
+            let mapped = ids.iter().map(|id| self.counterpart(text, (home, *id), target));
+            mapped.collect::<Option<_>>().map(distinct)
+        });
+        Example { text: text.iter().collect(), entries, home }
+    }
+
+    /// The entry of catalog `target` for a text that has entry `id` in catalog `home`. Where a finer
+    /// entry half fits there is none, since a guess would teach the wrong name.
+    fn counterpart(
+        &self,
+        text: &[char],
+        (home, id): (usize, EntryId),
+        target: usize,
+    ) -> Option<EntryId> {
+        if home == target {
+            return Some(id);
+        }
+        let (source, catalog) = (&self.catalogs[home], &self.catalogs[target]);
+        let options: Vec<_> =
+            catalog.under(source.code(id)).filter(|id| !catalog.is_heading(*id)).collect();
+        let is_named =
+            |name: &[char]| options.iter().copied().find(|option| catalog.key(*option) == name);
+        let namesake =
+            is_named(source.key(id)).filter(|_| home != BUILTIN).or_else(|| is_named(text));
+        if namesake.is_some() || options.len() < 2 {
+            return namesake.or(options.first().copied()).map(|id| catalog.most_specific(id));
+        }
+        let source_name = if home == BUILTIN { &[] } else { source.key(id) };
+        let said = [text, source_name, &IMPLIED].concat();
+        let index = catalog.index();
+        // How much of a wording the text bears out, and how well they match both ways.
+        let fit = |wording: &[char]| {
+            let other_approach = wording.contains(&'镜') && !said.contains(&'镜');
+            let borne_out = if other_approach { 0.0 } else { index.coverage(wording, &said) };
+            (borne_out, borne_out * (0.3 + index.coverage(text, wording)))
+        };
+        let mut best = (0.0, options[0]);
+        let mut in_doubt = false;
+        for option in &options {
+            let wordings = self.wordings.get(option).filter(|_| target == PUMCH);
+            let wordings = wordings.into_iter().flatten().map(Vec::as_slice);
+            for (borne_out, score) in wordings.chain([catalog.key(*option)]).map(fit) {
+                // The first entry under a code is its general one, which every such text fits.
+                let is_general = *option == options[0];
+                in_doubt |= borne_out > 0.65 && !is_general;
+                if score > best.0 && (borne_out > 0.88 || is_general && borne_out > 0.65) {
+                    best = (score, *option);
+                }
+            }
+        }
+        (best.0 > 0.0 || !in_doubt).then(|| catalog.most_specific(best.1))
+    }
+
+    /// The standard codes of an example, unless one of its entries is a heading.
+    pub fn codes(&self, example: &Example) -> Option<Vec<Code>> {
+        let catalog = &self.catalogs[example.home];
+        let code = |id: &EntryId| (!catalog.is_heading(*id)).then(|| catalog.code(*id));
+        example.own_entries().iter().map(code).collect::<Option<_>>().map(distinct)
+    }
+
+    /// Whether a training pair has this PUMCH entry alone.
+    pub fn is_attested(&self, id: EntryId) -> bool {
+        self.wordings.contains_key(&id)
+    }
+
+    /// Every example that is trained on.
+    pub fn all(&self) -> impl Iterator<Item = &Example> {
+        [&self.pairs, &self.phrases, &self.not_procedures].into_iter().chain(&self.names).flatten()
+    }
+}
+
+/// Sorts entries by where the characters that set each apart occur in the text.
+fn sort_by_mention(catalog: &Catalog, text: &[char], ids: &mut [EntryId]) {
+    let keys: Vec<_> = ids.iter().map(|id| catalog.key(*id)).collect();
+    ids.sort_by_cached_key(|id| {
+        let (mut sum, mut total) = (text.len() as f32 * 0.01, 0.01);
+        for (position, char) in text.iter().enumerate().filter(|c| catalog.key(*id).contains(c.1)) {
+            let sharers = keys.iter().filter(|key| key.contains(char)).count();
+            let repeats = text.iter().filter(|other| *other == char).count();
+            let weight =
+                catalog.index().rarity(*char) / (sharers * sharers * repeats * repeats) as f32;
+            (sum, total) = (sum + weight * position as f32, total + weight);
+        }
+        ((sum / total * 100.0) as u32, *id)
+    });
+}
+
+/// The distinct diagnoses and drugs in a CCKS 2019 file.
+fn diagnoses_and_drugs(path: &Path) -> Result<Vec<String>> {
+    let mut found = std::collections::BTreeSet::new();
+    for line in fs::read_to_string(path)?.lines() {
+        let note: serde_json::Value = serde_json::from_str(line)?;
+        let lists = note.as_object().into_iter().flatten().filter_map(|field| field.1.as_array());
+        let wanted = lists
+            .flatten()
+            .filter(|e| e["entity_type"] == "疾病和诊断" || e["entity_type"] == "药物");
+        found.extend(wanted.filter_map(|entity| Some(entity["entity"].as_str()?.to_owned())));
+    }
+    Ok(found.into_iter().filter(|text| !text.contains(['术', '疗'])).collect())
+}

@@ -1,0 +1,78 @@
+//! The paper's Algorithm 3: a generator of its own for each set of categories.
+
+use super::{
+    corpus::{BUILTIN, Corpus, NATIONAL, PUMCH},
+    generator::{self, MENTIONS, Teacher},
+    optimizer::Optimizer,
+    parameters::{self, Parameters, Precision, Tensors},
+    run,
+};
+use crate::{
+    nn::Dropout,
+    procedure::{Error, Model, Refiner, model::Description},
+};
+use anyhow::Result;
+use std::{
+    collections::HashMap,
+    path::Path,
+    sync::{Arc, Mutex, PoisonError},
+};
+
+const RATE: f32 = 1e-4;
+/// A model takes about 10 MB, so only so many are kept.
+const KEPT_MODELS: usize = 128;
+
+/// Fine-tunes the whole generator in one pass over the training pairs of the given categories.
+pub struct FineTuner {
+    description: Description,
+    tensors: Tensors,
+    corpus: Corpus,
+    models: Mutex<HashMap<Vec<u8>, Arc<Model>>>,
+}
+
+impl FineTuner {
+    /// Starts from the weight file `weights`, with the training pairs in the folder `data`.
+    pub fn new(weights: &[u8], data: &Path) -> Result<Self> {
+        let (description, tensors) = parameters::import(weights)?;
+        Ok(Self { description, tensors, corpus: Corpus::of_pairs(data)?, models: Mutex::default() })
+    }
+
+    fn tune(&self, categories: &[u8]) -> Result<Model> {
+        let (model, parameters) =
+            Parameters::build(&self.description, &self.tensors, "generator.", 0)?;
+        let teacher = Teacher { corpus: &self.corpus, model: &model };
+        let is_inside =
+            |id: &_| categories.contains(&self.corpus.catalogs[PUMCH].code(*id).category());
+        let pairs =
+            self.corpus.pairs.iter().filter(|pair| pair.own_entries().iter().all(is_inside));
+        let lessons = pairs.map(|pair| {
+            teacher.lesson(&Vec::from_iter(pair.text.chars()), pair, &[BUILTIN, PUMCH, NATIONAL])
+        });
+        let mut optimizer = Optimizer::default();
+        for (step, lessons) in lessons.collect::<Vec<_>>().chunks(MENTIONS).enumerate() {
+            let loss = generator::loss(
+                &model,
+                lessons,
+                false,
+                &mut Dropout { rate: 0.1, seed: step as u32 },
+            )?;
+            optimizer.step(&parameters, run::gradients(&loss, &parameters)?, step, RATE)?;
+        }
+        let tensors = self.tensors.clone().into_iter().chain(parameters.values()).collect();
+        Ok(Model::from_bytes(&parameters::export(&self.description, &tensors, Precision::Int8)?)?)
+    }
+}
+
+impl Refiner for FineTuner {
+    fn model_for(&self, categories: &[u8]) -> Result<Arc<Model>, Error> {
+        let mut models = self.models.lock().unwrap_or_else(PoisonError::into_inner);
+        if !models.contains_key(categories) {
+            if models.len() == KEPT_MODELS {
+                models.clear();
+            }
+            let model = self.tune(categories).map_err(|error| Error::Compute(error.to_string()))?;
+            models.insert(categories.to_vec(), Arc::new(model));
+        }
+        Ok(models[categories].clone())
+    }
+}

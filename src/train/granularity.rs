@@ -1,0 +1,149 @@
+//! Characters against words (the paper's Table 7), in short runs of equal length.
+
+use super::{
+    corpus::{Corpus, Example, PUMCH},
+    generator::{self, Lesson, MENTIONS},
+    parameters::{Parameters, Tensors},
+    run::{self, Schedule, Task},
+};
+use crate::{
+    nn::Dropout,
+    procedure::{
+        Model,
+        beam::Beam,
+        decoder::{Decoder, Settings},
+        generator::Sizes,
+        model::Description,
+        vocabulary::{self, END, FIRST_TEXT, Kind, Token, UNKNOWN, Vocabulary},
+    },
+};
+use anyhow::Result;
+use candle_core::Tensor;
+use jieba_rs::Jieba;
+use rand::prelude::*;
+use std::{collections::BTreeSet, path::Path};
+
+/// What a token is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unit {
+    /// A word, as jieba cuts them.
+    Word,
+    /// A character.
+    Character,
+}
+
+/// The paper's training data: the pairs, and the catalog's names as their own mentions.
+pub struct Experiment {
+    corpus: Corpus,
+    jieba: Jieba,
+}
+
+struct PlainTask<'a> {
+    model: &'a Model,
+    /// The pairs and the names, which are drawn equally often.
+    lessons: [Vec<Lesson>; 2],
+}
+
+impl Task for PlainTask<'_> {
+    fn loss(&self, rng: &mut StdRng, dropout: &mut Dropout) -> Result<Tensor> {
+        let lessons =
+            self.lessons.iter().flat_map(|lessons| lessons.choose_multiple(rng, MENTIONS / 2));
+        generator::loss(self.model, &lessons.cloned().collect::<Vec<_>>(), false, dropout)
+    }
+
+    fn validate(&self) -> Result<String> {
+        Ok(String::new())
+    }
+}
+
+impl Experiment {
+    /// Reads the data in the folder `data`.
+    pub fn new(data: &Path) -> Result<Self> {
+        Ok(Self { corpus: Corpus::of_pairs(data)?, jieba: Jieba::new() })
+    }
+
+    fn cut(&self, text: &str, unit: Unit) -> Vec<String> {
+        match unit {
+            Unit::Word => {
+                self.jieba.cut(text, true).into_iter().map(|token| token.word.to_owned()).collect()
+            }
+            Unit::Character => text.chars().map(String::from).collect(),
+        }
+    }
+
+    /// An example's input, and the category and name of each of its entries.
+    fn pieces(
+        &self,
+        example: &Example,
+        [input, output]: [Unit; 2],
+    ) -> (Vec<String>, Vec<(u8, Vec<String>)>) {
+        let catalog = &self.corpus.catalogs[PUMCH];
+        let entry = |id: &_| {
+            (catalog.code(*id).category(), self.cut(&String::from_iter(catalog.key(*id)), output))
+        };
+        (self.cut(&example.text, input), example.own_entries().iter().map(entry).collect())
+    }
+
+    /// Trains a new generator on these input and output units. Returns its strict accuracy on the
+    /// validation pairs, decoded greedily and without the constraint, as in the paper.
+    pub fn accuracy(&self, units: [Unit; 2], steps: usize) -> Result<f32> {
+        let sources = [&self.corpus.pairs, &self.corpus.names[PUMCH]];
+        let (mut readable, mut writable) = (BTreeSet::new(), BTreeSet::new());
+        for (input, entries) in
+            sources.into_iter().flatten().map(|example| self.pieces(example, units))
+        {
+            readable.extend(input);
+            writable.extend(entries.into_iter().flat_map(|entry| entry.1));
+        }
+        let texts: Vec<_> =
+            writable.iter().chain(readable.difference(&writable)).cloned().collect();
+        let sizes = Sizes {
+            tokens: FIRST_TEXT as usize + texts.len() + 16,
+            writable: (FIRST_TEXT as usize + writable.len()).next_multiple_of(16),
+            codes: 16,
+        };
+        let padding = (0..16).map(|index| format!("<padding {index}>"));
+        let tokenizer = Vocabulary::json(texts.into_iter().chain(padding));
+        let description =
+            Description { tokenizer, sizes, codes: String::new(), chooser: Default::default() };
+        let (model, parameters) =
+            Parameters::build(&description, &Tensors::new(), "generator.", 1)?;
+        let lesson = |example: &Example| {
+            let token = |text: &String| model.vocabulary.parse(text).unwrap_or(UNKNOWN);
+            let (input, entries) = self.pieces(example, units);
+            let entries = entries.iter().flat_map(|(category, name)| {
+                [vocabulary::label(*category)].into_iter().chain(name.iter().map(token))
+            });
+            let output = [Kind::Extended.token()].into_iter().chain(entries).chain([END]).collect();
+            Lesson {
+                mention: input.iter().map(token).collect(),
+                outputs: vec![output],
+                codes: Some(Vec::new()),
+            }
+        };
+        let task = PlainTask {
+            model: &model,
+            lessons: sources.map(|source| source.iter().map(lesson).collect()),
+        };
+        let schedule =
+            Schedule { steps, rate: 3e-3, dropout: 0.1, seed: 1, checkpoint_every: steps };
+        run::train(&task, &parameters, schedule, &tempfile::tempdir()?.path().join("run"))?;
+        let names = |tokens: &[Token]| -> BTreeSet<String> {
+            let names = tokens.split(|token| *token < FIRST_TEXT).filter(|name| !name.is_empty());
+            names
+                .map(|name| name.iter().map(|token| model.vocabulary.spell(*token)).collect())
+                .collect()
+        };
+        let mut right = 0.0;
+        for lesson in self.corpus.validation.iter().map(lesson) {
+            let mut decoder = Decoder::new(
+                &model,
+                &lesson.mention,
+                Settings { kind: Kind::Extended, refine: false, traced: false },
+            )?;
+            let search = Beam { constraint: None, width: 1, given: &[] }.search(&mut decoder)?;
+            right += f32::from(names(&search.outputs[0].tokens) == names(&lesson.outputs[0]));
+        }
+        Ok(100.0 * right / self.corpus.validation.len() as f32)
+    }
+}

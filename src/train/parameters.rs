@@ -1,0 +1,144 @@
+//! A network's variables: their first values, and their export to a weight file.
+
+use crate::{
+    nn::weights::{BLOCK, DESCRIPTION, File, Weights},
+    procedure::{Model, model::Description},
+};
+use candle_core::{
+    Device, Result, Tensor, Var,
+    quantized::{GgmlDType, QTensor, ggml_file::qtensor_from_ggml, gguf_file},
+};
+use rand::prelude::*;
+use std::{
+    cell::RefCell,
+    collections::{BTreeMap, HashMap},
+    io::Cursor,
+};
+
+/// Float matrices by name.
+pub type Tensors = HashMap<String, Tensor>;
+
+/// The root mean square of a new embedding.
+pub const EMBEDDING_SIZE: f32 = 0.09;
+
+/// Whether a matrix is looked up by row, and so is no linear map.
+pub fn is_table(name: &str) -> bool {
+    ["embedding", "marks", "shift"].iter().any(|kind| name.ends_with(kind))
+}
+
+/// The variables of one network, by name.
+pub struct Parameters(pub BTreeMap<String, Var>);
+
+impl Parameters {
+    /// Builds a float model whose tensors start from `known`, or else from seeded noise. Those whose
+    /// names start with `prefix` are its variables.
+    pub fn build(
+        description: &Description,
+        known: &Tensors,
+        prefix: &str,
+        seed: u64,
+    ) -> Result<(Model, Self)> {
+        let variables = RefCell::new(BTreeMap::<String, Var>::new());
+        let provide = |name: &str, shape| {
+            if let Some(variable) = variables.borrow().get(name) {
+                return Ok(variable.as_tensor().clone());
+            }
+            let value = known
+                .get(name)
+                .map_or_else(|| initial(name, shape, seed), |value| value.reshape(shape))?;
+            if !name.starts_with(prefix) {
+                return Ok(value);
+            }
+            let variable = Var::from_tensor(&value)?;
+            variables.borrow_mut().insert(name.to_owned(), variable.clone());
+            Ok(variable.into_inner())
+        };
+        let model = Model::new(description, &Weights::float(&provide))?;
+        Ok((model, Self(variables.into_inner())))
+    }
+
+    /// The present values.
+    pub fn values(&self) -> Tensors {
+        self.0
+            .iter()
+            .map(|(name, variable)| (name.clone(), variable.as_detached_tensor()))
+            .collect()
+    }
+}
+
+fn initial(name: &str, (rows, columns): (usize, usize), seed: u64) -> Result<Tensor> {
+    let size = match name.rsplit('.').next() {
+        Some("embedding") => EMBEDDING_SIZE,
+        Some("shift") => {
+            return Tensor::zeros((rows, columns), candle_core::DType::F32, &Device::Cpu);
+        }
+        _ if is_table(name) => EMBEDDING_SIZE / 3.0,
+        Some("output" | "queries" | "score") => 0.4 / (columns as f32).sqrt(),
+        _ => 1.0 / (columns as f32).sqrt(),
+    };
+    let mut rng = StdRng::seed_from_u64(seed ^ u64::from(crc32fast::hash(name.as_bytes())));
+    let bound = size * 3f32.sqrt();
+    let values = (0..rows * columns).map(|_| rng.random_range(-bound..bound));
+    Tensor::from_vec(values.collect(), (rows, columns), &Device::Cpu)
+}
+
+/// How a weight file stores its matrices.
+#[derive(Clone, Copy)]
+pub enum Precision {
+    Int8,
+    Float,
+}
+
+/// The bytes of a weight file, in the format that `nn::weights` reads.
+/// Networks that `tensors` lacks get their first values.
+pub fn export(
+    description: &Description,
+    tensors: &Tensors,
+    precision: Precision,
+) -> Result<Vec<u8>> {
+    let tensors = &Parameters::build(description, tensors, "", 0)?.1.values();
+    let mut stored = BTreeMap::new();
+    for (name, tensor) in tensors {
+        let tensor = match precision {
+            Precision::Int8 => quantize(tensor)?,
+            Precision::Float => QTensor::quantize(tensor, GgmlDType::F32)?,
+        };
+        stored.insert(name.as_str(), tensor);
+    }
+    let stored: Vec<_> = stored.iter().map(|(name, tensor)| (*name, tensor)).collect();
+    let mut file = Cursor::new(Vec::new());
+    let description = gguf_file::Value::String(
+        serde_json::to_string(description).map_err(candle_core::Error::wrap)?,
+    );
+    gguf_file::write(&mut file, &[(DESCRIPTION, &description)], &stored)?;
+    let mut bytes = file.into_inner();
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    Ok(bytes)
+}
+
+/// The description and the dequantized tensors of a weight file.
+pub fn import(bytes: &[u8]) -> anyhow::Result<(Description, Tensors)> {
+    let description = serde_json::from_str(&File::read(bytes)?.description)?;
+    let mut file = Cursor::new(bytes);
+    let content = gguf_file::Content::read(&mut file)?;
+    let tensor = |name: &String| {
+        Ok((name.clone(), content.tensor(&mut file, name, &Device::Cpu)?.dequantize(&Device::Cpu)?))
+    };
+    Ok((description, content.tensor_infos.keys().map(tensor).collect::<Result<_>>()?))
+}
+
+/// The largest stored weight. Leaving two of the eight bits unused makes the download a quarter
+/// smaller once compressed, and costs no accuracy.
+const WEIGHT_PEAK: f32 = 31.0;
+
+fn quantize(matrix: &Tensor) -> Result<QTensor> {
+    let mut blocks = Vec::new();
+    for row in matrix.to_vec2::<f32>()? {
+        let scale = half::f16::from_f32((crate::nn::math::peak(&row) / WEIGHT_PEAK).max(1e-6));
+        for block in row.chunks(BLOCK) {
+            blocks.extend(scale.to_le_bytes());
+            blocks.extend(block.iter().map(|weight| (weight / scale.to_f32()).round() as i8 as u8));
+        }
+    }
+    qtensor_from_ggml(GgmlDType::Q8_0, &blocks, matrix.dims().to_vec(), &Device::Cpu)
+}

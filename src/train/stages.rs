@@ -1,0 +1,202 @@
+//! The stages of training, and the folder that holds their results.
+
+use super::{
+    adapters::AdapterTask,
+    chooser,
+    corpus::Corpus,
+    generator::{GeneratorTask, Teacher},
+    noise::Noise,
+    parameters::{self, Parameters, Precision, Tensors},
+    pretrained,
+    reranker::RerankerTask,
+    run::{self, Schedule},
+    sampler::Sampler,
+};
+use crate::{
+    catalog::Code,
+    procedure::{
+        Model,
+        generator::Sizes,
+        model::Description,
+        vocabulary::{FIRST_TEXT, Vocabulary},
+    },
+};
+use anyhow::{Context, Result, ensure};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fs,
+    path::{Path, PathBuf},
+};
+
+/// A network that is trained by itself. Later ones start from the generator.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum Stage {
+    /// The encoder-decoder and its code head
+    Generator,
+    /// The cross-encoder
+    Reranker,
+    /// The adapter of each category
+    Adapters,
+}
+
+impl Stage {
+    /// The stages in their order.
+    pub const ALL: [Self; 3] = [Self::Generator, Self::Reranker, Self::Adapters];
+
+    /// The schedule that made the shipped weights.
+    pub fn schedule(self) -> Schedule {
+        let (steps, rate) = match self {
+            Self::Generator => (12_000, 3e-3),
+            Self::Reranker => (4_000, 1e-3),
+            Self::Adapters => (100, 1e-2),
+        };
+        Schedule { steps, rate, dropout: 0.1, seed: 1 + self as u64, checkpoint_every: 250 }
+    }
+
+    /// What the names of its tensors start with.
+    fn prefix(self) -> &'static str {
+        ["generator.", "reranker.", "adapters."][self as usize]
+    }
+}
+
+/// A training run: its data, and the folder of its checkpoints.
+pub struct Project {
+    data: PathBuf,
+    kb: PathBuf,
+    folder: PathBuf,
+    corpus: Corpus,
+    noise: Noise,
+    description: Description,
+}
+
+impl Project {
+    /// Reads the labelled `data` and the phrasings in `kb`. A new `folder` gets its vocabulary.
+    pub fn open(data: &Path, kb: &Path, folder: &Path) -> Result<Self> {
+        let corpus = Corpus::read(data, kb)?;
+        let noise = Noise::read(kb, &corpus)?;
+        let path = folder.join("description.json");
+        if !path.exists() {
+            fs::create_dir_all(folder)?;
+            fs::write(&path, serde_json::to_vec(&describe(&corpus, &noise))?)?;
+        }
+        let description = serde_json::from_slice(&fs::read(&path)?)
+            .with_context(|| path.display().to_string())?;
+        Ok(Self {
+            data: data.into(),
+            kb: kb.into(),
+            folder: folder.into(),
+            corpus,
+            noise,
+            description,
+        })
+    }
+
+    fn checkpoint(&self, stage: Stage) -> PathBuf {
+        self.folder.join(format!("{}safetensors", stage.prefix()))
+    }
+
+    /// The weights trained so far. An untrained re-ranker is the generator's encoder.
+    fn tensors(&self) -> Result<Tensors> {
+        let mut tensors = Tensors::new();
+        for stage in Stage::ALL {
+            let mut trained = run::read_checkpoint(&self.checkpoint(stage))?;
+            trained.retain(|name, _| name.starts_with(stage.prefix()));
+            for (name, tensor) in &trained {
+                let twin = name
+                    .strip_prefix("generator.encoder.")
+                    .map(|rest| format!("reranker.encoder.{rest}"));
+                tensors.extend(twin.map(|twin| (twin, tensor.clone())));
+            }
+            tensors.extend(trained);
+        }
+        Ok(tensors)
+    }
+
+    /// Trains one stage, or goes on with it. `bert` is the folder of the pretrained model whose
+    /// embeddings a new generator starts from.
+    pub fn train(&self, stage: Stage, schedule: Schedule, bert: Option<&Path>) -> Result<()> {
+        let mut tensors = self.tensors()?;
+        ensure!(stage == Stage::Generator || !tensors.is_empty(), "train the generator first");
+        if let Some(bert) = bert.filter(|_| tensors.is_empty()) {
+            let vocabulary = Vocabulary::from_json(&self.description.tokenizer)?;
+            tensors.insert(
+                "generator.encoder.embedding".into(),
+                pretrained::embeddings(bert, &vocabulary, schedule.seed)?,
+            );
+        }
+        let (model, parameters) =
+            &Parameters::build(&self.description, &tensors, stage.prefix(), schedule.seed)?;
+        let (sampler, teacher) =
+            (&Sampler::new(&self.corpus, &self.noise), Teacher { corpus: &self.corpus, model });
+        let path = &self.checkpoint(stage);
+        match stage {
+            Stage::Generator => {
+                run::train(&GeneratorTask { teacher, sampler }, parameters, schedule, path)
+            }
+            Stage::Reranker => {
+                let miner = &Model::from_bytes(&parameters::export(
+                    &self.description,
+                    &tensors,
+                    Precision::Int8,
+                )?)?;
+                run::train(&RerankerTask { model, miner, sampler }, parameters, schedule, path)
+            }
+            Stage::Adapters => run::train(
+                &AdapterTask { teacher, sampler, parameters },
+                parameters,
+                schedule,
+                path,
+            ),
+        }
+    }
+
+    /// Fits the chooser, and writes the int8 weights and the tokenizer to `models`. The same
+    /// weights in f32 go to `float.gguf` in the run's folder.
+    pub fn export(&self, models: &Path) -> Result<()> {
+        let tensors = self.tensors()?;
+        ensure!(!tensors.is_empty(), "train the generator first");
+        let export = |chooser: &_, precision| {
+            let description =
+                Description { chooser: Clone::clone(chooser), ..self.description.clone() };
+            parameters::export(&description, &tensors, precision)
+        };
+        let load = |chooser: &_| Ok(Model::from_bytes(&export(chooser, Precision::Int8)?)?);
+        let chooser = chooser::fit(&self.corpus, &self.data, &self.kb, load)?;
+        eprintln!("{chooser:.2?}");
+        fs::create_dir_all(models)?;
+        fs::write(models.join("procedures.gguf"), export(&chooser, Precision::Int8)?)?;
+        fs::write(models.join("tokenizer.json"), &self.description.tokenizer)?;
+        Ok(fs::write(self.folder.join("float.gguf"), export(&chooser, Precision::Float)?)?)
+    }
+}
+
+/// Chooses the vocabulary and the code head's rows.
+pub(super) fn describe(corpus: &Corpus, noise: &Noise) -> Description {
+    let entries =
+        || corpus.catalogs.iter().flat_map(|catalog| catalog.ids().map(move |id| (catalog, id)));
+    let writable: BTreeSet<char> =
+        entries().flat_map(|(catalog, id)| catalog.key(id)).copied().collect();
+    let mut counts = BTreeMap::<char, usize>::new();
+    for char in corpus.all().map(|e| e.text.as_str()).chain(noise.words()).flat_map(str::chars) {
+        *counts.entry(char).or_default() += 1;
+    }
+    // Characters seen only once stay unknown, which trains the unknown token.
+    let readable =
+        counts.into_iter().filter(|(char, count)| *count > 1 && !writable.contains(char));
+    let chars: Vec<char> = writable.iter().copied().chain(readable.map(|count| count.0)).collect();
+    let codes: BTreeSet<Code> =
+        entries().filter(|(c, id)| !c.is_heading(*id)).map(|(c, id)| c.code(id)).collect();
+    let sizes = Sizes {
+        tokens: FIRST_TEXT as usize + chars.len(),
+        writable: (FIRST_TEXT as usize + writable.len()).next_multiple_of(16),
+        codes: codes.len().next_multiple_of(16),
+    };
+    let codes = codes.iter().map(Code::to_string).collect::<Vec<_>>().join(" ");
+    Description {
+        tokenizer: Vocabulary::json(chars.into_iter().map(String::from)),
+        sizes,
+        codes,
+        chooser: Default::default(),
+    }
+}
