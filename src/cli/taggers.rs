@@ -1,8 +1,64 @@
-//! `guiyi taggers`.
+//! `guiyi taggers`: training and scoring of the disease model and the notes tagger.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use crate::eval::diseases::{self as eval, DiseaseScores};
+use crate::train::taggers as train;
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// The folder of corpora
+    #[arg(long, global = true, env = "GUIYI_DATA", default_value = "data", value_name = "FOLDER")]
+    data: PathBuf,
+    #[command(subcommand)]
+    task: Task,
+}
 
-pub fn run(_args: Args) -> anyhow::Result<()> {
-    anyhow::bail!("not built yet")
+#[derive(clap::Subcommand)]
+enum Task {
+    /// Train the disease model; the next build embeds it
+    TrainDiseases {
+        #[arg(long, default_value = "models", value_name = "FOLDER")]
+        output: PathBuf,
+    },
+    /// Train the notes tagger; the next build embeds it
+    TrainNotes {
+        #[arg(long, default_value = "models", value_name = "FOLDER")]
+        output: PathBuf,
+    },
+    /// Score the built-in disease model from bare text
+    ScoreDiseases {
+        /// A labelled PubTator file [default: BC5CDR's test half]
+        file: Option<PathBuf>,
+        /// Train anew on BC5CDR's training set, and score on its development set
+        #[arg(long, conflicts_with = "file")]
+        development: bool,
+    },
+    /// Score the built-in notes tagger on CCKS 2019's dev.json
+    ScoreNotes,
+    /// Reproduce the tables of Jonnagaddala et al. (2016), with MEDIC
+    PaperTables,
+}
+
+pub fn run(Args { data, task }: Args) -> Result<()> {
+    let report = match task {
+        Task::TrainDiseases { output } => return train::train_diseases(&data, &output),
+        Task::TrainNotes { output } => return train::train_notes(&data, &output),
+        Task::ScoreDiseases { file, development } => {
+            let DiseaseScores { mentions, concepts, milliseconds_each } = match file {
+                Some(path) => eval::score_file(&path)?,
+                None if development => eval::score_development(&data)?,
+                None => eval::score_test_half(&data)?,
+            };
+            format!(
+                "mentions  {mentions}\nconcepts  {concepts}\n{milliseconds_each:.2} ms an abstract\n"
+            )
+        }
+        Task::ScoreNotes => format!("spans  {}\n", eval::score_notes(&data)?),
+        Task::PaperTables => eval::paper_tables(&data)?,
+    };
+    Ok(io::stdout().write_all(report.as_bytes())?)
 }

@@ -1,1 +1,124 @@
-//! Disease mentions in English text, linked to MeSH.
+//! Finds diseases in English text and links them to MeSH.
+//!
+//! The stages, each in the module of its name: `tokens` and `words` normalize the text,
+//! `abbreviations` finds its definitions, `features` feeds the CRF, `link` and `composite` look
+//! spans up, `spans` picks the mentions, and `context` marks the negated and the family ones.
+//!
+//! ```
+//! let recognizer = guiyi::disease::Recognizer::bundled()?;
+//! let report = recognizer.annotate("Her father had gout.")?;
+//! assert_eq!(report.mentions[0].id.as_deref(), Some("D006073"));
+//! assert!(report.mentions[0].family);
+//! # Ok::<(), guiyi::disease::Error>(())
+//! ```
+
+pub(crate) mod abbreviations;
+pub(crate) mod composite;
+mod context;
+pub(crate) mod document;
+pub(crate) mod english;
+pub(crate) mod features;
+pub(crate) mod import;
+pub(crate) mod index;
+pub(crate) mod link;
+pub(crate) mod pack;
+pub mod pubtator;
+mod report;
+pub(crate) mod scorer;
+pub(crate) mod spans;
+mod tokens;
+pub(crate) mod usage;
+pub(crate) mod vocabulary;
+pub(crate) mod words;
+
+use std::borrow::Cow;
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+
+use crate::tagger::Crf;
+use document::Document;
+pub use import::{MAX_TERMS_BYTES, count_terms};
+pub use index::Source;
+use link::Linker;
+pub use link::Rule;
+pub use report::{Link, Mention, Report};
+use scorer::Scorers;
+use spans::Pool;
+use usage::Usage;
+use vocabulary::Vocabulary;
+
+/// The longest document, in bytes: about a thousand pages.
+pub const MAX_DOCUMENT_BYTES: usize = 4_000_000;
+
+/// Why a text, a file or a pack was refused.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The document is longer than [`MAX_DOCUMENT_BYTES`].
+    #[error("the document has {0} bytes and the limit is {MAX_DOCUMENT_BYTES}; split it")]
+    TooLong(usize),
+    /// The file holds something other than text.
+    #[error("the file is not plain text; save it as .txt")]
+    NotText,
+    /// A line of a PubTator file or of a list of terms is malformed.
+    #[error("line {number}: {problem}")]
+    Line {
+        /// Counted from 1.
+        number: usize,
+        /// What is wrong with it.
+        problem: String,
+    },
+    /// A list of terms cannot be used.
+    #[error("{0}")]
+    Terms(String),
+    /// The pack is damaged, or belongs to another release.
+    #[error("the disease pack is damaged or from another release: cannot read {0}")]
+    Pack(&'static str),
+}
+
+/// The text of an English file, in whichever encoding it was saved.
+///
+/// # Errors
+/// If it is no text, as a PDF or a Word file is not.
+pub fn decode(file: &[u8]) -> Result<Cow<'_, str>, Error> {
+    // Unlike a table, this is given no hint of Chinese: its stray bytes are mostly Windows quotes.
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(file, true);
+    let text = detector.guess(None, Utf8Detection::Allow).decode(file).0;
+    if text.contains('\0') || text.starts_with("%PDF-") { Err(Error::NotText) } else { Ok(text) }
+}
+
+/// What training produces.
+pub(crate) struct Model {
+    pub crf: Crf,
+    pub scorers: Scorers,
+    pub usage: Usage,
+}
+
+impl Model {
+    pub fn annotate(&self, vocabulary: &Vocabulary, text: &str) -> Vec<Mention> {
+        let document = Document::new(text, vocabulary);
+        let linker = Linker::new(vocabulary, &self.usage, &self.scorers.links, &document);
+        let found = Pool::new(&document, &self.crf, linker).select(&self.scorers.spans);
+        report::mentions(&document, vocabulary, &found)
+    }
+}
+
+/// The disease pipeline with its vocabulary and weights. Load it once and use it for many documents.
+pub struct Recognizer {
+    pub(crate) vocabulary: Vocabulary,
+    pub(crate) model: Model,
+}
+
+impl Recognizer {
+    /// Finds and links the diseases of one document.
+    ///
+    /// # Errors
+    /// If the text is longer than [`MAX_DOCUMENT_BYTES`].
+    pub fn annotate(&self, text: &str) -> Result<Report, Error> {
+        if text.len() > MAX_DOCUMENT_BYTES {
+            return Err(Error::TooLong(text.len()));
+        }
+        Ok(Report { text: text.into(), mentions: self.model.annotate(&self.vocabulary, text) })
+    }
+}

@@ -1,0 +1,165 @@
+//! The PubTator format: a title line, an abstract line, then one line for each annotation.
+
+use std::fmt::Write;
+
+use super::Error;
+use super::Mention;
+
+/// The id that PubTator gives a mention with no concept.
+const NO_CONCEPT: &str = "-1";
+
+/// One record of a PubTator file.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Article {
+    /// Usually a PubMed id.
+    pub id: String,
+    /// The title.
+    pub title: String,
+    /// The abstract, which may be empty.
+    pub body: String,
+    /// The record's own `Disease` annotations.
+    pub annotations: Vec<Annotation>,
+}
+
+/// A disease mention that a PubTator file lists.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Annotation {
+    /// Where it starts in [`Article::text`], in code points.
+    pub start: usize,
+    /// Where it ends, exclusive.
+    pub end: usize,
+    /// Its MeSH ids: none, one, or one for each part of a composite mention.
+    pub ids: Vec<String>,
+    /// The parts of a composite mention, spelled out, where the file gives them.
+    pub parts: Vec<String>,
+}
+
+impl Article {
+    /// The title and the abstract, joined by the one character that the offsets allow for.
+    pub fn text(&self) -> String {
+        if self.body.is_empty() {
+            self.title.clone()
+        } else {
+            format!("{}\n{}", self.title, self.body)
+        }
+    }
+
+    /// The record in PubTator form, with `mentions` as its annotations.
+    pub fn write(&self, mentions: &[Mention]) -> String {
+        // One character for another, so that offsets hold.
+        let flat = |text: &str| text.replace(['\n', '\r', '\t'], " ");
+        let id = &self.id;
+        let mut record = format!("{id}|t|{}\n{id}|a|{}\n", flat(&self.title), flat(&self.body));
+        for Mention { start, end, text, ids, .. } in mentions {
+            let ids = if ids.is_empty() { NO_CONCEPT.into() } else { ids.join("|") };
+            let _ = writeln!(record, "{id}\t{start}\t{end}\t{}\tDisease\t{ids}", flat(text));
+        }
+        record + "\n"
+    }
+}
+
+/// Splits `id|t|text` or `id|a|text`.
+fn passage(line: &str) -> Option<(&str, &str, &str)> {
+    let (id, rest) = line.split_once('|')?;
+    let (kind, text) = rest.split_once('|')?;
+    (!id.contains('\t') && matches!(kind, "t" | "a" | "T" | "A")).then_some((id.trim(), kind, text))
+}
+
+#[derive(Default)]
+struct Reader {
+    articles: Vec<Article>,
+    has_body: bool,
+    /// The current article's length in code points.
+    length: usize,
+}
+
+impl Reader {
+    fn current(&mut self, id: &str) -> Result<&mut Article, String> {
+        let article = self.articles.last_mut().filter(|article| article.id == id);
+        article.ok_or_else(|| {
+            format!("this line does not follow the title line of its record, `{id}|t|…`")
+        })
+    }
+
+    fn read_line(&mut self, line: &str) -> Result<(), String> {
+        match passage(line) {
+            Some(("", ..)) => return Err("the record has no id".into()),
+            Some((id, "t" | "T", title)) => {
+                self.articles.push(Article {
+                    id: id.into(),
+                    title: title.into(),
+                    ..Article::default()
+                });
+                (self.has_body, self.length) = (false, title.chars().count());
+            }
+            Some((id, _, body)) => {
+                self.current(id)?.body = body.into();
+                if std::mem::replace(&mut self.has_body, true) {
+                    return Err(format!("record {id} has a second abstract"));
+                }
+                self.length += 1 + body.chars().count();
+            }
+            None => self.read_annotation(line)?,
+        }
+        Ok(())
+    }
+
+    fn read_annotation(&mut self, line: &str) -> Result<(), String> {
+        let cells: Vec<&str> = line.split('\t').map(str::trim).collect();
+        let [id, start, end, _, rest @ ..] = &cells[..] else {
+            return Err(
+                "expected `id|t|title`, `id|a|abstract` or a tab-separated annotation".into()
+            );
+        };
+        let length = self.length;
+        let article = self.current(id)?;
+        // A relation has its type, such as CID, where a mention has its start.
+        if start.starts_with(char::is_alphabetic) && rest.len() < 2 {
+            return Ok(());
+        }
+        let (Ok(start), Ok(end)) = (start.parse(), end.parse()) else {
+            return Err(format!("the offsets `{start}` and `{end}` are not both numbers"));
+        };
+        if start >= end || end > length {
+            return Err(format!(
+                "the offsets {start} to {end} are not a span of the record's {length} characters"
+            ));
+        }
+        let list = |column: usize| {
+            rest.get(column)
+                .into_iter()
+                .flat_map(|cell| cell.split('|'))
+                .filter(|item| !item.is_empty())
+        };
+        if rest.first().is_some_and(|kind| kind.eq_ignore_ascii_case("disease")) {
+            let ids = list(1)
+                .filter(|&id| id != NO_CONCEPT)
+                .map(|id| id.trim_start_matches("MESH:").into());
+            article.annotations.push(Annotation {
+                start,
+                end,
+                ids: ids.collect(),
+                parts: list(2).map(String::from).collect(),
+            });
+        }
+        Ok(())
+    }
+}
+
+/// Whether `text` starts with a PubTator title line.
+pub fn is_pubtator(text: &str) -> bool {
+    let first = text.trim_start().lines().next().and_then(passage);
+    first.is_some_and(|(id, kind, _)| kind == "t" && !id.contains(' '))
+}
+
+/// Reads a PubTator file.
+///
+/// # Errors
+/// A malformed record is reported with its line.
+pub fn parse(text: &str) -> Result<Vec<Article>, Error> {
+    let mut reader = Reader::default();
+    for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()) {
+        reader.read_line(line).map_err(|problem| Error::Line { number, problem })?;
+    }
+    Ok(reader.articles)
+}

@@ -1,0 +1,106 @@
+//! Trains the notes tagger on labelled notes, and on sentences composed from procedure names.
+
+use std::ops::Range;
+
+use rand::{Rng, SeedableRng, rngs::SmallRng, seq::IndexedRandom};
+
+use crate::notes::features::{describe, plain, sentences};
+use crate::tagger::{Crf, Example, Schedule};
+
+/// The feature limit keeps the file, which the procedure page loads, under 400 KB.
+const SCHEDULE: Schedule =
+    Schedule { epochs: 24, rate: 0.15, dropout: 0.75, prune_below: 0.02, max_features: 40_000 };
+
+/// How many times each real sentence is repeated with other procedures in it.
+const REWRITINGS: usize = 3;
+/// How many times each written context is filled.
+const FILLINGS: usize = 12;
+
+/// A text with its procedure spans, in code points, in order and without overlaps.
+#[derive(Clone, Default)]
+pub(crate) struct LabelledNote {
+    pub text: String,
+    pub spans: Vec<Range<usize>>,
+}
+
+impl LabelledNote {
+    fn sentences(&self) -> Vec<Sentence> {
+        let characters = plain(&self.text);
+        let sentence = |range: Range<usize>| {
+            let inside =
+                self.spans.iter().filter(|span| range.start <= span.start && span.end <= range.end);
+            let spans =
+                inside.map(|span| span.start - range.start..span.end - range.start).collect();
+            Sentence { characters: characters[range].to_vec(), spans }
+        };
+        sentences(&characters).map(sentence).collect()
+    }
+}
+
+#[derive(Clone, Default)]
+struct Sentence {
+    characters: Vec<char>,
+    spans: Vec<Range<usize>>,
+}
+
+impl Sentence {
+    /// Reads a line of `contexts.txt`, where each `{}` is a span.
+    fn context(line: &str) -> Self {
+        let starts = line.match_indices("{}").map(|(byte, _)| line[..byte].chars().count());
+        Self { characters: plain(line), spans: starts.map(|start| start..start + 2).collect() }
+    }
+
+    /// The same sentence with other names in its spans.
+    fn refilled(&self, mut name: impl FnMut() -> Vec<char>) -> Self {
+        let mut filled = Self::default();
+        let mut copied = 0;
+        for span in &self.spans {
+            filled.characters.extend(&self.characters[copied..span.start]);
+            let start = filled.characters.len();
+            filled.characters.extend(name());
+            filled.spans.push(start..filled.characters.len());
+            copied = span.end;
+        }
+        filled.characters.extend(&self.characters[copied..]);
+        filled
+    }
+}
+
+/// `names` holds lists of procedure names; each list is drawn from equally often.
+pub(crate) fn train(notes: &[LabelledNote], names: &[Vec<String>], contexts: &str) -> Crf {
+    let real: Vec<Sentence> = notes.iter().flat_map(LabelledNote::sentences).collect();
+    let own = real.iter().flat_map(|sentence| {
+        sentence.spans.iter().map(|span| sentence.characters[span.clone()].to_vec())
+    });
+    let mut lists: Vec<Vec<Vec<char>>> = vec![own.collect()];
+    // A comma inside a catalog's name would teach that spans run on across clauses.
+    let is_written_so = |name: &Vec<char>| {
+        name.len() > 2 && name.iter().all(|&c| c.is_alphanumeric() || "+()-、".contains(c))
+    };
+    lists.extend(
+        names
+            .iter()
+            .map(|list| list.iter().map(|name| plain(name)).filter(is_written_so).collect()),
+    );
+
+    let mut random = SmallRng::seed_from_u64(1);
+    let mut name = || {
+        let count = if random.random_bool(0.2) { 2 } else { 1 };
+        let drawn =
+            (0..count).filter_map(|_| lists.choose(&mut random)?.choose(&mut random).cloned());
+        drawn.collect::<Vec<_>>().join(&'+')
+    };
+    let contexts: Vec<Sentence> =
+        contexts.lines().filter(|line| !line.starts_with('#')).map(Sentence::context).collect();
+    let with_spans = real.iter().filter(|sentence| !sentence.spans.is_empty());
+    let frames = with_spans
+        .flat_map(|sentence| [sentence].repeat(REWRITINGS))
+        .chain(contexts.iter().flat_map(|sentence| [sentence].repeat(FILLINGS)));
+    let composed: Vec<Sentence> = frames.map(|frame| frame.refilled(&mut name)).collect();
+
+    let example = |sentence: &Sentence| Example {
+        sequence: describe(&sentence.characters),
+        spans: sentence.spans.clone(),
+    };
+    Crf::train(&real.iter().chain(&composed).map(example).collect::<Vec<_>>(), SCHEDULE)
+}
