@@ -173,6 +173,21 @@ impl Catalog {
         self.by_name.get(key).map_or(&[], Vec::as_slice)
     }
 
+    /// The entries that `text` names. Of names that differ only in what cleaning drops, the one
+    /// spelled just like the text wins.
+    pub fn spelled(&self, text: &str) -> Vec<EntryId> {
+        let namesakes = self.named(&clean_name(text));
+        let literal = namesakes.iter().filter_map(|id| {
+            let alike = self
+                .category(self.code(*id).category())
+                .filter(|id| self.entry(*id).name == text.trim());
+            alike.min_by_key(|id| self.is_heading(*id))
+        });
+        Some(literal.collect::<Vec<_>>())
+            .filter(|ids| !ids.is_empty())
+            .unwrap_or_else(|| namesakes.to_vec())
+    }
+
     /// The entry that stands for `id`'s name in its category.
     pub fn most_specific(&self, id: EntryId) -> EntryId {
         let same_category =

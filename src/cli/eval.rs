@@ -59,11 +59,7 @@ impl Args {
         let rows = labelled::read(&self.file, engine.catalog())?;
         ensure!(!rows.is_empty(), "{} has no rows below its header", self.file.display());
         let Some(name) = unknown(&rows) else {
-            let is_fine = |label: &labelled::Label| {
-                label.name.is_some()
-                    || label.code.as_ref().is_some_and(|code| code.len() > "51.23".len())
-            };
-            let any_fine = rows.iter().flat_map(|row| &row.labels).any(is_fine);
+            let any_fine = rows.iter().flat_map(|row| &row.labels).any(labelled::Label::is_fine);
             return Ok((rows, if any_fine { Grain::Entry } else { Grain::Standard }));
         };
         let missing = || {

@@ -17,6 +17,13 @@ pub struct Label {
     pub code: Option<String>,
 }
 
+impl Label {
+    /// Whether it tells more than the standard four digits.
+    pub fn is_fine(&self) -> bool {
+        self.name.is_some() || self.code.as_ref().is_some_and(|code| code.len() > "51.23".len())
+    }
+}
+
 /// A text and its right entries. None means that it is no procedure.
 #[derive(Clone, Debug)]
 pub struct Labelled {

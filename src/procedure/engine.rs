@@ -134,11 +134,11 @@ impl Engine {
             && options.constrain
             && options.prefix.is_empty();
         let decided = self.habits.decided(&prepared.chars).filter(|_| is_default);
-        let mut named = self.catalog.named(&clean_name(text));
+        let mut named = self.catalog.spelled(text);
         if named.is_empty() {
-            named = self.catalog.named(&clean(text).chars);
+            named = self.catalog.spelled(&clean(text).text());
         }
-        let settled = match (decided, named) {
+        let settled = match (decided, &named) {
             (Some(entries), _) => vec![Candidate::new(entries.to_vec(), Source::Decision)],
             _ if is_default => {
                 named.iter().map(|id| Candidate::new(vec![*id], Source::ExactName)).collect()

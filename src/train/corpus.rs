@@ -4,21 +4,33 @@
 //! code that fits the text best, so that what one source teaches reaches every catalog.
 
 use crate::{
-    catalog::{Catalog, Code, EntryId, distinct},
+    catalog::{
+        Catalog, Code, EntryId, distinct,
+        retrieval::{self, Index, Weighting},
+    },
     eval::{
-        labelled::{self, Labelled},
+        labelled::{self, Label, Labelled},
         phrases::{self, Split},
     },
     procedure::{lexicon::prepare, vocabulary::Kind},
 };
 use anyhow::Result;
 use rustc_hash::FxHashMap;
-use std::{fs, path::Path, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fs,
+    path::Path,
+    sync::Arc,
+};
 
 /// Positions in [`Corpus::catalogs`].
 pub const BUILTIN: usize = 0;
 pub const PUMCH: usize = 1;
 pub const NATIONAL: usize = 2;
+
+/// The n-gram cosines from which two texts may, and very likely do, mean the same.
+const LIKE_WORDING: f32 = 0.55;
+const SAME_WORDING: f32 = 0.75;
 
 /// Characters of a name that a text need not spell out.
 const IMPLIED: [char; 6] = ['病', '损', '术', '下', '的', '除'];
@@ -60,6 +72,8 @@ pub struct Corpus {
     pub not_procedures: Vec<Example>,
     /// The training pairs' texts for each PUMCH entry.
     wordings: FxHashMap<EntryId, Vec<Vec<char>>>,
+    /// The training pairs' texts, in order.
+    pair_index: Index,
 }
 
 impl Corpus {
@@ -71,6 +85,9 @@ impl Corpus {
         let validation = labelled::read(&data.join("yidu-n7k/val.xlsx"), &pumch)?;
         let mut corpus = Self::of([Catalog::builtin(), pumch, national]);
         corpus.pairs = corpus.examples(&pairs, PUMCH);
+        let texts: Vec<Vec<char>> =
+            corpus.pairs.iter().map(|pair| pair.text.chars().collect()).collect();
+        corpus.pair_index = Index::new(texts.iter().map(Vec::as_slice));
         corpus.validation = corpus.examples(&validation, PUMCH);
         for pair in &corpus.pairs {
             if let [entry] = pair.own_entries() {
@@ -83,9 +100,21 @@ impl Corpus {
     /// Everything that the shipped model is trained on.
     pub fn read(data: &Path, kb: &Path) -> Result<Self> {
         let mut corpus = Self::of_pairs(data)?;
-        let phrases = corpus.examples(&phrases::read(kb, Split::Train)?, BUILTIN);
-        (corpus.not_procedures, corpus.phrases) =
+        // Where two phrasings have one text, the later, finer label wins.
+        let phrases =
+            phrases::read(kb, Split::Train)?.into_iter().map(|row| (row.text.clone(), row));
+        let is_fine = |row: &Labelled| row.labels.first().is_some_and(Label::is_fine);
+        let (fine, standard): (Vec<_>, Vec<_>) =
+            BTreeMap::from_iter(phrases).into_values().partition(is_fine);
+        let phrases = [corpus.examples(&standard, BUILTIN), corpus.examples(&fine, PUMCH)].concat();
+        let (not_procedures, phrases): (_, Vec<_>) =
             phrases.into_iter().partition(|p| p.own_entries().is_empty());
+        corpus.phrases =
+            phrases.into_iter().filter_map(|phrase| corpus.reconciled(phrase)).collect();
+        corpus.not_procedures = not_procedures;
+        let names = std::mem::take(&mut corpus.names);
+        corpus.names = names
+            .map(|names| names.into_iter().map(|name| corpus.reconciled_abroad(name)).collect());
         let others = diagnoses_and_drugs(&data.join("ccks2019/train.json"))?;
         corpus.not_procedures.extend(others.iter().map(|text| Example::nothing(text)));
         Ok(corpus)
@@ -101,6 +130,7 @@ impl Corpus {
             names: Default::default(),
             not_procedures: Vec::new(),
             wordings: FxHashMap::default(),
+            pair_index: Index::default(),
         };
         corpus.names = [BUILTIN, PUMCH, NATIONAL].map(|home| {
             let catalog = &corpus.catalogs[home];
@@ -192,6 +222,37 @@ impl Corpus {
         example.own_entries().iter().map(code).collect::<Option<_>>().map(distinct)
     }
 
+    /// For each catalog, how like the example the nearest real pairs are if they all disagree with it.
+    fn contradiction(&self, example: &Example) -> [f32; 3] {
+        let similarity =
+            self.pair_index.scores(&Vec::from_iter(example.text.chars()), Weighting::Cosine);
+        let nearest = retrieval::best(&similarity, 2);
+        [BUILTIN, PUMCH, NATIONAL].map(|catalog| {
+            let set = |example: &Example| example.entries[catalog].clone().map(BTreeSet::from_iter);
+            let agrees = nearest.iter().any(|pair| set(&self.pairs[*pair]) == set(example));
+            nearest.first().filter(|_| !agrees).map_or(0.0, |pair| similarity[*pair])
+        })
+    }
+
+    /// A made-up example, less the labels that real pairs contradict. Coders have conventions, such
+    /// as no entry for the nodes taken with a lung lobe, and made-up examples far outnumber theirs.
+    pub fn reconciled(&self, example: Example) -> Option<Example> {
+        (self.contradiction(&example)[example.home] < SAME_WORDING)
+            .then(|| self.reconciled_abroad(example))
+    }
+
+    /// The same for the labels outside the example's own catalog, which are only guesses.
+    fn reconciled_abroad(&self, mut example: Example) -> Example {
+        for (catalog, likeness) in self.contradiction(&example).into_iter().enumerate() {
+            if catalog != example.home
+                && likeness > if catalog == PUMCH { LIKE_WORDING } else { SAME_WORDING }
+            {
+                example.entries[catalog] = None;
+            }
+        }
+        example
+    }
+
     /// Whether a training pair has this PUMCH entry alone.
     pub fn is_attested(&self, id: EntryId) -> bool {
         self.wordings.contains_key(&id)
@@ -221,7 +282,7 @@ fn sort_by_mention(catalog: &Catalog, text: &[char], ids: &mut [EntryId]) {
 
 /// The distinct diagnoses and drugs in a CCKS 2019 file.
 fn diagnoses_and_drugs(path: &Path) -> Result<Vec<String>> {
-    let mut found = std::collections::BTreeSet::new();
+    let mut found = BTreeSet::new();
     for line in fs::read_to_string(path)?.lines() {
         let note: serde_json::Value = serde_json::from_str(line)?;
         let lists = note.as_object().into_iter().flatten().filter_map(|field| field.1.as_array());

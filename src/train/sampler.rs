@@ -28,15 +28,15 @@ enum Source {
 
 /// Each source's share, in hundredths.
 const SHARES: [(Source, u32); 11] = [
-    (Source::Pair, 20),
-    (Source::LongPair, 3),
+    (Source::Pair, 25),
+    (Source::LongPair, 4),
     (Source::Recombined, 3),
-    (Source::Sibling, 10),
-    (Source::Phrase, 23),
-    (Source::Name(BUILTIN), 3),
-    (Source::Name(PUMCH), 16),
-    (Source::Name(NATIONAL), 10),
-    (Source::Join, 8),
+    (Source::Sibling, 7),
+    (Source::Phrase, 30),
+    (Source::Name(BUILTIN), 2),
+    (Source::Name(PUMCH), 12),
+    (Source::Name(NATIONAL), 7),
+    (Source::Join, 6),
     (Source::Restated, 1),
     (Source::NotProcedure, 3),
 ];
@@ -101,7 +101,7 @@ impl<'a> Sampler<'a> {
             }
             Source::NotProcedure => return corpus.not_procedures.choose(rng).cloned(),
             Source::Recombined => return self.recombined(rng),
-            Source::Join => return self.neighbours(rng),
+            Source::Join => return corpus.reconciled(self.neighbours(rng)?),
             Source::Restated => return self.restated(rng),
         };
         Some(self.reworded(examples.choose(rng)?, strength, rng))

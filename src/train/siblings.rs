@@ -51,7 +51,7 @@ pub fn carry_over(corpus: &Corpus, sources: &[Example], rng: &mut StdRng) -> Vec
         for text in texts.choose_multiple(rng, MOST_FOR_ENTRY) {
             let text: Vec<char> = text.chars().collect();
             if catalog.named(&text).is_empty() {
-                examples.push(corpus.example(&text, vec![id], PUMCH));
+                examples.extend(corpus.reconciled(corpus.example(&text, vec![id], PUMCH)));
             }
         }
     }
