@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct DataArgs {
-    /// The labelled data, as `make data` downloads it
+    /// The labelled data, as `guiyi download` downloads it
     #[arg(long, value_name = "DIR", env = "GUIYI_DATA", default_value = "data")]
     data: PathBuf,
 }
@@ -14,7 +14,7 @@ impl DataArgs {
     pub fn folder(&self) -> Result<&Path> {
         ensure!(
             self.data.is_dir(),
-            "{} is missing; run `make data`, or set GUIYI_DATA",
+            "{} is missing; run `guiyi download`, or set GUIYI_DATA",
             self.data.display()
         );
         Ok(&self.data)

@@ -3,6 +3,7 @@
 use super::{EngineArgs, data::DataArgs};
 use crate::{
     eval::{
+        habits::Simulation,
         labelled::{self, Grain, Labelled},
         paper,
         phrases::{self, Split},
@@ -42,6 +43,9 @@ pub struct Args {
     /// Also print every wrong answer
     #[arg(long)]
     errors: bool,
+    /// Instead, simulate a hospital's own habits, and score learning from its corrections
+    #[arg(long)]
+    habits: bool,
     /// Write a reliability plot
     #[arg(long, value_name = "SVG")]
     plot: Option<PathBuf>,
@@ -85,8 +89,11 @@ impl Args {
 pub fn run(args: Args) -> Result<()> {
     let engine = args.engine.engine()?;
     let (rows, grain) = args.rows(&engine)?;
-    let report = Report::new(&engine, &args.engine.options(), &rows, grain)?;
     let mut out = io::stdout().lock();
+    if args.habits {
+        return Ok(write!(out, "{}", Simulation::run(&engine, &rows)?)?);
+    }
+    let report = Report::new(&engine, &args.engine.options(), &rows, grain)?;
     for scored in report.rows.iter().filter(|row| args.errors && !row.judgement.is_exact()) {
         let spell = |code: Option<&str>, name: Option<&str>| {
             format!("{}{}", code.unwrap_or_default(), name.unwrap_or_default())

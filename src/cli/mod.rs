@@ -2,6 +2,7 @@
 
 mod data;
 mod diseases;
+mod download;
 mod engine;
 mod eval;
 mod explain;
@@ -10,6 +11,7 @@ mod output;
 mod serve;
 mod taggers;
 mod train;
+mod workload;
 
 pub use engine::EngineArgs;
 
@@ -28,6 +30,11 @@ enum Command {
     Diseases(diseases::Args),
     /// Answer JSON requests over HTTP, on loopback by default
     Serve(serve::Args),
+    /// Download the labelled data that training and scoring read
+    Download(download::Args),
+    /// List the network passes for each line of standard input, for the benchmark
+    #[command(hide = true)]
+    Workload(EngineArgs),
     /// Train the procedure model
     Train(train::Args),
     /// Score the procedure model on a labelled file
@@ -47,6 +54,8 @@ pub fn main() -> ExitCode {
         Command::Explain(args) => explain::run(args),
         Command::Diseases(args) => diseases::run(args),
         Command::Serve(args) => serve::run(args),
+        Command::Download(args) => download::run(args),
+        Command::Workload(args) => workload::run(args),
         Command::Train(args) => train::run(args),
         Command::Eval(args) => eval::run(args),
         Command::Tables(args) => eval::tables(args),

@@ -1,6 +1,7 @@
 //! Scoring against labelled data.
 
 pub mod diseases;
+pub mod habits;
 pub mod labelled;
 pub mod paper;
 pub mod phrases;

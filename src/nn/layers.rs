@@ -15,7 +15,7 @@ const ROLES: u32 = 16;
 const EMBEDDING_GAIN: f64 = 8.0;
 
 /// A batch of sequences laid end to end.
-#[derive(Default)]
+#[derive(Default, serde::Serialize)]
 pub struct Tokens {
     ids: Vec<u32>,
     positions: Vec<u32>,

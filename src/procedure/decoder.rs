@@ -23,12 +23,12 @@ const UNWRITABLE: f32 = -12.0;
 
 /// A prefix of the output. It is also its row in the layers' caches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Prefix(u32);
+pub struct Prefix(pub u32);
 
-struct Node {
-    parent: Option<Prefix>,
-    token: Token,
-    place: Place,
+pub struct Node {
+    pub parent: Option<Prefix>,
+    pub token: Token,
+    pub place: Place,
 }
 
 /// The distribution of the token after a prefix.
@@ -53,9 +53,11 @@ pub struct Decoder<'a> {
     pub model: &'a Model,
     pub settings: Settings,
     /// The mention after its start token.
-    source: Vec<Token>,
+    pub source: Vec<Token>,
     encoded: Encoded,
-    nodes: Vec<Node>,
+    pub nodes: Vec<Node>,
+    /// How many nodes there were at each [`Decoder::compute`].
+    pub batch_ends: Vec<usize>,
     children: FxHashMap<(Prefix, Token), Prefix>,
     /// For the nodes computed so far.
     next: Vec<Next>,
@@ -79,6 +81,7 @@ impl<'a> Decoder<'a> {
             nodes: vec![Node { parent: None, token, place: Place::default().after(token) }],
             children: FxHashMap::default(),
             next: Vec::new(),
+            batch_ends: Vec::new(),
             attention: Vec::new(),
         })
     }
@@ -121,6 +124,7 @@ impl<'a> Decoder<'a> {
         if new.is_empty() {
             return Ok(());
         }
+        self.batch_ends.push(self.nodes.len());
         let (mut batch, mut own, mut across) =
             (Tokens::default(), Reach::default(), Reach::default());
         for (row, node) in (first as u32..).zip(new) {

@@ -49,6 +49,9 @@ pub(crate) struct Run<'a> {
     pub(super) search: Search,
     /// Empty for a text of one clause.
     pub(super) clauses: Vec<Clause>,
+    pub(super) clause_decoders: Vec<Decoder<'a>>,
+    /// The cross-encoder's logit for each entry that it read.
+    pub(super) cross_encoded: Vec<(EntryId, f32)>,
     /// Best first.
     pub(crate) candidates: Vec<Candidate>,
 }
@@ -186,6 +189,8 @@ impl Engine {
             text,
             search: Search::default(),
             clauses: Vec::new(),
+            clause_decoders: Vec::new(),
+            cross_encoded: Vec::new(),
             candidates: Vec::new(),
         };
         match options.candidates {
@@ -283,7 +288,10 @@ impl Run<'_> {
     }
 
     /// The cross-encoder's logit for each distinct entry.
-    pub(super) fn cross_encode(&self, entries: Vec<EntryId>) -> Result<Vec<(EntryId, f32)>, Error> {
+    pub(super) fn cross_encode(
+        &mut self,
+        entries: Vec<EntryId>,
+    ) -> Result<Vec<(EntryId, f32)>, Error> {
         let (entries, model, mut pairs) =
             (distinct(entries), self.decoder.model, Tokens::default());
         if entries.is_empty() {
@@ -298,7 +306,8 @@ impl Run<'_> {
         );
         let scores =
             model.reranker.scores(&pairs, &mut Dropout::default())?.flatten_all()?.to_vec1()?;
-        Ok(entries.into_iter().zip(scores).collect())
+        self.cross_encoded = entries.into_iter().zip(scores).collect();
+        Ok(self.cross_encoded.clone())
     }
 }
 

@@ -27,6 +27,8 @@ pub(crate) mod reranker;
 pub mod trace;
 mod verdict;
 pub(crate) mod vocabulary;
+#[cfg(feature = "train")]
+mod workload;
 
 pub use engine::{Engine, Refiner};
 pub use habits::{Adapter, Confirmed};
@@ -34,6 +36,8 @@ pub use model::Model;
 pub use options::{Candidates, Method, Options};
 pub use record::{Alternative, Entity, Reason, Record, Status};
 pub use trace::Trace;
+#[cfg(feature = "train")]
+pub use workload::Workload;
 
 /// The most characters in one mention. Real ones reach about 120.
 pub const MAX_CHARS: usize = 500;

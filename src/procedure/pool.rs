@@ -92,6 +92,7 @@ impl Run<'_> {
                 entries: best.entries,
                 probability: best.score.exp(),
             });
+            self.clause_decoders.push(decoder);
         }
         Ok(())
     }

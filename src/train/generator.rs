@@ -34,7 +34,7 @@ pub struct Lesson {
 }
 
 /// The loss of each output token, and the summed loss of the code head.
-fn losses(
+pub fn losses(
     model: &Model,
     lessons: &[Lesson],
     refine: bool,

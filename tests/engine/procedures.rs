@@ -1,1 +1,209 @@
-//! Tests of procedures.
+//! The procedure engine with the shipped weights.
+
+use guiyi::{
+    catalog::{Catalog, Entry},
+    eval::{
+        labelled::{self, Grain, Labelled},
+        report::Report,
+    },
+    procedure::{
+        Confirmed, Engine, Error, MAX_CHARS, Method, Model, Options, Reason, Record, Status,
+    },
+};
+use rand::prelude::*;
+use std::sync::LazyLock;
+
+static ENGINE: LazyLock<Engine> =
+    LazyLock::new(|| Engine::new(Model::bundled().unwrap(), Catalog::builtin()));
+
+fn codes(record: &Record) -> Vec<&str> {
+    record.entities.iter().map(|entity| entity.code.as_str()).collect()
+}
+
+fn with_entries(rows: &[(&str, &str)]) -> Engine {
+    let entry = |(code, name): &(&str, &str)| Entry {
+        code: code.to_string(),
+        name: name.to_string(),
+        ..Entry::default()
+    };
+    Engine::new(ENGINE.model().clone(), Catalog::new(rows.iter().map(entry).collect()).unwrap())
+}
+
+#[test]
+fn one_mention_gives_several_entries_with_the_text_of_each() {
+    let text = "左眼白内障超声乳化+人工晶体植入术";
+    let record = ENGINE.normalize(text).unwrap();
+    assert_eq!(codes(&record), ["13.41", "13.71"]);
+    let plus = text.chars().position(|char| char == '+').unwrap();
+    assert!(record.entities[0].spans.iter().all(|span| span.end <= plus));
+    assert!(record.entities[1].spans.iter().any(|span| span.start > plus));
+}
+
+#[test]
+fn everyday_phrases_are_right_and_none_is_confidently_wrong() {
+    let rows =
+        include_str!("everyday.tsv").lines().skip(1).map(|line| line.split_once('\t').unwrap());
+    let rows: Vec<_> = rows.map(|(text, codes)| Labelled::coded(text, codes)).collect();
+    let report = Report::new(&ENGINE, &Options::default(), &rows, Grain::Standard).unwrap();
+    let wrong: Vec<_> =
+        report.rows.iter().filter(|row| !row.judgement.is_exact()).map(|row| &row.record).collect();
+    assert!(
+        wrong.len() <= 4 && wrong.iter().all(|record| record.status != Status::Confident),
+        "{wrong:#?}"
+    );
+}
+
+#[test]
+fn accuracy_on_the_validation_pairs_holds() {
+    let (Some(catalog), Some(rows)) =
+        (crate::data_file("yidu-n7k/code.txt"), crate::data_file("yidu-n7k/val.xlsx"))
+    else {
+        return;
+    };
+    let pumch = Engine::new(ENGINE.model().clone(), labelled::read_catalog(&catalog).unwrap());
+    let rows = labelled::read(&rows, pumch.catalog()).unwrap();
+    for (engine, grain, floor) in [(&pumch, Grain::Entry, 90.0), (&*ENGINE, Grain::Standard, 91.0)]
+    {
+        let report = Report::new(engine, &Options::default(), &rows, grain).unwrap();
+        assert!(report.accuracy(|_| true).percent() >= floor, "{report}");
+        assert!(
+            report.accuracy(|row| row.record.status == Status::Confident).percent() >= 98.0,
+            "{report}"
+        );
+    }
+}
+
+#[test]
+fn an_exact_name_gives_its_own_entry() {
+    for entry in ENGINE.catalog().entries().iter().step_by(13) {
+        let record = ENGINE.normalize(&entry.name).unwrap();
+        assert_eq!(Vec::from_iter(record.entities.iter().map(|e| &e.name)), [&entry.name]);
+    }
+    let engine = with_entries(&[("21.5", "鼻中隔粘膜下切除术"), ("21.5x00", "鼻中隔黏膜下切除术")]);
+    let heading = engine.normalize("鼻中隔粘膜下切除术").unwrap();
+    assert_eq!((codes(&heading), heading.reason), (vec!["21.5"], Some(Reason::Heading)));
+    assert_eq!(codes(&engine.normalize("鼻中隔黏膜下切除术").unwrap()), ["21.5x00"]);
+}
+
+#[test]
+fn what_was_not_done_is_never_confident() {
+    let too_long = "胆囊切除术".repeat(MAX_CHARS);
+    for (text, status, reason) in [
+        ("", Status::NoMatch, Reason::Empty),
+        (" —— ", Status::NoMatch, Reason::Empty),
+        ("2024", Status::NoMatch, Reason::NotProcedure),
+        (&too_long, Status::NoMatch, Reason::TooLong),
+        ("未行胆囊切除术", Status::NoMatch, Reason::Negated),
+        ("胆囊切除术，未行胆道探查", Status::Review, Reason::Negated),
+        ("拟行腹腔镜胆囊切除术", Status::Review, Reason::Planned),
+        ("3年前行腹腔镜胆囊切除术", Status::Review, Reason::Past),
+        ("腹腔镜胆囊切除术+家属在门外等候", Status::Review, Reason::UncoveredClause),
+    ] {
+        let record = ENGINE.normalize(text).unwrap();
+        assert_eq!((record.status, record.reason), (status, Some(reason)), "{record:?}");
+    }
+    for text in
+        ["胆囊结石", "左股骨颈骨折", "急性化脓性阑尾炎", "剖宫产术后", "头孢曲松钠", "老年性白内障"]
+    {
+        assert_ne!(ENGINE.normalize(text).unwrap().status, Status::Confident, "{text}");
+    }
+}
+
+#[test]
+fn any_text_gives_distinct_entries_of_the_catalog_under_every_method() {
+    let alphabet: Vec<char> = "胆囊肺切除术镜下+，（）左1.LC😷𧿹 \u{0}未".chars().collect();
+    let mut rng = StdRng::seed_from_u64(6);
+    let methods = [
+        Method::EditDistance,
+        Method::Bm25,
+        Method::Constrained,
+        Method::Refined,
+        Method::Reranked,
+        Method::Default,
+    ];
+    for method in methods.into_iter().cycle().take(120) {
+        let text: String =
+            (0..rng.random_range(0..30)).filter_map(|_| alphabet.choose(&mut rng)).collect();
+        let record = ENGINE.normalize_with(&text, &method.options()).unwrap();
+        assert_eq!(record.entities.is_empty(), record.status == Status::NoMatch, "{record:?}");
+        assert!((0.0..=1.0).contains(&record.confidence), "{record:?}");
+        for (at, entity) in record.entities.iter().enumerate() {
+            let id = ENGINE.catalog().find_code(&entity.code).unwrap();
+            assert_eq!(ENGINE.catalog().entry(id).name, entity.name);
+            assert!(!codes(&record)[..at].contains(&entity.code.as_str()), "{record:?}");
+            assert!(entity.spans.iter().all(|span| span.end <= text.chars().count()), "{record:?}");
+        }
+    }
+}
+
+#[test]
+fn a_long_list_keeps_every_procedure() {
+    let names = [
+        "腹腔镜胆囊切除术",
+        "腹腔镜阑尾切除术",
+        "脾切除术",
+        "包皮环切术",
+        "腰椎穿刺术",
+        "血液透析",
+        "全膝关节置换术",
+        "二尖瓣机械瓣置换术",
+    ];
+    let record = ENGINE.normalize(&names.join("+")).unwrap();
+    assert_eq!(
+        codes(&record),
+        ["51.23", "47.01", "41.5", "64.0", "03.31", "39.95", "81.54", "35.24"]
+    );
+}
+
+#[test]
+fn a_catalog_may_hold_characters_that_training_never_saw() {
+    let engine = with_entries(&[
+        ("77.5400x001", "𧿹囊肿切除术"),
+        ("77.5600x001", "锤状趾矫形术"),
+        ("51.2200", "胆囊切除术"),
+    ]);
+    assert_eq!(codes(&engine.normalize("左足𧿹囊肿切除").unwrap()), ["77.5400x001"]);
+}
+
+#[test]
+fn decoding_builds_only_the_tries_that_it_enters() {
+    let engine = Engine::new(ENGINE.model().clone(), Catalog::builtin());
+    engine.normalize("腹腔镜胆囊切除").unwrap();
+    let loaded: Vec<u8> = engine.catalog().loaded_tries().map(|trie| trie.0).collect();
+    assert!(loaded.contains(&51) && loaded.len() <= 5, "{loaded:?}");
+}
+
+#[test]
+fn a_damaged_model_or_a_bad_option_is_an_error() {
+    let mut flipped = Model::BUNDLED.to_vec();
+    flipped[1 << 20] ^= 1;
+    for bytes in [&[][..], b"<html>Not found</html>", &Model::BUNDLED[..1 << 20], &flipped] {
+        assert!(matches!(Model::from_bytes(bytes), Err(Error::DamagedModel(_))));
+    }
+    let run = |options| ENGINE.normalize_with("胆囊摘除", &options);
+    assert!(matches!(run(Options { beam: 0, ..Options::default() }), Err(Error::Beam(0))));
+    assert!(matches!(
+        run(Options { prefix: vec!["胆".into()], ..Options::default() }),
+        Err(Error::Prefix(_))
+    ));
+    assert!(matches!(run(Method::FineTuned.options()), Err(Error::NoRefiner)));
+}
+
+#[test]
+fn a_decision_answers_its_text_and_an_adapter_carries_it_to_new_wordings() {
+    let habit = [Confirmed {
+        text: "右侧大隐静脉高位结扎剥脱术".into(),
+        codes: vec!["38.89".into()],
+    }];
+    let mut engine = ENGINE.clone();
+    engine.set_confirmed(&habit);
+    let record = engine.normalize("右侧大隐静脉高位结扎剥脱术。").unwrap();
+    assert_eq!((codes(&record), record.confirmed), (vec!["38.89"], true));
+
+    let (mut engine, reworded) = (ENGINE.clone(), "左大隐静脉高位结扎及剥脱");
+    engine.set_adapter(Some(engine.learn(&habit).unwrap()));
+    assert_eq!(codes(&engine.normalize(reworded).unwrap()), ["38.89"]);
+    assert_eq!(engine.normalize("胆囊摘除").unwrap(), ENGINE.normalize("胆囊摘除").unwrap());
+    engine.set_adapter(None);
+    assert_eq!(codes(&engine.normalize(reworded).unwrap()), ["38.59"]);
+}
