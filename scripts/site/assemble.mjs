@@ -1,7 +1,7 @@
 // Turns the two WebAssembly modules into the static site and the one-file page.
 
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { BINDINGS, bundleScript, bundleStyles } from "./bundle.mjs";
@@ -33,12 +33,7 @@ const shortHash = (content) => sha256(content).toString("hex").slice(0, 16);
 export function readAssets(outDir) {
   const paths = Object.entries(JSON.parse(readFileSync("www/assets.json", "utf8")));
   return Object.fromEntries(
-    paths.map(([name, path]) => [
-      name,
-      existsSync(path.replace("$OUT_DIR", outDir))
-        ? readFileSync(path.replace("$OUT_DIR", outDir))
-        : Buffer.from(name),
-    ]),
+    paths.map(([name, path]) => [name, readFileSync(path.replace("$OUT_DIR", outDir))]),
   );
 }
 
