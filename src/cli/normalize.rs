@@ -2,6 +2,7 @@
 
 mod coder;
 mod lines;
+mod notes;
 mod sink;
 
 use super::{EngineArgs, output::write_to};
@@ -44,7 +45,10 @@ pub struct Args {
     /// A column to code, by title, letter or number; repeat it for several [default: detected]
     #[arg(long)]
     column: Vec<String>,
-    /// [default: the output file's extension, table on a terminal, else jsonl]
+    /// Take each line or cell as a whole note, and find the procedures in it
+#[arg(long)]
+notes: bool,
+/// The output's format [default: the output file's extension, table on a terminal, else jsonl]
     #[arg(long, value_enum)]
     format: Option<Format>,
     /// Write here instead of standard output
@@ -75,7 +79,12 @@ pub fn run(args: Args) -> Result<()> {
     let shows_progress = args.output.is_some() || !io::stdout().is_terminal();
     let progress = progress_bar(shows_progress);
     let mut coder = Coder::new(&engine, args.engine.options());
-    let outcome = write_to(args.output.as_deref(), |out| match (source, format) {
+    let mut refusal = None;
+let outcome = write_to(args.output.as_deref(), |out| match (source, format) {
+(source, _) if args.notes => {
+refusal = notes::run(source, &engine, (format, export, out), &progress)?;
+Ok(())
+}
         (Source::Table(import), Format::Csv | Format::Xlsx) => {
             let answers = code_table(&import, &mut coder, &progress)?;
             match format {
@@ -84,10 +93,10 @@ pub fn run(args: Args) -> Result<()> {
             }
         }
         (Source::Table(import), _) => {
-            list_cells(&import, &mut coder, Sink::new(format, export, out)?, &progress)
+            list_cells(&import, &mut coder, Sink::new(format, export, out, &["text"])?, &progress)
         }
         (Source::Lines(mut lines), _) => {
-            let mut sink = Sink::new(format, export, out)?;
+            let mut sink = Sink::new(format, export, out, &["text"])?;
             while let Some(batch) = lines.next_batch().context("cannot read standard input")? {
                 for record in coder.code(&batch)? {
                     sink.write(&record, None)?;
@@ -99,7 +108,7 @@ pub fn run(args: Args) -> Result<()> {
         }
     });
     progress.finish_and_clear();
-    outcome
+outcome.and(refusal.map_or(Ok(()), Err))
 }
 
 enum Source {
@@ -146,10 +155,15 @@ impl Args {
     }
 
     fn import(&self, bytes: &[u8]) -> Result<Import> {
-        let mut import = Import::read(bytes)?;
-        if !self.column.is_empty() {
-            import.choose_named(&self.column)?;
-        }
+        let extension = self.file.as_deref().and_then(Path::extension).unwrap_or_default();
+let is_table = table::is_workbook(bytes) || ["csv", "tsv"].iter().any(|name| extension.eq_ignore_ascii_case(name));
+let mut import = match self.notes && self.column.is_empty() {
+    // Notes are full of commas.
+    true if !is_table => Import::new(vec![table::read_list(bytes)?]),
+    true => Import::of_notes(table::read(bytes)?),
+    false => Import::read(bytes)?,
+};
+if !self.column.is_empty() { import.choose_named(&self.column)?; }
         import.check().map_err(|cause| anyhow!("{cause}. Choose with --column"))?;
         Ok(import)
     }
@@ -238,13 +252,7 @@ fn list_cells(
     for batch in cells.chunks(BATCH) {
         let texts: Vec<_> = batch.iter().map(|(text, _)| text).collect();
         for (record, (_, cell)) in coder.code(&texts)?.iter().zip(batch) {
-            let place = cell.map(|cell| Place {
-                sheet: &sheets[cell.sheet].name,
-                row: cell.row + 1,
-                column: import.title(cell.sheet, cell.column.text),
-                recorded: cell.recorded,
-            });
-            sink.write(record, place)?;
+            sink.write(record, cell.map(|cell| Place::of(import, cell)))?;
         }
         sink.flush()?;
         progress.inc(batch.len() as u64);

@@ -13,7 +13,7 @@ mod write;
 pub use delimited::decode;
 #[cfg(feature = "cli")]
 pub(crate) use delimited::encoding;
-pub use write::{CsvWriter, XlsxWriter};
+pub use write::{CsvWriter, XlsxWriter, inert};
 
 /// The largest file, in bytes.
 pub const MAX_FILE_BYTES: usize = 200 << 20;

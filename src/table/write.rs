@@ -33,7 +33,7 @@ impl<W: io::Write> CsvWriter<W> {
 }
 
 /// Puts an apostrophe before what a spreadsheet would run. Numbers and dashes cannot run.
-fn inert(cell: &str) -> Cow<'_, str> {
+pub fn inert(cell: &str) -> Cow<'_, str> {
     let text = cell.trim_start();
     let harmless = text.bytes().all(|byte| byte == b'-') || text.parse::<f64>().is_ok();
     if text.starts_with(['=', '+', '-', '@']) && !harmless {

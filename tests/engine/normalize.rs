@@ -109,6 +109,28 @@ fn the_terminal_table_is_aligned_and_holds_no_control_character() {
     assert!(!text.contains('\x1b'));
 }
 
+#[test]
+fn notes_give_their_mentions_from_lines_or_from_a_table() {
+    let note = "患者今日在全麻下行腹腔镜下胆囊切除术,术程顺利。";
+    let piped = records(&run(&[], &["--notes"], &format!("{note}\n\n")).0);
+    let mention = &piped[0]["mentions"][0];
+    assert_eq!((&mention["start"], &mention["end"]), (&9.into(), &18.into()));
+    assert_eq!(mention["entities"][0]["code"], "51.23");
+    assert_eq!(piped[1]["mentions"], serde_json::json!([]));
+    let file = format!("病案号,小结\n0012,\"{note}\"\n");
+    let (output, _) = run(&[("in.csv", file.as_bytes())], &["in.csv", "--notes", "--format=csv"], "");
+    let rows = table::read(&output.stdout).unwrap().remove(0).rows;
+    assert_eq!(rows[1][..7], ["0012", note, "腹腔镜下胆囊切除术", "9", "18", "", "51.23"]);
+}
+
+#[test]
+fn an_overlong_note_is_refused_and_stops_no_other() {
+    let input = "术".repeat(guiyi::notes::MAX_CHARS + 1) + "\n无\n";
+    let (output, _) = run(&[("in.txt", input.as_bytes())], &["in.txt", "--notes"], "");
+    assert_eq!((output.status.code(), output.stdout.lines().count()), (Some(1), 2));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("note 1: the note has 100001"));
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_full_disk_is_an_error() {

@@ -3,7 +3,7 @@
 use super::Format;
 use crate::{
     procedure::{Record, Status},
-    review::{Answer, Coded, Export, Finding, audit},
+    review::{Answer, Cell, Coded, Export, Finding, Import, audit},
     table::{CsvWriter, XlsxWriter},
 };
 use anyhow::Result;
@@ -19,11 +19,19 @@ const STATUS_WIDTH: usize = 14;
 #[derive(Serialize)]
 pub struct Place<'a> {
     #[serde(skip_serializing_if = "str::is_empty")]
-    pub sheet: &'a str,
-    pub row: usize,
-    pub column: String,
+    sheet: &'a str,
+    row: usize,
+    column: String,
     #[serde(skip_serializing_if = "str::is_empty")]
-    pub recorded: &'a str,
+    recorded: &'a str,
+}
+
+impl<'a> Place<'a> {
+    pub fn of(import: &'a Import, cell: Cell<'a>) -> Self {
+        let sheet = import.sheets().nth(cell.sheet).map_or("", |(sheet, _)| &sheet.name);
+        let column = import.title(cell.sheet, cell.column.text);
+        Self { sheet, row: cell.row + 1, column, recorded: cell.recorded }
+    }
 }
 
 #[derive(Serialize)]
@@ -52,8 +60,8 @@ pub struct Sink<'a, W: Write> {
 }
 
 impl<'a, W: Write> Sink<'a, W> {
-    pub(super) fn new(format: Format, export: Export<'a>, mut out: W) -> Result<Self> {
-        let titles = ["text"].into_iter().chain(export.titles(false));
+    /// `own` has the titles of the columns that come before the results.
+pub(super) fn new(format: Format, export: Export<'a>, mut out: W, own: &[&str]) -> Result<Self> { let titles = own.iter().copied().chain(export.titles(false));
         let writer = match format {
             Format::Jsonl => Writer::Jsonl(out),
             Format::Table => {
@@ -78,27 +86,36 @@ impl<'a, W: Write> Sink<'a, W> {
 
     pub fn write(&mut self, record: &Record, place: Option<Place>) -> Result<()> {
         let Export { catalog, mapping, .. } = self.export;
-        let rows = || {
-            let results = self.export.results(Some(&Answer::from(record)), None).into_iter();
-            results.map(|results| [vec![record.text.clone()], results].concat())
-        };
-        match &mut self.writer {
-            Writer::Jsonl(out) => {
-                let entities = record.entities.iter();
-                let insurance = mapping.map(|map| entities.map(|one| map.get(&one.code)).collect());
-                let recorded = place.as_ref().map(|place| place.recorded).filter(|c| !c.is_empty());
-                let checks =
-                    recorded.map(|codes| audit(catalog, codes, &Answer::from(record).entries));
-                let audit = checks.into_iter().flatten().filter_map(|check| check.1).collect();
-                serde_json::to_writer(&mut *out, &Line { record, insurance, place, audit })?;
-                writeln!(out)?;
-            }
-            Writer::Table { out, code_width } => draw(out, record, *code_width)?,
-            Writer::Csv(writer) => {
-                rows().try_for_each(|row| writer.row(row.iter().map(String::as_str)))?;
-            }
-            Writer::Xlsx(writer, _) => {
-                rows().try_for_each(|row| writer.row(row.iter().map(String::as_str), |_| false))?;
+        let entities = record.entities.iter();
+        let insurance = mapping.map(|map| entities.map(|one| map.get(&one.code)).collect());
+        let recorded = place.as_ref().map(|place| place.recorded).filter(|codes| !codes.is_empty());
+        let checks = recorded.map(|codes| audit(catalog, codes, &Answer::from(record).entries));
+        let audit = checks.into_iter().flatten().filter_map(|check| check.1).collect();
+        if !self.write_json(&Line { record, insurance, place, audit })? {
+            self.write_row(&[&record.text], record, "")?;
+        }
+        Ok(())
+    }
+
+    /// Writes `line` if the format is JSON, and says whether it is.
+    pub fn write_json(&mut self, line: &impl Serialize) -> Result<bool> {
+        let Writer::Jsonl(out) = &mut self.writer else { return Ok(false) };
+        serde_json::to_writer(&mut *out, line)?;
+        writeln!(out)?;
+        Ok(true)
+    }
+
+    /// Writes a record's results after the cells `own`. A terminal shows any `mark` as its status.
+    pub fn write_row(&mut self, own: &[&str], record: &Record, mark: &str) -> Result<()> {
+        if let Writer::Table { out, code_width } = &mut self.writer {
+            return Ok(draw(out, record, mark, *code_width)?);
+        }
+        for results in self.export.results(Some(&Answer::from(record)), None) {
+            let cells = own.iter().copied().chain(results.iter().map(String::as_str));
+            match &mut self.writer {
+                Writer::Csv(writer) => writer.row(cells)?,
+                Writer::Xlsx(writer, _) => writer.row(cells, |_| false)?,
+                Writer::Jsonl(_) | Writer::Table { .. } => {}
             }
         }
         Ok(())
@@ -121,10 +138,11 @@ impl<'a, W: Write> Sink<'a, W> {
     }
 }
 
-fn draw(out: &mut impl Write, record: &Record, code_width: usize) -> io::Result<()> {
+fn draw(out: &mut impl Write, record: &Record, mark: &str, code_width: usize) -> io::Result<()> {
     let percent = (record.confidence * 100.0).round().min(99.0);
     let status = match record.status {
-        _ if record.confirmed => "confirmed".to_owned(),
+        _ if !mark.is_empty() => mark.to_owned(),
+_ if record.confirmed => "confirmed".to_owned(),
         Status::Confident => format!("confident {percent:>2}%"),
         Status::Review => format!("review    {percent:>2}%"),
         Status::NoMatch => "no match".to_owned(),

@@ -1,5 +1,29 @@
 //! Finding procedures in notes.
 
-use crate::request::Route;
+use crate::{Failure, Request, State, request::Route};
+use guiyi::notes::{Note, Tagger};
+use serde::{Deserialize, Serialize};
 
-pub(crate) const ROUTES: &[Route] = &[];
+pub(crate) const ROUTES: &[Route] = &[Route::to::<Annotate>()];
+
+/// Finds and codes the procedures of one note.
+#[derive(Serialize, Deserialize)]
+pub struct Annotate {
+    /// The note.
+    pub text: String,
+}
+
+impl Request for Annotate {
+    const NAME: &'static str = "notes";
+    const PATIENCE_SECONDS: u32 = 120;
+    type Reply = Note;
+
+    fn run(self, state: &mut State) -> Result<Note, Failure> {
+        let engine = state.engine()?.clone();
+        let tagger = match state.slot::<Option<Tagger>>().take() {
+            Some(tagger) => tagger,
+            None => Tagger::from_bytes(&state.take_asset("notes")?).map_err(Failure::damaged)?,
+        };
+        Ok(state.slot::<Option<Tagger>>().insert(tagger).annotate(&engine, &self.text)?)
+    }
+}

@@ -1,9 +1,94 @@
 //! Procedures in a whole note.
 
-use crate::i18n::t;
-use leptos::prelude::*;
+mod findings;
+
+use crate::{
+    i18n::{t, tf},
+    shell::{engine_ready, warn_before_leaving},
+    ui::FailureNotice,
+    workers,
+};
+use findings::Findings;
+use guiyi::notes::{MAX_CHARS, Note};
+use guiyi_worker::{Failure, notes::Annotate};
+use leptos::{prelude::*, task::spawn_local};
+use std::sync::Arc;
+
+/// Invented notes, each with its Chinese and English label.
+const EXAMPLES: [(&str, &str, &str); 2] = [
+    (
+        "出院小结",
+        "Discharge note",
+        "患者因反复右上腹痛半年入院。10年前曾在外院行阑尾切除术。入院后完善检查，诊断为胆囊结石伴慢性胆囊炎，于3月12日在全麻下行腹腔镜下胆囊切除术，术中见胆总管无扩张，未行胆总管探查术。术后恢复顺利，切口愈合良好。另查见左侧腹股沟疝，建议择期行腹股沟疝修补术。",
+    ),
+    (
+        "手术记录",
+        "Operation record",
+        "术前诊断：左眼年龄相关性白内障。\n患者今日在表面麻醉下行左眼白内障超声乳化+人工晶体植入术，手术顺利，术毕安返病房。\n拟于1月后行右眼白内障超声乳化术。",
+    ),
+];
 
 #[component]
 pub fn NotesView() -> impl IntoView {
-    view! { <div class="view-head"><h1>{t("病历", "Notes")}</h1></div> }
+    let text = RwSignal::new(String::new());
+    let outcome = RwSignal::new(None::<Result<Arc<Note>, Failure>>);
+    let length = Memo::new(move |_| text.read().chars().count());
+    let is_codable = Memo::new(move |_| length.get() <= MAX_CHARS && !text.read().trim().is_empty());
+    let (is_busy, is_due) = (RwSignal::new(false), StoredValue::new(false));
+    warn_before_leaving(move || is_codable.get() && EXAMPLES.iter().all(|one| *text.read() != one.2));
+    // One request at a time, always for the latest text, so that typing builds up no backlog.
+    Effect::new(move || {
+        workers::track_settings();
+        text.track();
+        is_due.set_value(true);
+        if !engine_ready() || is_busy.get_untracked() {
+            return;
+        }
+        is_busy.set(true);
+        spawn_local(async move {
+            while is_due.get_value() {
+                is_due.set_value(false);
+                outcome.set(match is_codable.get_untracked() {
+                    true => Some(workers::call(Annotate { text: text.get_untracked() }).await.map(Arc::new)),
+                    false => None,
+                });
+            }
+            is_busy.set(false);
+        });
+    });
+    let examples = EXAMPLES.map(|(chinese, english, note)| {
+        view! { <button class="chip" on:click=move |_| text.set(note.to_owned())>{t(chinese, english)}</button> }
+    });
+    let findings = move || match outcome.get() {
+        _ if length.get() > MAX_CHARS => view! {
+            <p class="notice error" role="alert">{tf!(
+                "这份病历超过 {MAX_CHARS} 个字的上限，请分段粘贴。",
+                "This note is over the limit of {MAX_CHARS} characters. Paste it in parts."
+            )}</p>
+        }
+        .into_any(),
+        Some(Ok(note)) => view! { <Findings note /> }.into_any(),
+        Some(Err(failure)) => view! { <FailureNotice failure /> }.into_any(),
+        None => view! { <p class="card empty">{t("找到的手术会显示在这里。", "The procedures that are found will show here.")}</p> }.into_any(),
+    };
+    view! {
+        <div class="view-head">
+            <h1>{t("病历", "Notes")}</h1>
+            <p>{t("从整段记录里找出手术并编码，分清本次、未做、计划和既往。", "Finds and codes the procedures in a note, and tells this stay's from negated, planned and past ones.")}</p>
+        </div>
+        <div class="note-panes">
+            <section class="card">
+                <div class="card-head">
+                    <label for="note-text">{t("出院小结或手术记录", "Discharge note or operation record")}</label>
+                    <button class="button quiet small" hidden=move || length.get() == 0 on:click=move |_| text.set(String::new())>{t("清空", "Clear")}</button>
+                </div>
+                <div class="card-body stack">
+                    <textarea id="note-text" rows="14" lang="zh-CN" autocomplete="off" spellcheck="false" bind:value=text
+                        placeholder=t("粘贴整段中文病历", "Paste a whole note, in Chinese") />
+                    <div class="toolbar"><span class="small muted">{t("示例", "Examples")}</span> {examples}</div>
+                </div>
+            </section>
+            <div id="note-findings" class="stack" aria-busy=move || is_busy.get().to_string()>{findings}</div>
+        </div>
+    }
 }

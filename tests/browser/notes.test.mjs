@@ -1,0 +1,34 @@
+// Procedures in a whole note.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { assertAccessible, open, PHONE } from "./support/browser.mjs";
+
+const NOTE =
+  "𧿹<b>既往曾行阑尾切除术。今日在全麻下行腹腔镜下胆囊切除术，未行胆总管探查术。建议择期行腹股沟疝修补术。";
+
+test("a note's procedures are marked, coded and told apart", async (t) => {
+  const page = await open(t, { tab: "notes" });
+  await page.fill("#note-text", NOTE);
+  await page.waitForSelector("#note-done .code");
+  const texts = (selector) => page.locator(selector).allTextContents();
+  assert.deepEqual(await texts("#note-done .code"), ["51.23"]);
+  assert.deepEqual(await texts(".note-marked mark"), [
+    "阑尾切除术",
+    "腹腔镜下胆囊切除术",
+    "胆总管探查术",
+    "腹股沟疝修补术",
+  ]);
+  assert.deepEqual(await texts("#note-others .badge"), ["既往", "未做", "计划"]);
+  assert.match(await page.textContent(".note-marked"), /^𧿹<b>既往/u);
+  await assertAccessible(page);
+});
+
+test("an overlong note is refused, and the next one is read", async (t) => {
+  const page = await open(t, { tab: "notes", english: true, viewport: PHONE, colorScheme: "dark" });
+  await page.fill("#note-text", "abcd ".repeat(20_001));
+  assert.match(await page.textContent("#note-findings [role=alert]"), /limit of 100000/);
+  await page.click("#panel-notes .chip");
+  await page.waitForSelector("#note-done .code");
+  await assertAccessible(page);
+});

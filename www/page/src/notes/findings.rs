@@ -1,0 +1,134 @@
+//! A note with its mentions marked, and their codes.
+
+use crate::{
+    i18n::{t, tf, tr},
+    shell::open_trace,
+    ui::{EntryName, Icon, StatusBadge, copy, icon, percent},
+};
+use guiyi::{
+    notes::{Mention, Note},
+    procedure::Status,
+    table::inert,
+};
+use leptos::prelude::*;
+use std::sync::Arc;
+
+/// What the note says of a procedure. Each has its own style of mark.
+#[derive(Clone, Copy, PartialEq)]
+enum Standing {
+    Done,
+    Past,
+    Planned,
+    Negated,
+}
+
+impl Standing {
+    fn of(mention: &Mention) -> Self {
+        match mention {
+            Mention { negated: true, .. } => Self::Negated,
+            Mention { planned: true, .. } => Self::Planned,
+            Mention { past: true, .. } => Self::Past,
+            _ => Self::Done,
+        }
+    }
+
+    fn label(self) -> &'static str {
+        match self {
+            Self::Done => tr("本次", "This stay"),
+            Self::Past => tr("既往", "Past"),
+            Self::Planned => tr("计划", "Planned"),
+            Self::Negated => tr("未做", "Not done"),
+        }
+    }
+
+    fn class(self) -> String {
+        crate::ui::mark_class(self as usize)
+    }
+}
+
+#[component]
+pub fn Findings(note: Arc<Note>) -> impl IntoView {
+    let pointed = RwSignal::new(None::<String>);
+    // A note often names one operation several times, and it is coded once.
+    let mut distinct: Vec<&Mention> = Vec::new();
+    for mention in &note.mentions {
+        let is_same = |other: &&Mention| other.record.text == mention.record.text && Standing::of(other) == Standing::of(mention);
+        if !distinct.iter().any(is_same) {
+            distinct.push(mention);
+        }
+    }
+    let (done, others): (Vec<_>, Vec<_>) = distinct.into_iter().partition(|one| Standing::of(one) == Standing::Done);
+    let mut lines: Vec<String> = Vec::new();
+    for entity in done.iter().flat_map(|mention| &mention.record.entities) {
+        let line = format!("{}\t{}", entity.code, inert(&entity.name.replace(char::is_control, " ")));
+        if !lines.contains(&line) {
+            lines.push(line);
+        }
+    }
+    let list = |mentions: &[&Mention]| mentions.iter().map(|one| mention_view(one, pointed)).collect_view();
+    let count = done.len();
+    view! {
+        <section class="card" hidden=note.mentions.is_empty()>
+            <div class="card-head"><h2>{t("原文", "In the note")}</h2></div>
+            <p class="card-body note-marked" lang="zh-CN">{marked(&note, pointed)}</p>
+        </section>
+        <section class="card" id="note-done">
+            <div class="card-head">
+                <h2>{move || tf!("本次手术 {count}", "This stay: {count}")}</h2>
+                <button class="button small" hidden=lines.is_empty() on:click=move |_| copy(lines.join("\n"))>{icon(Icon::Copy)} {t("复制编码", "Copy codes")}</button>
+            </div>
+            <ul>{list(&done)}</ul>
+            <p class="empty" hidden=count != 0>{t("没有找到本次做的手术。", "No procedure of this stay was found.")}</p>
+        </section>
+        <section class="card" id="note-others" hidden=others.is_empty()>
+            <div class="card-head"><h2>{t("提到了，但不计入本次", "Mentioned, but not of this stay")}</h2></div>
+            <ul>{list(&others)}</ul>
+        </section>
+    }
+    .into_any()
+}
+
+fn marked(note: &Note, pointed: RwSignal<Option<String>>) -> AnyView {
+    let (mut chars, mut end, mut pieces) = (note.text.chars(), 0, Vec::new());
+    for mention in &note.mentions {
+        pieces.push(chars.by_ref().take(mention.start - end).collect::<String>().into_any());
+        let text: String = chars.by_ref().take(mention.end - mention.start).collect();
+        let (standing, own) = (Standing::of(mention), Some(text.clone()));
+        let tag = (standing != Standing::Done).then(|| view! { <span class="note-tag">{move || standing.label()}</span> });
+        let mark = view! { <mark class=standing.class() class:pointed=move || *pointed.read() == own>{text}</mark> {tag} };
+        pieces.push(mark.into_any());
+        end = mention.end;
+    }
+    pieces.push(chars.collect::<String>().into_any());
+    pieces.into_any()
+}
+
+fn mention_view(mention: &Mention, pointed: RwSignal<Option<String>>) -> AnyView {
+    let (standing, record) = (Standing::of(mention), &mention.record);
+    let entities = record.entities.iter().cloned().map(|entity| view! {
+        <li>
+            <span class="code">{entity.code}</span> " "
+            <span>
+                <EntryName name=entity.name english=entity.english />
+                {entity.code_also.map(|hint| view! { <span class="note-hint small muted">{t("另编码：", "Code also: ")} {hint}</span> })}
+            </span>
+        </li>
+    });
+    let badge = match standing {
+        Standing::Done => {
+            let trust = (record.status != Status::NoMatch && !record.confirmed).then(|| percent(record.confidence));
+            view! { <span class="number small muted">{trust}</span> <StatusBadge status=record.status /> }.into_any()
+        }
+        _ => view! { <span class="badge">{move || standing.label()}</span> }.into_any(),
+    };
+    let (hovered, traced) = (record.text.clone(), record.text.clone());
+    view! {
+        <li class="note-mention" on:mouseenter=move |_| pointed.set(Some(hovered.clone())) on:mouseleave=move |_| pointed.set(None)>
+            <p><mark class=standing.class() lang="zh-CN">{record.text.clone()}</mark></p>
+            <p class="toolbar">{badge}</p>
+            <ul>{entities.collect_view()}</ul>
+            <button class="button quiet small" on:click=move |_| open_trace(&traced)>{icon(Icon::Branch)} {t("解码过程", "Trace")}</button>
+        </li>
+    }
+    .into_any()
+}
