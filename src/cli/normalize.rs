@@ -46,9 +46,9 @@ pub struct Args {
     #[arg(long)]
     column: Vec<String>,
     /// Take each line or cell as a whole note, and find the procedures in it
-#[arg(long)]
-notes: bool,
-/// The output's format [default: the output file's extension, table on a terminal, else jsonl]
+    #[arg(long)]
+    notes: bool,
+    /// The output's format [default: the output file's extension, table on a terminal, else jsonl]
     #[arg(long, value_enum)]
     format: Option<Format>,
     /// Write here instead of standard output
@@ -80,11 +80,11 @@ pub fn run(args: Args) -> Result<()> {
     let progress = progress_bar(shows_progress);
     let mut coder = Coder::new(&engine, args.engine.options());
     let mut refusal = None;
-let outcome = write_to(args.output.as_deref(), |out| match (source, format) {
-(source, _) if args.notes => {
-refusal = notes::run(source, &engine, (format, export, out), &progress)?;
-Ok(())
-}
+    let outcome = write_to(args.output.as_deref(), |out| match (source, format) {
+        (source, _) if args.notes => {
+            refusal = notes::run(source, &engine, (format, export, out), &progress)?;
+            Ok(())
+        }
         (Source::Table(import), Format::Csv | Format::Xlsx) => {
             let answers = code_table(&import, &mut coder, &progress)?;
             match format {
@@ -108,7 +108,7 @@ Ok(())
         }
     });
     progress.finish_and_clear();
-outcome.and(refusal.map_or(Ok(()), Err))
+    outcome.and(refusal.map_or(Ok(()), Err))
 }
 
 enum Source {
@@ -156,14 +156,17 @@ impl Args {
 
     fn import(&self, bytes: &[u8]) -> Result<Import> {
         let extension = self.file.as_deref().and_then(Path::extension).unwrap_or_default();
-let is_table = table::is_workbook(bytes) || ["csv", "tsv"].iter().any(|name| extension.eq_ignore_ascii_case(name));
-let mut import = match self.notes && self.column.is_empty() {
-    // Notes are full of commas.
-    true if !is_table => Import::new(vec![table::read_list(bytes)?]),
-    true => Import::of_notes(table::read(bytes)?),
-    false => Import::read(bytes)?,
-};
-if !self.column.is_empty() { import.choose_named(&self.column)?; }
+        let is_table = table::is_workbook(bytes)
+            || ["csv", "tsv"].iter().any(|name| extension.eq_ignore_ascii_case(name));
+        let mut import = match self.notes && self.column.is_empty() {
+            // Notes are full of commas.
+            true if !is_table => Import::new(vec![table::read_list(bytes)?]),
+            true => Import::of_notes(table::read(bytes)?),
+            false => Import::read(bytes)?,
+        };
+        if !self.column.is_empty() {
+            import.choose_named(&self.column)?;
+        }
         import.check().map_err(|cause| anyhow!("{cause}. Choose with --column"))?;
         Ok(import)
     }

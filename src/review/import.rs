@@ -91,20 +91,20 @@ impl Import {
     }
 
     /// Takes the column with the most text in each sheet as one of whole notes.
-pub fn of_notes(sheets: Vec<Sheet>) -> Self {
-    let mut import = Self::new(sheets);
-    let longest = import.sheets.iter().enumerate().filter_map(|(at, sheet)| {
-        let mut lengths = vec![0; sheet.width()];
-        for row in &sheet.rows {
-            lengths.iter_mut().zip(row).for_each(|(length, cell)| *length += cell.len());
-        }
-        Some((at, (0..lengths.len()).max_by_key(|column| lengths[*column])?))
-    });
-    import.choose(&longest.collect::<Vec<_>>());
-    import
-}
+    pub fn of_notes(sheets: Vec<Sheet>) -> Self {
+        let mut import = Self::new(sheets);
+        let longest = import.sheets.iter().enumerate().filter_map(|(at, sheet)| {
+            let mut lengths = vec![0; sheet.width()];
+            for row in &sheet.rows {
+                lengths.iter_mut().zip(row).for_each(|(length, cell)| *length += cell.len());
+            }
+            Some((at, (0..lengths.len()).max_by_key(|column| lengths[*column])?))
+        });
+        import.choose(&longest.collect::<Vec<_>>());
+        import
+    }
 
-/// Whether this is a list of mentions that was wrongly cut at their commas.
+    /// Whether this is a list of mentions that was wrongly cut at their commas.
     fn is_split_list(&self) -> bool {
         let (sheet, layout) = (&self.sheets[0], &self.layouts[0]);
         let starts_with_text = layout.columns.first().is_some_and(|column| column.text == 0);

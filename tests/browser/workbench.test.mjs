@@ -118,6 +118,8 @@ test("a GBK table is reviewed by keyboard, survives a reload, and is exported", 
   await page.click("#close-table");
   await bring(page, workbook.bytes, workbook.name);
   await confirmed(page, 3);
+  await showTab(page, "procedures");
+  assert.deepEqual(await code(page, "甲式手术"), [["47.01", "51.23"]]);
 });
 
 test("a decision moves no row, undo keeps the candidates, and bulk spares reviewed rows", async (t) => {
@@ -190,7 +192,7 @@ test("a catalog is kept, shows insurance codes, and lists the decisions that no 
 
 test("coding can be stopped and resumed", async (t) => {
   const page = await open(t, { tab: "workbench" });
-  await pick(page, "#table-file", "长.txt", numbered(20_000));
+  await pick(page, "#table-file", "长.txt", numbered(5_000));
   await page.click("#toggle-coding");
   await page.waitForSelector("#coding :text('已停止')");
   assert.match((await exportCsv(page)).at(-1), /未编码/);

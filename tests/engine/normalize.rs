@@ -91,12 +91,16 @@ fn an_ambiguous_table_names_its_columns_and_leaves_no_output() {
 }
 
 #[test]
-fn decisions_that_do_not_fit_are_named() {
+fn decisions_answer_their_text_and_those_that_do_not_fit_are_named() {
     let file = r#"{"format":"guiyi-decisions","version":1,"decisions":[
+        {"text":"丙术","entries":[{"code":"51.23","name":"腹腔镜下胆囊切除术"}],"catalog":"other"},
         {"text":"甲术","entries":[{"code":"51.2300","name":"乙术"}],"catalog":"other"}]}"#;
-    let (output, _) = run(&[("d.json", file.as_bytes())], &["--decisions", "d.json"], "甲术\n");
+    let (output, _) =
+        run(&[("d.json", file.as_bytes())], &["--decisions", "d.json"], "甲术\n丙术\n");
     assert!(String::from_utf8_lossy(&output.stderr).contains("51.2300 is not in this catalog"));
-    assert_eq!(records(&output)[0].get("confirmed"), None);
+    let records = records(&output);
+    assert_eq!((records[0].get("confirmed"), &records[1]["confirmed"]), (None, &true.into()));
+    assert_eq!(records[1]["entities"][0]["code"], "51.23");
 }
 
 #[test]
@@ -118,7 +122,8 @@ fn notes_give_their_mentions_from_lines_or_from_a_table() {
     assert_eq!(mention["entities"][0]["code"], "51.23");
     assert_eq!(piped[1]["mentions"], serde_json::json!([]));
     let file = format!("病案号,小结\n0012,\"{note}\"\n");
-    let (output, _) = run(&[("in.csv", file.as_bytes())], &["in.csv", "--notes", "--format=csv"], "");
+    let (output, _) =
+        run(&[("in.csv", file.as_bytes())], &["in.csv", "--notes", "--format=csv"], "");
     let rows = table::read(&output.stdout).unwrap().remove(0).rows;
     assert_eq!(rows[1][..7], ["0012", note, "腹腔镜下胆囊切除术", "9", "18", "", "51.23"]);
 }

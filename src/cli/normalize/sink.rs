@@ -61,7 +61,13 @@ pub struct Sink<'a, W: Write> {
 
 impl<'a, W: Write> Sink<'a, W> {
     /// `own` has the titles of the columns that come before the results.
-pub(super) fn new(format: Format, export: Export<'a>, mut out: W, own: &[&str]) -> Result<Self> { let titles = own.iter().copied().chain(export.titles(false));
+    pub(super) fn new(
+        format: Format,
+        export: Export<'a>,
+        mut out: W,
+        own: &[&str],
+    ) -> Result<Self> {
+        let titles = own.iter().copied().chain(export.titles(false));
         let writer = match format {
             Format::Jsonl => Writer::Jsonl(out),
             Format::Table => {
@@ -142,7 +148,7 @@ fn draw(out: &mut impl Write, record: &Record, mark: &str, code_width: usize) ->
     let percent = (record.confidence * 100.0).round().min(99.0);
     let status = match record.status {
         _ if !mark.is_empty() => mark.to_owned(),
-_ if record.confirmed => "confirmed".to_owned(),
+        _ if record.confirmed => "confirmed".to_owned(),
         Status::Confident => format!("confident {percent:>2}%"),
         Status::Review => format!("review    {percent:>2}%"),
         Status::NoMatch => "no match".to_owned(),

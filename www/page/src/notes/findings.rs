@@ -52,20 +52,26 @@ pub fn Findings(note: Arc<Note>) -> impl IntoView {
     // A note often names one operation several times, and it is coded once.
     let mut distinct: Vec<&Mention> = Vec::new();
     for mention in &note.mentions {
-        let is_same = |other: &&Mention| other.record.text == mention.record.text && Standing::of(other) == Standing::of(mention);
+        let is_same = |other: &&Mention| {
+            other.record.text == mention.record.text && Standing::of(other) == Standing::of(mention)
+        };
         if !distinct.iter().any(is_same) {
             distinct.push(mention);
         }
     }
-    let (done, others): (Vec<_>, Vec<_>) = distinct.into_iter().partition(|one| Standing::of(one) == Standing::Done);
+    let (done, others): (Vec<_>, Vec<_>) =
+        distinct.into_iter().partition(|one| Standing::of(one) == Standing::Done);
     let mut lines: Vec<String> = Vec::new();
     for entity in done.iter().flat_map(|mention| &mention.record.entities) {
-        let line = format!("{}\t{}", entity.code, inert(&entity.name.replace(char::is_control, " ")));
+        let line =
+            format!("{}\t{}", entity.code, inert(&entity.name.replace(char::is_control, " ")));
         if !lines.contains(&line) {
             lines.push(line);
         }
     }
-    let list = |mentions: &[&Mention]| mentions.iter().map(|one| mention_view(one, pointed)).collect_view();
+    let list = |mentions: &[&Mention]| {
+        mentions.iter().map(|one| mention_view(one, pointed)).collect_view()
+    };
     let count = done.len();
     view! {
         <section class="card" hidden=note.mentions.is_empty()>
@@ -94,7 +100,8 @@ fn marked(note: &Note, pointed: RwSignal<Option<String>>) -> AnyView {
         pieces.push(chars.by_ref().take(mention.start - end).collect::<String>().into_any());
         let text: String = chars.by_ref().take(mention.end - mention.start).collect();
         let (standing, own) = (Standing::of(mention), Some(text.clone()));
-        let tag = (standing != Standing::Done).then(|| view! { <span class="note-tag">{move || standing.label()}</span> });
+        let tag = (standing != Standing::Done)
+            .then(|| view! { <span class="note-tag">{move || standing.label()}</span> });
         let mark = view! { <mark class=standing.class() class:pointed=move || *pointed.read() == own>{text}</mark> {tag} };
         pieces.push(mark.into_any());
         end = mention.end;
@@ -116,7 +123,8 @@ fn mention_view(mention: &Mention, pointed: RwSignal<Option<String>>) -> AnyView
     });
     let badge = match standing {
         Standing::Done => {
-            let trust = (record.status != Status::NoMatch && !record.confirmed).then(|| percent(record.confidence));
+            let trust = (record.status != Status::NoMatch && !record.confirmed)
+                .then(|| percent(record.confidence));
             view! { <span class="number small muted">{trust}</span> <StatusBadge status=record.status /> }.into_any()
         }
         _ => view! { <span class="badge">{move || standing.label()}</span> }.into_any(),

@@ -33,9 +33,12 @@ pub fn NotesView() -> impl IntoView {
     let text = RwSignal::new(String::new());
     let outcome = RwSignal::new(None::<Result<Arc<Note>, Failure>>);
     let length = Memo::new(move |_| text.read().chars().count());
-    let is_codable = Memo::new(move |_| length.get() <= MAX_CHARS && !text.read().trim().is_empty());
+    let is_codable =
+        Memo::new(move |_| length.get() <= MAX_CHARS && !text.read().trim().is_empty());
     let (is_busy, is_due) = (RwSignal::new(false), StoredValue::new(false));
-    warn_before_leaving(move || is_codable.get() && EXAMPLES.iter().all(|one| *text.read() != one.2));
+    warn_before_leaving(move || {
+        is_codable.get() && EXAMPLES.iter().all(|one| *text.read() != one.2)
+    });
     // One request at a time, always for the latest text, so that typing builds up no backlog.
     Effect::new(move || {
         workers::track_settings();
@@ -49,7 +52,9 @@ pub fn NotesView() -> impl IntoView {
             while is_due.get_value() {
                 is_due.set_value(false);
                 outcome.set(match is_codable.get_untracked() {
-                    true => Some(workers::call(Annotate { text: text.get_untracked() }).await.map(Arc::new)),
+                    true => Some(
+                        workers::call(Annotate { text: text.get_untracked() }).await.map(Arc::new),
+                    ),
                     false => None,
                 });
             }
@@ -59,7 +64,8 @@ pub fn NotesView() -> impl IntoView {
     let examples = EXAMPLES.map(|(chinese, english, note)| {
         view! { <button class="chip" on:click=move |_| text.set(note.to_owned())>{t(chinese, english)}</button> }
     });
-    let findings = move || match outcome.get() {
+    let findings = move || {
+        match outcome.get() {
         _ if length.get() > MAX_CHARS => view! {
             <p class="notice error" role="alert">{tf!(
                 "这份病历超过 {MAX_CHARS} 个字的上限，请分段粘贴。",
@@ -70,6 +76,7 @@ pub fn NotesView() -> impl IntoView {
         Some(Ok(note)) => view! { <Findings note /> }.into_any(),
         Some(Err(failure)) => view! { <FailureNotice failure /> }.into_any(),
         None => view! { <p class="card empty">{t("找到的手术会显示在这里。", "The procedures that are found will show here.")}</p> }.into_any(),
+    }
     };
     view! {
         <div class="view-head">

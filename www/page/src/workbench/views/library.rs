@@ -145,9 +145,12 @@ pub fn StoredData() -> impl IntoView {
             DESK.catalog_name.get().map(|file| name(tr("目录：", "Catalog: "), file)),
             DESK.mapping.get().map(|map| name(tr("对照表：", "Mapping: "), map.0.name.clone())),
             table.map(|table| name(tr("表格：", "Table: "), table.source.file.name.clone())),
-            DESK.learned
-                .get()
-                .map(|n| tf!("从 {n} 条更正中学到的调整", "What was learned from {n} corrections")),
+            DESK.learned.get().map(|n| {
+                tf!(
+                    "从 {n} 条更正中学到的调整，含原文",
+                    "What was learned from {n} corrections, with their text"
+                )
+            }),
         ];
         lines.into_iter().flatten().map(|line| view! { <li>{line}</li> }).collect_view()
     };
