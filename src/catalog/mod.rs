@@ -2,6 +2,7 @@
 
 mod code;
 pub mod file;
+pub mod outline;
 pub mod retrieval;
 pub mod search;
 mod trie;
