@@ -34,6 +34,9 @@ pub const CHAPTERS: [Chapter; 18] = [
 const MEDICAL_INITIALS: [(char, char); 6] =
     [('粘', 'z'), ('膀', 'p'), ('校', 'j'), ('重', 'c'), ('调', 't'), ('长', 'c')];
 
+/// The cost of initials with gaps. So many names match them that they are a last resort.
+const SCATTERED_INITIALS: u32 = 100;
+
 /// An entry's searchable forms, all folded.
 #[derive(Debug)]
 struct Forms {
@@ -74,6 +77,9 @@ impl Search {
         });
         let mut found: Vec<_> = found.collect();
         found.sort_unstable();
+        if found.first().is_some_and(|best| best.0 < SCATTERED_INITIALS) {
+            found.retain(|one| one.0 < SCATTERED_INITIALS);
+        }
         found.into_iter().take(limit).map(|(.., id)| id).collect()
     }
 }
@@ -99,7 +105,7 @@ impl Forms {
         } else if self.initials.contains(word) || self.english.contains(word) {
             Some(2)
         } else {
-            (word.len() > 3 && in_order(&self.initials)).then_some(4)
+            (word.len() > 3 && in_order(&self.initials)).then_some(SCATTERED_INITIALS)
         }
     }
 }

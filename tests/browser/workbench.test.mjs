@@ -190,6 +190,23 @@ test("a catalog is kept, shows insurance codes, and lists the decisions that no 
   assert.deepEqual(await code(page, "腹腔镜下胆囊切除术"), [["51.2300"]]);
 });
 
+test("a table may be dropped anywhere on the page, or pasted", async (t) => {
+  const page = await open(t, { tab: "workbench" });
+  const send = (type) =>
+    page.evaluate((type) => {
+      const data = new DataTransfer();
+      data.items.add(new File(["甲式手术"], "a.txt"));
+      data.setData("text/plain", "0012\t乙式切除术\r\n");
+      const Kind = type === "drop" ? DragEvent : ClipboardEvent;
+      const options = { dataTransfer: data, clipboardData: data, bubbles: true, cancelable: true };
+      document.body.dispatchEvent(new Kind(type, options));
+    }, type);
+  await send("paste");
+  await page.waitForSelector("#current-text:has-text('乙式切除术')");
+  await send("drop");
+  await page.waitForSelector("#current-text:has-text('甲式手术')");
+});
+
 test("coding can be stopped and resumed", async (t) => {
   const page = await open(t, { tab: "workbench" });
   await pick(page, "#table-file", "长.txt", numbered(5_000));

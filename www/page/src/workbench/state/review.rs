@@ -131,6 +131,13 @@ pub fn toggle(entry: Coded) {
     act(|queue, at| Some(queue.toggle(at, entry, now())));
 }
 
+/// Adds an entry to the current row, unless it has it, and stays.
+pub fn add(entry: Coded) {
+    act(|queue, at| {
+        (!queue.items()[at].entries().contains(&entry)).then(|| queue.toggle(at, entry, now()))
+    });
+}
+
 /// Forgets the current row's decision.
 pub fn reopen() {
     act(Queue::reopen);

@@ -49,7 +49,7 @@ pub fn Finder(query: RwSignal<String>) -> impl IntoView {
             return;
         };
         if is_added {
-            review::toggle(entry)
+            review::add(entry)
         } else {
             review::choose(vec![entry])
         }

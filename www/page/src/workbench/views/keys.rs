@@ -1,4 +1,4 @@
-//! The keyboard and the clipboard.
+//! The keyboard, the clipboard and dropped files.
 
 use crate::{
     i18n::{t, tr},
@@ -42,11 +42,21 @@ pub fn listen() {
             }
         })
     };
-    StoredValue::new_local([listen("keydown", on_key), listen("paste", on_paste)]);
+    StoredValue::new_local([
+        listen("keydown", on_key),
+        listen("paste", on_paste),
+        // A file that misses the workbench would otherwise open in place of the page.
+        listen("dragover", |_, _| true),
+        listen("drop", on_drop),
+    ]);
 }
 
 fn is_inside(target: &Element, selector: &str) -> bool {
     target.closest(selector).is_ok_and(|found| found.is_some())
+}
+
+fn on_drop(event: &Event, _: &Element) -> bool {
+    super::widgets::dropped_file(event.unchecked_ref()).map(table::open_file).is_some()
 }
 
 fn on_paste(event: &Event, _: &Element) -> bool {
