@@ -11,7 +11,7 @@ SHELL := /usr/bin/env bash
 WASM := --release --target wasm32-unknown-unknown -p guiyi-page -p guiyi-worker
 
 .NOTPARALLEL:
-.PHONY: run build npm crate site cli dev bench lint format tools test-tools
+.PHONY: run build npm crate site cli dev bench fuzz lint format tools test-tools
 .PHONY: test test-rust test-browser test-install
 
 ## Build the site and serve it on loopback
@@ -54,6 +54,7 @@ test-install: crate
 
 lint: tools
 	cargo fmt --all --check
+	rustfmt --check --edition 2024 fuzz/fuzz_targets/*.rs
 	biome check --error-on-warnings
 	tsc -p .
 	tsc -p www/service-worker
@@ -63,6 +64,10 @@ lint: tools
 format: tools
 	cargo fmt --all
 	biome check --write
+
+## Run each fuzz target for FUZZ_SECONDS
+fuzz: tools
+	scripts/fuzz.sh
 
 ## Write target/bench.json
 bench: test-tools build npm

@@ -12,7 +12,9 @@ trap 'mv -f "$scratch/built" "$repository/target/release/guiyi"; rm -rf "$scratc
 install() {
   local root=$scratch/$1
   shift
-  cargo install --quiet --locked --root "$root" --target-dir "$repository/target" "$@"
+  # What is checked is the packaging, so the crate itself is not optimized.
+  cargo install --config profile.release.package.guiyi.opt-level=0 \
+    --quiet --locked --root "$root" --target-dir "$repository/target" "$@"
 }
 
 expect() {

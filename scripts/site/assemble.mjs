@@ -1,10 +1,10 @@
-// Turns the two WebAssembly modules into the static site and the one-file page.
+// Turns the WebAssembly modules into the static site and the one-file page.
 
 import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { BINDINGS, bundleScript, bundleStyles } from "./bundle.mjs";
+import { BINDINGS, bundleScript, bundleStyles, bundleWorker } from "./bundle.mjs";
 
 /** @typedef {import("../../www/host/release.ts").SiteFile} SiteFile */
 
@@ -71,20 +71,23 @@ function html({ scripts, styles, sources, head, data = "" }) {
     head: `${head}<style>${styles}</style>${support}`,
     body: data + boot,
   };
-  return readFileSync("www/index.html", "utf8")
+  const page = readFileSync("www/index.html", "utf8")
     .replace(/ *<link data-trunk.*\n/g, "")
     .replace(/<!-- (\w+) -->/g, (comment, slot) => slots[slot] ?? comment);
+  // A byte order mark outranks a server that declares another encoding, such as GBK.
+  return `\ufeff${page}`;
 }
 
 /**
  * @param {object} build
- * @param {Record<string, Buffer>} build.data the assets besides the two modules
+ * @param {Record<string, Buffer>} build.data the assets besides the modules
  * @param {string} build.site the folder to write
  * @param {number} [build.gzipLevel] for the one-file page
  */
 export function assemble({ data, site, gzipLevel = 9 }) {
   const modules = {
     page: readFileSync(join(BINDINGS, "guiyi-page_bg.wasm")),
+    starter: readFileSync(join(BINDINGS, "starter_bg.wasm")),
     engine: readFileSync(join(BINDINGS, "engine_bg.wasm")),
   };
   rmSync(join(site, "assets"), { recursive: true, force: true });
@@ -114,13 +117,13 @@ export function assemble({ data, site, gzipLevel = 9 }) {
     {},
     { supported: { arrow: false, "template-literal": false } },
   );
-  const WORKER_SCRIPT = bundleScript("www/engine/web-worker.ts");
+  const WORKER_SCRIPTS = { starter: bundleWorker("starter"), engine: bundleWorker("engine") };
   /** @type {(embedded: boolean, VERSION: string) => string[]} */
   const scripts = (embedded, VERSION) => [
     support,
     bundleScript("www/host/boot.ts", {
       RELEASE: { assets, embedded },
-      WORKER_SCRIPT,
+      WORKER_SCRIPTS,
       VERSION,
     }),
   ];
@@ -142,10 +145,12 @@ export function assemble({ data, site, gzipLevel = 9 }) {
   });
   writeFileSync(join(site, "sw.js"), serviceWorker);
 
-  const embedded = contents.map(([name, bytes]) => {
-    const base64 = gzipSync(bytes, { level: gzipLevel }).toString("base64");
-    return `<script type="application/gzip" id="asset-${name}">${base64}</script>\n`;
-  });
+  const embedded = contents
+    .filter(([name]) => name !== "starter")
+    .map(([name, bytes]) => {
+      const base64 = gzipSync(bytes, { level: gzipLevel }).toString("base64");
+      return `<script type="application/gzip" id="asset-${name}">${base64}</script>\n`;
+    });
   const parts = { scripts: scripts(true, VERSION), styles, head: icon, data: embedded.join("") };
   writeFileSync(join(site, "guiyi.html"), html({ ...parts, sources: ONE_FILE }));
 }

@@ -43,6 +43,15 @@ export function bundleScript(entry, constants = {}, options = {}) {
   });
 }
 
+/**
+ * The script of a browser's worker.
+ * @param {"starter" | "engine"} module
+ */
+export function bundleWorker(module) {
+  const alias = { "guiyi:engine": resolve(BINDINGS, `${module}.js`) };
+  return bundleScript("www/engine/web-worker.ts", {}, { alias });
+}
+
 /** The shared styles, then the stylesheet beside each view. */
 export function bundleStyles() {
   const views = readdirSync("www/page/src", { recursive: true, encoding: "utf8" })

@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 
 /**
- * Builds both WebAssembly modules, if they are stale.
+ * Builds the WebAssembly modules, if they are stale.
  * @param {string[]} flags more flags for cargo
  * @returns {{modules: string[], outDir: string}} the modules, and the `OUT_DIR` of the `guiyi` crate
  */

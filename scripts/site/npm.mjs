@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { publishedAssets } from "./assemble.mjs";
-import { BINDINGS, bundleScript } from "./bundle.mjs";
+import { BINDINGS, bundleScript, bundleWorker } from "./bundle.mjs";
 
 const folder = "target/npm";
 rmSync(folder, { recursive: true, force: true });
@@ -25,7 +25,7 @@ const entries = files.map(
 );
 writeFileSync(join(folder, "assets.js"), `export const ASSETS = {\n${entries.join("")}};\n`);
 
-const WORKER_SCRIPT = bundleScript("www/engine/web-worker.ts");
+const WORKER_SCRIPT = bundleWorker("engine");
 for (const entry of ["browser", "node", "node-worker"]) {
   const script = bundleScript(
     `www/package/${entry}.ts`,

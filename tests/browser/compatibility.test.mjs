@@ -33,16 +33,15 @@ const asset = (name) =>
     "assets",
     readdirSync(join(DIST, "assets")).find((file) => file.startsWith(`${name}-`)),
   );
-const validate = (name, features) =>
+const validate = (name) =>
   execFileSync(
     "wasm-opt",
-    ["--mvp-features", ...features.map((feature) => `--enable-${feature}`), "--quiet", asset(name)],
+    ["--mvp-features", ...FEATURES.map((feature) => `--enable-${feature}`), "--quiet", asset(name)],
     { stdio: "pipe", maxBuffer: 2 ** 30 },
   );
 
-test("both modules need only what Chrome 109 has, and the engine does use SIMD", () => {
-  validate("page", FEATURES);
-  validate("engine", FEATURES);
+test("the modules need only what Chrome 109 has, and the engine does use SIMD", () => {
+  for (const module of ["page", "starter", "engine"]) validate(module);
   // The instruction at the heart of the int8 kernel: i32x4.dot_i16x8_s.
   assert(readFileSync(asset("engine")).includes(Buffer.from([0xfd, 0xba, 0x01])));
 });
@@ -54,7 +53,7 @@ test("the styles and scripts use nothing newer than Chrome 109", () => {
 });
 
 test("the first load is at most 8 MB compressed", (t) => {
-  const files = [join(DIST, "index.html"), ...["page", "engine", "procedures"].map(asset)];
+  const files = [join(DIST, "index.html"), ...["page", "starter", "procedures"].map(asset)];
   const sizes = files.map((file) => gzipSync(readFileSync(file)).length);
   const total = sizes.reduce((sum, size) => sum + size);
   t.diagnostic(`gzip: ${sizes.join(" + ")} = ${total} bytes`);

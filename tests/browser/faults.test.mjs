@@ -4,7 +4,17 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { BASE, code, DIST, INTRANET, newPage, open, ready, serve } from "./support/browser.mjs";
+import {
+  BASE,
+  code,
+  DIST,
+  INTRANET,
+  newPage,
+  open,
+  ready,
+  serve,
+  showTab,
+} from "./support/browser.mjs";
 import { pasteInto, phrases } from "./support/texts.mjs";
 
 const GALLBLADDER = "腹腔镜下胆囊切除术";
@@ -52,9 +62,9 @@ test("the first load shows its progress, and text typed meanwhile is coded", asy
 for (const [name, asset, respond, message, host] of [
   ["a refused model", "procedures", refuse, /下载失败/],
   ["a model that is cut off", "procedures", cutOff, /下载失败/],
-  ["a refused engine", "engine", refuse, /下载失败/],
+  ["a refused engine", "starter", refuse, /下载失败/],
   ["a damaged model", "procedures", flipBit, /已损坏.*procedures-\w+\.bin/s],
-  ["a damaged engine on plain HTTP", "engine", flipBit, /已损坏.*engine-\w+\.wasm/s, INTRANET],
+  ["a damaged engine on plain HTTP", "starter", flipBit, /已损坏.*starter-\w+\.wasm/s, INTRANET],
 ]) {
   test(`${name} gets a message, and another try works`, async (t) => {
     const { page, mend } = await openBroken(t, asset, respond, host);
@@ -90,6 +100,21 @@ for (const [name, disable] of Object.entries({
     await page.getByText("This browser is too old").waitFor();
   });
 }
+
+test("procedures are coded while the rest is still to come, and the rest is waited for", async (t) => {
+  let finish;
+  const finished = new Promise((resolve) => {
+    finish = resolve;
+  });
+  const { page } = await openBroken(t, "engine", (response, bytes) =>
+    finished.then(() => response.end(bytes)),
+  );
+  assert.deepEqual(await code(page, GALLBLADDER), [["51.23"]]);
+  await showTab(page, "diseases");
+  await page.fill("#disease-text", "He has asthma.");
+  finish();
+  await page.locator('.dx-concept:has-text("D001249")').waitFor();
+});
 
 test("a browser without JavaScript is told so", async (t) => {
   const page = await newPage(t, { javaScriptEnabled: false });

@@ -1,5 +1,6 @@
 /** The twin of `FailureKind` in `www/worker/src/request.rs`. */
-export type FailureKind = "refused" | "needs_asset" | "download" | "damaged" | "crashed";
+export type FailureKind =
+  "refused" | "needs_asset" | "unknown_request" | "download" | "damaged" | "crashed";
 
 /** Why a request has no reply. */
 export class GuiyiError extends Error {

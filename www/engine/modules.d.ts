@@ -1,6 +1,6 @@
 // Modules that `scripts/site/bundle.mjs` resolves.
 
-/** wasm-bindgen's bindings of `www/page/src/bin/engine.rs`. */
+/** wasm-bindgen's bindings of `www/page/src/bin/engine.rs`, or of the starter. */
 declare module "guiyi:engine" {
   export default function init(source: { module_or_path: WebAssembly.Module }): Promise<unknown>;
   export class Session {
@@ -15,5 +15,5 @@ declare module "guiyi:page" {
   export default function init(source: { module_or_path: WebAssembly.Module }): Promise<unknown>;
 }
 
-/** `web-worker.ts`, bundled. */
+/** `web-worker.ts`, bundled for the npm package. */
 declare const WORKER_SCRIPT: string;

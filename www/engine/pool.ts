@@ -3,7 +3,8 @@ import type { Asset, Job, Runner } from "./messages.ts";
 
 /** Where a pool gets its workers and their assets. */
 export interface Supplier {
-  start(): Promise<Runner>;
+  /** Unless `whole` is set, the worker may run a smaller module that lacks some requests. */
+  start(whole: boolean): Promise<Runner>;
   asset(name: string): Promise<Uint8Array>;
 }
 
@@ -16,6 +17,7 @@ class Lane {
   #queue: Promise<unknown> = Promise.resolve();
   #runner: Runner | undefined;
   #applied = new WeakSet<Job>();
+  #whole = false;
   #closed = false;
 
   constructor(
@@ -47,7 +49,7 @@ class Lane {
   }
 
   async #runWithRestarts(job: Job, isSetting: boolean): Promise<unknown> {
-    for (let attempt = 1; ; attempt++) {
+    for (let attempt = 1; ; ) {
       try {
         for (const setting of this.settings.values()) {
           if (!this.#applied.has(setting)) await this.#run(setting, attempt);
@@ -56,15 +58,18 @@ class Lane {
         if (isSetting) this.settings.set(job.name, job);
         return reply;
       } catch (error) {
-        if (!(error instanceof GuiyiError && error.kind === "crashed")) throw error;
+        const kind = error instanceof GuiyiError && error.kind;
+        if (kind === "unknown_request" && !this.#whole) this.#whole = true;
+        else if (kind === "crashed") attempt += 1;
+        else throw error;
         this.#discardWorker();
-        if (attempt === TRIES) throw error;
+        if (attempt > TRIES) throw error;
       }
     }
   }
 
   async #run(job: Job, attempt: number, asset?: Asset): Promise<unknown> {
-    if (!this.#closed) this.#runner ??= await this.supplier.start();
+    if (!this.#closed) this.#runner ??= await this.supplier.start(this.#whole);
     if (this.#closed || !this.#runner) {
       this.#discardWorker();
       throw new GuiyiError("refused", "the engine is closed");

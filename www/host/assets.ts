@@ -11,6 +11,9 @@ const STALL_MS = 30_000;
 
 type Bytes = Uint8Array<ArrayBuffer>;
 const loads = new Map<string, Promise<Bytes>>();
+const loaded = new Set<string>();
+
+export const isLoaded = (name: string): boolean => loaded.has(name);
 
 /** An asset's checked bytes. They stay in memory; a load that failed is tried again. */
 export function loadAsset(
@@ -23,7 +26,10 @@ export function loadAsset(
   if (!load) {
     load = release.embedded ? unpack(name) : retrieve(file, onBytes);
     loads.set(name, load);
-    load.catch(() => loads.delete(name));
+    load.then(
+      () => loaded.add(name),
+      () => loads.delete(name),
+    );
   }
   return load;
 }

@@ -2,16 +2,22 @@
 
 import mountPage from "guiyi:page";
 import { GuiyiError } from "../engine/failure.ts";
+import type { Runner } from "../engine/messages.ts";
 import { Pool } from "../engine/pool.ts";
-import { runOnThread, spawnFromBlob } from "../engine/thread.ts";
-import { loadAsset, release } from "./assets.ts";
-import { keepOffline, type Offline, removeOfflineCopy } from "./offline.ts";
+import { runOnThread, type Spawn, spawnFromBlob } from "../engine/thread.ts";
+import { isLoaded, loadAsset, release } from "./assets.ts";
+import { hasOfflineCopy, keepOffline, type Offline, removeOfflineCopy } from "./offline.ts";
 
+/** The whole engine if it is already on this machine, or else the smaller download. */
+const FIRST_ENGINE = release.embedded || hasOfflineCopy() ? "engine" : "starter";
 /** What the first code needs. Every other asset is fetched afterwards, whatever the user does. */
-const FIRST_LOAD = ["page", "engine", "procedures"];
+const FIRST_LOAD = ["page", FIRST_ENGINE, "procedures"];
 /** Each worker holds its own engine, so more would cost memory for little speed. */
 const MAX_BATCH_WORKERS = 6;
 const RETRY_MS = 15_000;
+
+/** The script of a worker, for each module. */
+declare const WORKER_SCRIPTS: Record<"starter" | "engine", string>;
 
 const root = document.documentElement;
 const status = { progress: 0, offline: "preparing" as Offline };
@@ -33,7 +39,8 @@ function startFirstLoad(): Promise<unknown> {
 /** On a timer and not on demand, so that the requests tell nothing of what the user does. */
 async function loadTheRest(): Promise<void> {
   try {
-    await Promise.all(Object.keys(release.assets).map((name) => loadAsset(name)));
+    const names = Object.keys(release.assets).filter((name) => name !== "starter");
+    await Promise.all(names.map((name) => loadAsset(name)));
     await keepOffline((offline) => update({ offline }));
   } catch {
     update({ offline: "unavailable" });
@@ -45,13 +52,20 @@ async function compile(name: string): Promise<WebAssembly.Module> {
   return WebAssembly.compile(await loadAsset(name));
 }
 
-function startPool(): Pool {
-  const spawn = spawnFromBlob(WORKER_SCRIPT);
-  let engine: WebAssembly.Module | undefined;
-  const start = async () => {
-    engine ??= await compile("engine");
-    return runOnThread(spawn, engine);
+/** Starts workers on one module, which is compiled once. */
+function launcher(name: keyof typeof WORKER_SCRIPTS): () => Promise<Runner> {
+  let spawn: Spawn | undefined;
+  let module: WebAssembly.Module | undefined;
+  return async () => {
+    spawn ??= spawnFromBlob(WORKER_SCRIPTS[name]);
+    module ??= await compile(name);
+    return runOnThread(spawn, module);
   };
+}
+
+function startPool(): Pool {
+  const launch = { starter: launcher("starter"), engine: launcher("engine") };
+  const start = (whole: boolean) => launch[whole || isLoaded("engine") ? "engine" : FIRST_ENGINE]();
   const size = Math.min(navigator.hardwareConcurrency || 2, MAX_BATCH_WORKERS);
   const pool = new Pool({ start, asset: loadAsset }, size);
   // The worker loads its model while the page mounts. The page repeats this and shows any failure.

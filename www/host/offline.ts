@@ -6,6 +6,16 @@ import { cacheName } from "./release.ts";
 /** The twin of `Offline` in `www/page/src/host.rs`. */
 export type Offline = "preparing" | "ready" | "updated" | "unavailable";
 
+/** Whether this page came from the offline copy. */
+export function hasOfflineCopy(): boolean {
+  try {
+    return Boolean(navigator.serviceWorker?.controller);
+  } catch {
+    // Where storage is denied, so is the question.
+    return false;
+  }
+}
+
 /** Installs the service worker, and reports each change of the offline copy. */
 export async function keepOffline(report: (state: Offline) => void): Promise<void> {
   if (release.embedded) return report("ready");

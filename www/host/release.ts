@@ -8,7 +8,7 @@ export interface SiteFile {
 
 /** The files of one version, as the build lists them. */
 export interface Release {
-  /** The modules `page` and `engine`, and the entries of `www/assets.json`. */
+  /** The WebAssembly modules, and the entries of `www/assets.json`. */
   assets: Record<string, SiteFile>;
   /** Whether the assets are inside the HTML file. */
   embedded: boolean;

@@ -5,7 +5,7 @@ import { runInPlace } from "../engine/session.ts";
 import { runOnThread, type Spawn } from "../engine/thread.ts";
 import { ASSETS } from "./assets.js";
 import { addUtf16 } from "./offsets.ts";
-import type { DecodingOptions, DiseaseDocument, Note, ProcedureRecord, Trace } from "./types.ts";
+import type { DecodingOptions, DiseaseReport, Note, ProcedureRecord, Trace } from "./types.ts";
 
 /** A table of codes and names: the bytes of an xlsx, xls, csv or tsv file, or its text. */
 export type CatalogFile = Uint8Array | ArrayBuffer | string;
@@ -32,7 +32,7 @@ export interface Guiyi {
   /** Finds and codes the procedures in a Chinese note. */
   notes(text: string): Promise<Note>;
   /** Finds the diseases in English text and links them to MeSH. */
-  diseases(text: string): Promise<DiseaseDocument>;
+  diseases(text: string): Promise<DiseaseReport>;
   /** Codes against this catalog from now on. After a bad file, the last catalog stays. */
   useCatalog(file: CatalogFile): Promise<void>;
   /** Stops the workers. Later calls are refused. */

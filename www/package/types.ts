@@ -122,23 +122,48 @@ export interface Trace extends ProcedureRecord {
 }
 
 /** A procedure in a note. Its span is in the note, and its entities' spans are in its own `text`. */
-export interface NoteMention extends Span, ProcedureRecord {}
+export interface NoteMention extends Span, ProcedureRecord {
+  /** A mention with one of these three is never `confident`. */
+  negated: boolean;
+  planned: boolean;
+  past: boolean;
+}
 
 export interface Note {
   text: string;
   mentions: NoteMention[];
 }
 
-export interface DiseaseMention extends Span {
-  text: string;
+/** A concept, and why a mention was linked to it. */
+export interface Link {
   /** A MeSH id. */
-  id: string | null;
-  /** Every concept of a composite mention, such as "renal and hepatic failure". */
-  ids?: string[];
-  negated: boolean;
-  family: boolean;
+  id: string;
+  name: string;
+  /** How the mention matched `synonym`. */
+  rule: string;
+  /** The term of the vocabulary that it matched. */
+  synonym: string;
+  /** Where that term comes from. */
+  source: string;
+  confidence: number;
 }
 
-export interface DiseaseDocument {
+export interface DiseaseMention extends Span {
+  text: string;
+  /** The first of `ids`. */
+  id: string | null;
+  /** MeSH ids: several for "renal and hepatic failure", and none if no concept is likely enough. */
+  ids: string[];
+  negated: boolean;
+  family: boolean;
+  /** The estimated probability that this very span is a mention. */
+  confidence: number;
+  /** What an abbreviation stands for, where the document defines it. */
+  long_form?: string;
+  links: Link[];
+}
+
+export interface DiseaseReport {
+  text: string;
   mentions: DiseaseMention[];
 }

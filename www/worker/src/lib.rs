@@ -22,9 +22,29 @@ use wasm_bindgen::JsValue;
 const FEATURES: [&[Route]; 5] =
     [procedures::ROUTES, trace::ROUTES, workbench::ROUTES, notes::ROUTES, diseases::ROUTES];
 
+/// What the page asks before its first code. A module with only these is half the download.
+const STARTER: &[Route] = &[
+    Route::to::<procedures::Normalize>(),
+    Route::to::<workbench::CatalogEntries>(),
+    Route::to::<workbench::UseDecisions>(),
+    Route::to::<workbench::UseAdapter>(),
+];
+
 /// Runs the request called `name`.
 pub fn answer(state: &mut State, name: &str, request: JsValue) -> Result<JsValue, Failure> {
-    let route = FEATURES.into_iter().flatten().find(|route| route.name == name);
-    let route = route.ok_or_else(|| Failure::refused(format!("there is no request {name}")))?;
-    (route.answer)(state, request)
+    (find(&FEATURES, name)?.answer)(state, request)
+}
+
+/// Like [`answer`], but links only what the first code and its trace need.
+pub fn answer_as_starter(
+    state: &mut State,
+    name: &str,
+    request: JsValue,
+) -> Result<JsValue, Failure> {
+    (find(&[STARTER, trace::ROUTES], name)?.answer)(state, request)
+}
+
+fn find(features: &[&'static [Route]], name: &str) -> Result<&'static Route, Failure> {
+    let route = features.iter().copied().flatten().find(|route| route.name == name);
+    route.ok_or_else(|| Failure { kind: FailureKind::UnknownRequest, message: name.to_owned() })
 }

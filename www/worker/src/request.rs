@@ -26,6 +26,8 @@ pub enum FailureKind {
     Refused,
     /// The worker lacks the asset that the message names. The caller supplies it and asks again.
     NeedsAsset,
+    /// This module does not hold the request. The caller starts the whole engine and asks again.
+    UnknownRequest,
     /// An asset could not be downloaded.
     Download,
     /// An asset is not what the build wrote.

@@ -28,7 +28,9 @@ pub fn Toast() -> impl IntoView {
 #[component]
 pub fn FailureNotice(failure: Failure) -> impl IntoView {
     let advice = move || match failure.kind {
-        FailureKind::Refused => tr("无法完成这项操作。", "This could not be done."),
+        FailureKind::Refused | FailureKind::UnknownRequest => {
+            tr("无法完成这项操作。", "This could not be done.")
+        }
         FailureKind::Download | FailureKind::NeedsAsset => tr(
             "模型下载失败。请检查网络后重试。",
             "The model could not be downloaded. Check the connection, and try again.",

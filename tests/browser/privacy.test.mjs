@@ -1,0 +1,133 @@
+import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { BASE, DIST, newPage, open, ready, serve, showTab } from "./support/browser.mjs";
+import { confirmRow, DAYS, pick, storedText, workThrough } from "./support/day.mjs";
+
+/** Works through a day, and returns what the server, the address bar and the console saw. */
+async function watchDay(t, day) {
+  const served = [];
+  const intercept = ({ method, url, headers }) => {
+    served.push(
+      `${method} ${url} ${headers.cookie ?? ""}${headers.referer?.split(BASE)[1] ?? ""}`.trim(),
+    );
+  };
+  const { url } = await serve(t, { intercept });
+  const page = await newPage(t);
+  const [urls, logged] = [[], []];
+  page.context().on("request", (request) => urls.push(request.url()));
+  page.context().on("console", (message) => logged.push(message.text()));
+  page.on("framenavigated", (frame) => urls.push(frame.url()));
+  await page.goto(url);
+  await page.waitForSelector('html[data-offline="ready"]');
+  const beforeWork = new Set(served);
+  if (day) await workThrough(page, day);
+  assert.deepEqual(new Set(served), beforeWork);
+  assert.deepEqual(
+    urls.filter((other) => new URL(other).origin !== new URL(url).origin),
+    [],
+  );
+  return { page, served: [...beforeWork].sort(), urls, logged };
+}
+
+test("different days make the same requests, and no text reaches a URL, the console or storage", async (t) => {
+  const idle = await watchDay(t);
+  const files = ["", "sw.js", ...readdirSync(join(DIST, "assets")).map((file) => `assets/${file}`)];
+  const paths = new Set(idle.served.map((request) => request.split(" ", 2).join(" ")));
+  assert.deepEqual(paths, new Set(files.map((file) => `GET ${BASE}${file}`)));
+  for (const day of DAYS) {
+    const { page, served, urls, logged } = await watchDay(t, day);
+    assert.deepEqual(served, idle.served);
+    assert.deepEqual(logged, []);
+    const traces = [decodeURI(urls.join()), await page.title(), await storedText(page)].join();
+    for (const text of Object.values(day))
+      assert(!traces.includes(text), `${text} was left behind`);
+
+    const exposed = await page.$$eval(
+      "textarea, input:is([type=text], [type=search], :not([type]))",
+      (fields) =>
+        fields
+          .filter((field) => field.spellcheck || field.translate || field.autocomplete !== "off")
+          .map((field) => field.outerHTML),
+    );
+    assert.deepEqual(exposed, []);
+  }
+});
+
+test("the policy stops the page and its workers from reaching another origin", async (t) => {
+  const arrived = [];
+  const other = await serve(t, { intercept: (request) => void arrived.push(request.url) });
+  const tryToSend = (url) =>
+    fetch(url, { mode: "no-cors" }).then(
+      () => "sent",
+      () => "blocked",
+    );
+  for (const url of [undefined, `file://${DIST}/guiyi.html`]) {
+    const page = await open(t, { url });
+    assert(page.workers().length > 0);
+    for (const scope of [page, ...page.workers()]) {
+      assert.equal(await scope.evaluate(tryToSend, other.url), "blocked");
+    }
+    await page.evaluate(
+      (src) => new Promise((onerror) => Object.assign(new Image(), { onerror, src })),
+      other.url,
+    );
+  }
+  assert.deepEqual(arrived, []);
+
+  // Without the policy the same request does arrive, so it is the policy that stopped it.
+  const unguarded = await open(t, { bypassCSP: true });
+  assert.equal(await unguarded.evaluate(tryToSend, other.url), "sent");
+  assert.equal(arrived.length, 1);
+});
+
+test("what is stored is shown, and one button erases it in every tab", async (t) => {
+  const [day] = DAYS;
+  const page = await open(t, { tab: "workbench", english: true });
+  await pick(page, "#table-file", "a.csv", `姓名,手术名称\n${day.patient},${day.procedure}\n`);
+  await page.locator(".wb-row", { hasText: day.icd }).waitFor();
+  await confirmRow(page);
+  await showTab(page, "privacy");
+  await page.locator("#stored-data", { hasText: /\b1\b/ }).waitFor();
+  const stored = await storedText(page);
+  assert(stored.includes(day.procedure) && stored.includes("guiyi.language"));
+  assert(!stored.includes(day.patient), "a table that was not kept is stored");
+
+  const second = await page.context().newPage();
+  await second.goto(page.url().split("#")[0]);
+  await second.fill("#mentions", day.patient);
+  await page.click("#erase");
+  await Promise.all([
+    page.waitForEvent("load"),
+    second.waitForEvent("load"),
+    page.click("#erase-confirm"),
+  ]);
+  await Promise.all([ready(page), ready(second)]);
+  assert.equal(await second.inputValue("#mentions"), "");
+  assert.doesNotMatch(await storedText(page), new RegExp(`${day.procedure}|guiyi\\.language`));
+
+  await page.click("#remove-offline-copy");
+  await page.getByText("副本已删除").waitFor();
+  assert.equal(
+    await page.evaluate(async () => (await navigator.serviceWorker.getRegistrations()).length),
+    0,
+  );
+});
+
+test("markup in a catalog, a table, a note and an abstract stays text", async (t) => {
+  const markup = "<img src=x class=injected>";
+  const page = await open(t, { permissions: ["clipboard-read"] });
+  await page.click("#catalog");
+  await pick(
+    page,
+    "#catalog-file",
+    `${markup}.txt`,
+    `编码\t名称\t另编码\n51.2300\t=腹腔镜下胆囊切除术${markup}\t${markup}\n`,
+  );
+  await page.locator("#catalog-facts", { hasText: markup }).waitFor();
+  await page.keyboard.press("Escape");
+  await workThrough(page, { ...DAYS[0], patient: markup, icd: "51.2300" });
+  assert.equal(await page.locator(".injected").count(), 0);
+  assert.match(await page.evaluate(() => navigator.clipboard.readText()), /^51\.2300\t'=腹腔镜/);
+});

@@ -1,0 +1,91 @@
+// A working day: every feature, once, through the page.
+
+import assert from "node:assert/strict";
+import { code, saved, showTab } from "./browser.mjs";
+
+/** Two users' days. They share no organ, disease or patient, and each text holds `patient`. */
+export const DAYS = [
+  {
+    patient: "ZhangQx7",
+    procedure: "腹腔镜下胆囊切除术",
+    icd: "51.23",
+    disease: "asthma",
+    mesh: "D001249",
+  },
+  {
+    patient: "WangZk9",
+    procedure: "腹腔镜下阑尾切除术",
+    icd: "47.01",
+    disease: "gout",
+    mesh: "D006073",
+  },
+];
+
+export function pick(page, input, name, text) {
+  return page.setInputFiles(input, { name, mimeType: "text/plain", buffer: Buffer.from(text) });
+}
+
+/** Pastes, traces, imports, exports, and reads a note and an abstract. It confirms nothing. */
+export async function workThrough(page, { patient, procedure, icd, disease, mesh }) {
+  assert.deepEqual((await code(page, `${procedure}\n${procedure} ${patient}`))[0], [icd]);
+  await page.click("#copy-all");
+  await page.getByText("已复制").waitFor();
+  await page.locator(".open-trace").last().click();
+  await page.locator("#panel-trace").getByText(icd).first().waitFor();
+
+  await showTab(page, "workbench");
+  await pick(page, "#table-file", `${patient}.csv`, `姓名,手术名称\n${patient},${procedure}\n`);
+  await page.locator(".wb-row", { hasText: icd }).waitFor();
+  await page.selectOption("#export-format", "csv");
+  const exported = await saved(page, () => page.click("#export-table"));
+  assert(exported.bytes.includes(`${patient},${procedure},${icd}`));
+
+  await showTab(page, "notes");
+  await page.fill("#note-text", `患者${patient}，今日在全麻下行${procedure}，术后恢复良好。`);
+  await page.locator("#note-done .code", { hasText: icd }).waitFor();
+
+  await showTab(page, "diseases");
+  await page.fill("#disease-text", `Patient ${patient} developed ${disease}.`);
+  await page.locator(".dx-concept .code", { hasText: mesh }).waitFor();
+}
+
+/** Confirms the row of the day's table. */
+export async function confirmRow(page) {
+  await showTab(page, "workbench");
+  await page.click("#accept");
+  await page.waitForSelector('#open-decisions :text-is("1")');
+}
+
+/** All that the page's origin stores, as one string. The program's own files appear by name. */
+export function storedText(page) {
+  return page.evaluate(async () => {
+    const done = (request) =>
+      new Promise((resolve, reject) => {
+        request.onsuccess = () => resolve(request.result);
+        request.onerror = () => reject(request.error);
+      });
+    const found = [
+      { ...localStorage },
+      { ...sessionStorage },
+      document.cookie,
+      history.state,
+      name,
+    ];
+    for (const { name } of await indexedDB.databases()) {
+      const database = await done(indexedDB.open(name));
+      for (const store of database.objectStoreNames) {
+        const records = database.transaction(store).objectStore(store);
+        found.push(await Promise.all([done(records.getAllKeys()), done(records.getAll())]));
+      }
+      database.close();
+    }
+    for (const cache of (await globalThis.caches?.keys()) ?? []) {
+      found.push(
+        (await (await caches.open(cache)).keys()).map((request) => decodeURI(request.url)),
+      );
+    }
+    return JSON.stringify(found, (_, value) =>
+      ArrayBuffer.isView(value) ? new TextDecoder().decode(value) : value,
+    );
+  });
+}
