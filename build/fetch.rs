@@ -34,7 +34,6 @@ pub fn wheel(name: &str, version: &str, sha256: &str) -> Result<Vec<u8>> {
 }
 
 /// A package from npm: a gzipped tar archive.
-#[allow(dead_code)]
 pub fn npm(name: &str, version: &str, sha256: &str) -> Result<Vec<u8>> {
     cached(&format!("{name}-{version}.tgz"), sha256, || {
         let mut npm = Command::new(if cfg!(windows) { "npm.cmd" } else { "npm" });

@@ -1,16 +1,13 @@
 //! The arguments that choose a catalog, weights and a method.
 
+use super::normalize::load;
 use crate::{
     catalog::Catalog,
     procedure::{Engine, Method, Model, Options},
     train::FineTuner,
 };
-use anyhow::{Context, Result};
-use std::{
-    fs,
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use anyhow::Result;
+use std::{fs, path::PathBuf, sync::Arc};
 
 /// Arguments shared by the commands that code procedures.
 #[derive(clap::Args)]
@@ -35,11 +32,11 @@ impl EngineArgs {
     /// Loads the chosen weights and catalog.
     pub fn engine(&self) -> Result<Engine> {
         let model = match &self.model {
-            Some(path) => load(path, |bytes| Ok(Model::from_bytes(bytes)?))?,
+            Some(path) => load(path, Model::from_bytes)?,
             None => Model::bundled()?,
         };
         let catalog = match &self.catalog {
-            Some(path) => load(path, |bytes| Ok(Catalog::from_file(bytes)?))?,
+            Some(path) => load(path, Catalog::from_file)?,
             None => Catalog::builtin(),
         };
         let mut engine = Engine::new(model, catalog);
@@ -54,9 +51,4 @@ impl EngineArgs {
     pub fn options(&self) -> Options {
         Options { beam: self.beam, ..self.method.options() }
     }
-}
-
-fn load<T>(path: &Path, parse: impl Fn(&[u8]) -> Result<T>) -> Result<T> {
-    let read = || parse(&fs::read(path)?);
-    read().with_context(|| path.display().to_string())
 }

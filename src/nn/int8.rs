@@ -12,7 +12,6 @@ const ACTIVATION_PEAK: f32 = 8191.0;
 /// A vector of 32-bit sums, each fed by a pair of 16-bit products.
 trait Lanes: Copy {
     const COUNT: usize;
-    fn zero() -> Self;
     /// Widens the first `2 * COUNT` weights.
     fn load(weights: &[i8]) -> Self;
     fn splat(pair: [i16; 2]) -> Self;
@@ -28,11 +27,6 @@ fn joined(pair: [i16; 2]) -> i32 {
 /// WebAssembly SIMD, NEON and SSE2.
 impl Lanes for i32x4 {
     const COUNT: usize = 4;
-
-    #[inline(always)]
-    fn zero() -> Self {
-        Self::ZERO
-    }
 
     #[inline(always)]
     fn load(weights: &[i8]) -> Self {
@@ -60,84 +54,123 @@ impl Lanes for i32x4 {
     }
 }
 
-#[cfg(target_arch = "x86_64")]
-mod avx2 {
-    use std::arch::x86_64::*;
+/// A module whose `multiply` runs the kernel on one width of x86 vectors.
+macro_rules! x86_kernel {
+    ($module:ident, $feature:literal, $vector:ty, $load:ident, $widen:ident, $splat:ident, $products:ident, $add:ident) => {
+        #[cfg(target_arch = "x86_64")]
+        mod $module {
+            use std::arch::x86_64::*;
 
-    #[target_feature(enable = "avx2")]
-    pub fn multiply(
-        matrix: &super::Matrix,
-        pairs: &[[i16; 2]],
-        scales: &[f32],
-        output: &mut [f32],
-    ) {
-        matrix.multiply_with::<__m256i>(pairs, scales, output);
-    }
+            #[target_feature(enable = $feature)]
+            pub fn multiply(
+                matrix: &super::Matrix,
+                pairs: &[[i16; 2]],
+                scales: &[f32],
+                output: &mut [f32],
+            ) {
+                matrix.multiply_with::<$vector>(pairs, scales, output);
+            }
 
-    // SAFETY: these methods only run inside `multiply`, whose caller has checked for AVX2. Loads
-    // and stores are unaligned, and stay inside slices of checked length.
-    impl super::Lanes for __m256i {
-        const COUNT: usize = 8;
+            // SAFETY: these methods only run inside `multiply`, whose caller has checked for the
+            // feature. Loads and stores are unaligned, and stay inside slices of checked length.
+            impl super::Lanes for $vector {
+                const COUNT: usize = size_of::<Self>() / 4;
 
-        #[inline(always)]
-        fn zero() -> Self {
-            unsafe { _mm256_setzero_si256() }
+                #[inline(always)]
+                fn load(weights: &[i8]) -> Self {
+                    unsafe { $widen($load(weights[..2 * Self::COUNT].as_ptr().cast())) }
+                }
+
+                #[inline(always)]
+                fn splat(pair: [i16; 2]) -> Self {
+                    unsafe { $splat(super::joined(pair)) }
+                }
+
+                #[inline(always)]
+                fn add_products(self, a: Self, b: Self) -> Self {
+                    unsafe { $add(self, $products(a, b)) }
+                }
+
+                #[inline(always)]
+                fn store(self, sums: &mut [i32]) {
+                    unsafe { sums[..Self::COUNT].as_mut_ptr().cast::<Self>().write_unaligned(self) }
+                }
+            }
         }
+    };
+}
 
-        #[inline(always)]
-        fn load(weights: &[i8]) -> Self {
-            unsafe { _mm256_cvtepi8_epi16(_mm_loadu_si128(weights[..16].as_ptr().cast())) }
-        }
+x86_kernel!(
+    avx2,
+    "avx2",
+    __m256i,
+    _mm_loadu_si128,
+    _mm256_cvtepi8_epi16,
+    _mm256_set1_epi32,
+    _mm256_madd_epi16,
+    _mm256_add_epi32
+);
+x86_kernel!(
+    avx512,
+    "avx512bw",
+    __m512i,
+    _mm256_loadu_si256,
+    _mm512_cvtepi8_epi16,
+    _mm512_set1_epi32,
+    _mm512_madd_epi16,
+    _mm512_add_epi32
+);
 
-        #[inline(always)]
-        fn splat(pair: [i16; 2]) -> Self {
-            unsafe { _mm256_set1_epi32(super::joined(pair)) }
-        }
+/// The vectors that a matrix is packed for. The value is the outputs in a panel: two vectors' worth.
+#[derive(Clone, Copy)]
+enum Vectors {
+    Portable = 8,
+    #[cfg(target_arch = "x86_64")]
+    Avx2 = 16,
+    #[cfg(target_arch = "x86_64")]
+    Avx512 = 32,
+}
 
-        #[inline(always)]
-        fn add_products(self, a: Self, b: Self) -> Self {
-            unsafe { _mm256_add_epi32(self, _mm256_madd_epi16(a, b)) }
-        }
-
-        #[inline(always)]
-        fn store(self, sums: &mut [i32]) {
-            unsafe { _mm256_storeu_si256(sums[..8].as_mut_ptr().cast(), self) }
-        }
+impl Vectors {
+    /// Those that this CPU has, widest first.
+    fn supported() -> impl Iterator<Item = Self> {
+        #[cfg(target_arch = "x86_64")]
+        let wide = [
+            is_x86_feature_detected!("avx512bw").then_some(Self::Avx512),
+            is_x86_feature_detected!("avx2").then_some(Self::Avx2),
+        ];
+        #[cfg(not(target_arch = "x86_64"))]
+        let wide: [Option<Self>; 0] = [];
+        wide.into_iter().flatten().chain([Self::Portable])
     }
 }
 
 /// A weight matrix with a scale for each output, packed in the order that the kernel reads it.
 pub struct Matrix {
-    /// Panels of `panel` outputs. In a panel, each pair of inputs has its weights for all outputs.
+    /// Panels of outputs. In a panel, each pair of inputs has its weights for all outputs.
     packed: Vec<i8>,
     scales: Vec<f32>,
     inputs: usize,
-    /// Two vectors' worth of outputs.
-    panel: usize,
+    vectors: Vectors,
 }
 
 impl Matrix {
-    /// Packs row-major `weights`, a row for each scale. Rows have an even length, and their
-    /// number is a multiple of 16.
+    /// Packs row-major `weights`, a row for each scale. Rows have an even length, up to 2,048.
     pub fn new(weights: &[i8], scales: Vec<f32>) -> Self {
-        #[cfg(target_arch = "x86_64")]
-        if is_x86_feature_detected!("avx2") {
-            return Self::pack(weights, scales, 16);
-        }
-        Self::pack(weights, scales, 8)
+        Self::pack(weights, scales, Vectors::supported().next().unwrap_or(Vectors::Portable))
     }
 
-    fn pack(weights: &[i8], scales: Vec<f32>, panel: usize) -> Self {
-        let inputs = weights.len() / scales.len();
-        assert!(scales.len().is_multiple_of(16) && inputs.is_multiple_of(2) && inputs <= 2048);
-        let mut packed = vec![[0; 2]; weights.len() / 2];
+    fn pack(weights: &[i8], scales: Vec<f32>, vectors: Vectors) -> Self {
+        let (inputs, panel) = (weights.len() / scales.len(), vectors as usize);
+        assert!(inputs.is_multiple_of(2) && inputs <= 2048);
+        let mut packed = vec![[0; 2]; scales.len().next_multiple_of(panel) * inputs / 2];
         for (output, row) in weights.chunks(inputs).enumerate() {
             let start = output / panel * panel * inputs / 2 + output % panel;
             for (slot, pair) in packed[start..].iter_mut().step_by(panel).zip(row.as_chunks().0) {
                 *slot = *pair;
             }
         }
-        Self { packed: packed.into_flattened(), scales, inputs, panel }
+        Self { packed: packed.into_flattened(), scales, inputs, vectors }
     }
 
     /// How many outputs each row of a product has.
@@ -164,12 +197,14 @@ impl Matrix {
             },
         );
         let pairs = rounded.as_chunks().0;
-        #[cfg(target_arch = "x86_64")]
-        if self.panel == 16 {
-            // SAFETY: `new` chooses this panel only on a CPU with AVX2.
-            return unsafe { avx2::multiply(self, pairs, &scales, output) };
+        match self.vectors {
+            Vectors::Portable => self.multiply_with::<i32x4>(pairs, &scales, output),
+            // SAFETY: a matrix is only packed for vectors that the CPU has.
+            #[cfg(target_arch = "x86_64")]
+            Vectors::Avx2 => unsafe { avx2::multiply(self, pairs, &scales, output) },
+            #[cfg(target_arch = "x86_64")]
+            Vectors::Avx512 => unsafe { avx512::multiply(self, pairs, &scales, output) },
         }
-        self.multiply_with::<i32x4>(pairs, &scales, output);
     }
 
     #[inline(always)]
@@ -201,7 +236,7 @@ impl Matrix {
         let weights = &self.packed[column * self.inputs..][..depth * 2 * panel];
         let rows: [&[[i16; 2]]; ROWS] =
             std::array::from_fn(|r| &pairs[(row + r) * depth..][..depth]);
-        let mut sums = [[L::zero(); 2]; ROWS];
+        let mut sums = [[L::splat([0; 2]); 2]; ROWS];
         for (step, weights) in (0..depth).zip(weights.chunks_exact(2 * panel)) {
             let (left, right) = (L::load(weights), L::load(&weights[panel..]));
             for r in 0..ROWS {
@@ -210,18 +245,29 @@ impl Matrix {
                     [sums[r][0].add_products(pair, left), sums[r][1].add_products(pair, right)];
             }
         }
-        let weight_scales = &self.scales[column..][..panel];
+        // The last panel may be padded.
+        let weight_scales = &self.scales[column..self.outputs().min(column + panel)];
         for (r, [left, right]) in sums.into_iter().enumerate() {
-            let mut flat = [0; 16];
+            let mut flat = [0; 32];
             left.store(&mut flat);
             right.store(&mut flat[L::COUNT..]);
-            let output = &mut output[(row + r) * self.outputs() + column..][..panel];
+            let output = &mut output[(row + r) * self.outputs() + column..][..weight_scales.len()];
             let scale = scales[row + r];
-            for lane in 0..panel {
-                output[lane] += flat[lane] as f32 * (weight_scales[lane] * scale);
+            if weight_scales.len() == panel {
+                // A length that the compiler knows lets it use whole vectors.
+                add_sums(&mut output[..panel], &flat, &weight_scales[..panel], scale);
+            } else {
+                add_sums(output, &flat, weight_scales, scale);
             }
         }
         ROWS
+    }
+}
+
+#[inline(always)]
+fn add_sums(output: &mut [f32], sums: &[i32; 32], weight_scales: &[f32], scale: f32) {
+    for ((output, sum), weight_scale) in output.iter_mut().zip(sums).zip(weight_scales) {
+        *output += *sum as f32 * (weight_scale * scale);
     }
 }
 
@@ -233,19 +279,18 @@ mod tests {
     #[test]
     fn matches_a_plain_product_and_every_kernel_gives_the_same_bits() {
         let mut rng = StdRng::seed_from_u64(3);
-        for (rows, inputs, outputs) in (1..10).map(|rows| (rows, 64 * rows, 48)) {
+        for (rows, inputs, outputs) in (1..10).map(|rows| (rows, 64 * rows, 43 + rows)) {
             let weights: Vec<i8> =
                 (0..inputs * outputs).map(|_| rng.random_range(-127..=127)).collect();
             let scales: Vec<f32> = (0..outputs).map(|_| rng.random_range(0.001..0.002)).collect();
             let x: Vec<f32> = (0..rows * inputs).map(|_| rng.random_range(-1.0..1.0)).collect();
-            let matrices =
-                [Matrix::new(&weights, scales.clone()), Matrix::pack(&weights, scales.clone(), 8)];
-            let [native, portable] = matrices.map(|matrix| {
+            let mut products = Vectors::supported().map(|vectors| {
                 let mut output = vec![1.0; rows * outputs];
-                matrix.add_product(&x, &mut output);
+                Matrix::pack(&weights, scales.clone(), vectors).add_product(&x, &mut output);
                 output
             });
-            assert_eq!(native, portable);
+            let native = products.next().unwrap();
+            assert!(products.all(|other| other == native));
             for (at, found) in native.iter().enumerate() {
                 let (x, row) =
                     (&x[at / outputs * inputs..], &weights[at % outputs * inputs..][..inputs]);

@@ -24,6 +24,8 @@ const SURE_CHOICE: f32 = 0.98;
 const SHORTLIST: (usize, f32) = (5, 0.004);
 const RETRIEVED: usize = 3;
 const TOP_CODES: usize = 3;
+/// An entry whose code has a logit below this is not worth scoring as a rival.
+const RIVAL_FLOOR: f32 = -6.0;
 
 fn softened(log_probability: f32) -> f32 {
     -(-log_probability).max(0.0).ln_1p()
@@ -168,8 +170,8 @@ impl Run<'_> {
             .into_iter()
             .map(|at| EntryId(at as u32))
             .collect();
-        // Codes whose logit is below -6 are not worth a look.
-        let shifted: Vec<_> = code_logits.iter().map(|logit| logit + 6.0).collect();
+        found.retain(|id| self.code_logit(*id, code_logits) > RIVAL_FLOOR);
+        let shifted: Vec<_> = code_logits.iter().map(|logit| logit - RIVAL_FLOOR).collect();
         for (rank, row) in retrieval::best(&shifted, TOP_CODES).into_iter().enumerate() {
             let under =
                 catalog.under(self.decoder.model.codes[row]).filter(|id| !catalog.is_heading(*id));

@@ -10,7 +10,7 @@ use crate::{
 };
 use candle_core::{Result, Tensor};
 
-/// The int8 kernel's narrowest matrix. Its outputs are averaged.
+/// The score is the sum of several outputs, which evens out their rounding to int8.
 const SCORE_ROWS: usize = 16;
 
 pub struct Reranker {

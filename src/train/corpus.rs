@@ -215,11 +215,33 @@ impl Corpus {
         (best.0 > 0.0 || !in_doubt).then(|| catalog.most_specific(best.1))
     }
 
-    /// The standard codes of an example, unless one of its entries is a heading.
+    /// The standard codes of an example in any catalog, unless one of its entries is a heading.
     pub fn codes(&self, example: &Example) -> Option<Vec<Code>> {
-        let catalog = &self.catalogs[example.home];
-        let code = |id: &EntryId| (!catalog.is_heading(*id)).then(|| catalog.code(*id));
-        example.own_entries().iter().map(code).collect::<Option<_>>().map(distinct)
+        let is_heading = |id: &EntryId| self.catalogs[example.home].is_heading(*id);
+        let lists = self.catalogs.iter().zip(&example.entries);
+        let codes = lists
+            .flat_map(|(catalog, entries)| entries.iter().flatten().map(|id| catalog.code(*id)));
+        (!example.own_entries().iter().any(is_heading)).then(|| distinct(codes.collect()))
+    }
+
+    /// Applies a rule of the classification that the real pairs ignore: a lens put in when the
+    /// cataract is taken out is 13.71, not the unspecified 13.70. Their own catalog keeps their way.
+    pub fn apply_coding_rules(&self, example: &mut Example) {
+        for index in [BUILTIN, NATIONAL] {
+            let (catalog, entries) =
+                (&self.catalogs[index], example.entries[index].as_deref_mut().unwrap_or_default());
+            let code = |id: &EntryId| &catalog.entry(*id).code[..];
+            let one_stage = Code::parse("13.71").and_then(|code| catalog.under(code).next());
+            let has_extraction = entries.iter().any(|id| ("13.1".."13.64").contains(&code(id)));
+            if let Some(one_stage) = one_stage.filter(|id| has_extraction && !entries.contains(id))
+            {
+                entries
+                    .iter_mut()
+                    .filter(|id| code(id).starts_with("13.70"))
+                    .take(1)
+                    .for_each(|id| *id = one_stage);
+            }
+        }
     }
 
     /// For each catalog, how like the example the nearest real pairs are if they all disagree with it.

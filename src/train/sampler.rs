@@ -82,7 +82,8 @@ impl<'a> Sampler<'a> {
     pub fn draw(&self, rng: &mut StdRng) -> (Vec<char>, Example) {
         loop {
             let source = SHARES.choose_weighted(rng, |share| share.1).map_or(Source::Pair, |s| s.0);
-            if let Some(example) = self.draw_from(source, rng) {
+            if let Some(mut example) = self.draw_from(source, rng) {
+                self.corpus.apply_coding_rules(&mut example);
                 return (self.noise.finish(example.text.clone(), rng), example);
             }
         }

@@ -47,8 +47,8 @@ impl Stage {
     /// The schedule that made the shipped weights.
     pub fn schedule(self) -> Schedule {
         let (steps, rate) = match self {
-            Self::Generator => (12_000, 3e-3),
-            Self::Reranker => (4_000, 1e-3),
+            Self::Generator => (10_000, 3e-3),
+            Self::Reranker => (2_500, 1e-3),
             Self::Adapters => (100, 1e-2),
         };
         Schedule { steps, rate, dropout: 0.1, seed: 1 + self as u64, checkpoint_every: 250 }
