@@ -1,0 +1,68 @@
+// A table's way through the workbench: imported and coded, reviewed, accepted and exported.
+
+import { table } from "../inputs.mjs";
+import { milliseconds, rounded, throughput } from "../timing.mjs";
+import { showTab, withPage } from "./page-open.mjs";
+
+/** @typedef {import("../product.mjs").Page} Page */
+
+/**
+ * In the page: keeps the table in a file, and the longest task from then on in a data attribute.
+ * Chromium reports no task under 50 ms, so 0 means less than that.
+ * @param {string} text
+ */
+function prepare(text) {
+  const transfer = new DataTransfer();
+  transfer.items.add(new File([text], "table.tsv"));
+  /** @type {HTMLInputElement} */ (document.querySelector("#table-file")).files = transfer.files;
+  const [{ dataset }, start] = [document.body, performance.now()];
+  dataset.longest = "0";
+  new PerformanceObserver((list) => {
+    const tasks = list.getEntries().filter((task) => task.startTime > start);
+    dataset.longest = String(Math.max(Number(dataset.longest), ...tasks.map((t) => t.duration)));
+  }).observe({ type: "longtask" });
+}
+
+/** @param {Page} page */
+async function code(page) {
+  await page.dispatchEvent("#table-file", "change");
+  await page.waitForFunction(
+    () => document.querySelector(".wb-row") && document.querySelector("#coding[hidden]"),
+    null,
+    { polling: 20, timeout: 0 },
+  );
+}
+
+/** @param {Page} page */
+async function review(page) {
+  for (let round = 0; round < 10; round++) {
+    for (const key of ["Enter", "2", "PageDown", "0", "Control+z"]) await page.keyboard.press(key);
+  }
+  await page.keyboard.press("End");
+  await page.keyboard.type("/qcs");
+  await page.keyboard.press("Escape");
+  await page.locator("#queue-query").pressSequentially("切除");
+  await page.fill("#queue-query", "");
+  for (const filter of ["review", "confident", "all"]) await page.click(`#filter-${filter}`);
+  await page.click("#bulk");
+  await page.locator("#bulk-confident, #bulk-all").last().click();
+  await page.waitForSelector(".wb-task p", { state: "detached" });
+}
+
+/** @param {number} rows */
+export function timeWorkbench(rows) {
+  return withPage(async (page) => {
+    await showTab(page, "workbench");
+    await page.evaluate(prepare, table(rows));
+    const coding = await milliseconds(() => code(page));
+    await review(page);
+    const saving = await milliseconds(() =>
+      Promise.all([page.waitForEvent("download"), page.click("#export-table")]),
+    );
+    return {
+      ...throughput(rows, coding),
+      export_seconds: rounded(saving / 1000),
+      longest_task_ms: Number(await page.getAttribute("body", "data-longest")),
+    };
+  });
+}

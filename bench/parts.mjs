@@ -1,0 +1,61 @@
+// The parts of the benchmark. Each adds its figures to the results.
+
+import { measureDownload } from "./download.mjs";
+import { cli, stream } from "./interfaces/cli.mjs";
+import { http } from "./interfaces/http.mjs";
+import { npmPackage } from "./interfaces/package.mjs";
+import { page } from "./interfaces/page.mjs";
+import { measureKernel } from "./kernel.mjs";
+import { measurePaperModel } from "./peer/paper-model.mjs";
+import { measureSameModel } from "./peer/same-model.mjs";
+
+const INTERFACES = { page, package: npmPackage, cli, stream, http };
+const TABLES = [100, 10_000];
+const LARGE_TABLE = 100_000;
+
+/**
+ * @typedef {object} Results
+ * @property {{ort_same_model?: number, ort_paper_model?: number}} ratios
+ * @property {Awaited<ReturnType<typeof measureSameModel>>} [same_model]
+ * @property {Awaited<ReturnType<typeof measurePaperModel>>} [paper_model]
+ * @property {Awaited<ReturnType<typeof measureKernel>>} [kernel]
+ * @property {ReturnType<typeof measureDownload>} [download_bytes]
+ * @property {Record<string, import("./interfaces/features.mjs").Features>} features by interface
+ * @property {Record<string, Record<number, import("./timing.mjs").Throughput>>} tables by interface and rows
+ */
+
+/** @type {Record<string, (results: Results) => Promise<void>>} */
+export const PARTS = {
+  async "same-model"(results) {
+    results.same_model = await measureSameModel();
+    results.ratios.ort_same_model = results.same_model.ratio;
+  },
+  async "paper-model"(results) {
+    results.paper_model = await measurePaperModel();
+    results.ratios.ort_paper_model = results.paper_model.ratio;
+  },
+  async kernel(results) {
+    results.kernel = await measureKernel();
+  },
+  async download(results) {
+    results.download_bytes = measureDownload();
+  },
+};
+
+for (const [name, { features, table }] of Object.entries(INTERFACES)) {
+  const tables = (/** @type {number[]} */ sizes) => async (/** @type {Results} */ results) => {
+    for (const rows of sizes) {
+      results.tables[name] = { ...results.tables[name], [rows]: await table(rows) };
+    }
+  };
+  if (features) {
+    PARTS[name] = async (results) => {
+      results.features[name] = await features();
+    };
+  }
+  PARTS[`${name}-tables`] = tables(TABLES);
+  PARTS[`${name}-large`] = tables([LARGE_TABLE]);
+}
+
+/** The large tables take minutes each, so they run only when named. */
+export const DEFAULT_PARTS = Object.keys(PARTS).filter((name) => !name.endsWith("-large"));

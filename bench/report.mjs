@@ -1,0 +1,103 @@
+// The results as Markdown tables.
+
+import { FEATURES } from "./interfaces/features.mjs";
+import { rounded } from "./timing.mjs";
+
+/** @typedef {import("./parts.mjs").Results} Results */
+/** @typedef {(string | number | undefined)[]} Cells */
+
+/** @param {number | undefined} value */
+const shown = (value) => value?.toLocaleString("en", { maximumSignificantDigits: 3 });
+
+/** @param {number | undefined} bytes */
+const megabytes = (bytes) => bytes && rounded(bytes / 1e6);
+
+/**
+ * @param {Cells} header
+ * @param {Cells[]} rows
+ */
+function table(header, rows) {
+  const cell = (/** @type {Cells[number]} */ value) =>
+    (typeof value === "number" ? shown(value) : value) ?? "–";
+  const lines = [header, header.map(() => "---"), ...rows];
+  return lines.map((cells) => `| ${cells.map(cell).join(" | ")} |`).join("\n");
+}
+
+/** @param {Results} results */
+function targets({ ratios, features: { page, cli }, tables, download_bytes }) {
+  return table(
+    ["Measure", "Result", "Target"],
+    [
+      ["`ort_same_model`", ratios.ort_same_model, "at least 2"],
+      ["`ort_paper_model`", ratios.ort_paper_model, "at least 100"],
+      ["a mention in the page, median, ms", page?.mention?.median_ms, "at most 5"],
+      ["the same, 99th percentile, ms", page?.mention?.p99_ms, "at most 40"],
+      ["CLI, distinct mentions a second", tables.stream?.[10_000]?.per_second, "at least 1,000"],
+      ["cached start of the page, ms", page?.start?.median_ms, "at most 500"],
+      ["start of the CLI, ms", cli?.start?.median_ms, "at most 100"],
+      ["first load with gzip, MB", megabytes(download_bytes?.first_load.gzip), "at most 6"],
+    ],
+  );
+}
+
+/** @param {Results} results */
+function peer({ same_model, paper_model }) {
+  const rows = Object.entries({ "our networks": same_model, "the paper's": paper_model });
+  return table(
+    ["The peer runs", "Side", "Mentions", "Mean, ms", "Median, ms", "99th percentile, ms"],
+    rows.flatMap(([networks, sides]) =>
+      Object.entries({ Guiyi: sides?.guiyi, "onnxruntime-web": sides?.onnxruntime_web }).map(
+        ([side, ms]) => [networks, side, ms?.samples, ms?.mean_ms, ms?.median_ms, ms?.p99_ms],
+      ),
+    ),
+  );
+}
+
+/** @param {Results} results */
+function forms({ same_model }) {
+  return table(
+    ["Form", "Encoder, ms", "Decoder, ms", "Cross-encoder, ms", "Probability gap", "Score gap"],
+    (same_model?.trials ?? []).map(({ form, mean_ms, agreement }) => [
+      form,
+      ...Object.values(mean_ms),
+      ...Object.values(agreement).map((gaps) => gaps.largest?.toPrecision(1)),
+    ]),
+  );
+}
+
+/** @param {Results} results */
+function features({ features }) {
+  const columns = Object.values(features);
+  const rows = Object.entries(FEATURES).map(([name, title]) => [
+    title,
+    ...columns.map((column) => {
+      const times = column[/** @type {keyof typeof FEATURES} */ (name)];
+      return times && `${shown(times.median_ms)} / ${shown(times.p99_ms)}`;
+    }),
+  ]);
+  const peaks = ["peak memory, MB", ...columns.map((column) => column.peak_mb)];
+  return table(["Median / 99th percentile, ms", ...Object.keys(features)], [...rows, peaks]);
+}
+
+/** @param {Results} results */
+function tables({ tables }) {
+  return table(
+    ["Interface", "Rows", "Seconds", "Rows a second", "Peak memory, MB"],
+    Object.entries(tables).flatMap(([name, bySize]) =>
+      Object.entries(bySize).map(([rows, { seconds, per_second, peak_mb }]) => [
+        ...[name, Number(rows)],
+        ...[seconds, per_second, peak_mb],
+      ]),
+    ),
+  );
+}
+
+/** @param {Results} results */
+function kernel({ kernel }) {
+  return table(["Kernel", "Result"], Object.entries(kernel ?? {}));
+}
+
+/** @param {Results} results */
+export function report(results) {
+  return [targets, peer, forms, features, tables, kernel].map((part) => part(results)).join("\n\n");
+}
