@@ -93,6 +93,10 @@ test("copied rows line up with the pasted ones", async (t) => {
   await page.click("#copy-all");
   const row = "51.23\t腹腔镜下胆囊切除术";
   assert.equal(await clipboard(), `\n${row}\t可信\n\n${row}\t可信`);
+  const html = await page.evaluate(async () =>
+    (await (await navigator.clipboard.read())[0].getType("text/html")).text(),
+  );
+  assert.match(html, /mso-number-format:[^>]*@[^>]*>51\.23</);
   await page.locator(".result").first().getByRole("button", { name: "复制", exact: true }).click();
   assert.equal(await clipboard(), row);
 });
@@ -102,8 +106,8 @@ test("a long list is coded whole, one page is drawn, and the page follows the ca
   const names = phrases(300);
   await pasteInto(page, "#mentions", [...Array(10).fill(names).flat(), CATARACT].join("\n"));
   await page.waitForSelector('.result-list[aria-busy="false"] .result');
-  assert.equal(await page.innerText(".pager .number"), "1 / 121");
-  assert.equal((await shownCodes(page)).length, 25);
+  assert.equal(await page.innerText(".pager .number"), "1 / 61");
+  assert.equal((await shownCodes(page)).length, 50);
   const [all, ...byStatus] = (
     await page.locator("#results .segmented .number").allTextContents()
   ).map(Number);

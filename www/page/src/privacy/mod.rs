@@ -22,7 +22,7 @@ pub fn PrivacyView(offline: Memo<Offline>) -> impl IntoView {
         </div>
         <div class="privacy">
             <Stored offline />
-            <Proof />
+            <div class="stack"><Proof /><Credits /></div>
         </div>
     }
 }
@@ -121,6 +121,22 @@ fn Proof() -> impl IntoView {
                     {t("浏览器扩展、输入法和能使用这个系统账户的人不受以上限制。", "Browser extensions, input methods and other people who use this account on this computer are beyond the page's control.")}
                 </p>
             </div>
+        </section>
+    }
+}
+
+#[component]
+fn Credits() -> impl IntoView {
+    view! {
+        <section class="card" aria-labelledby="credits-title">
+            <div class="card-head">
+                <h2 id="credits-title">{t("来源与许可", "Sources and licence")}</h2>
+                <span class="muted small number">{concat!("Guiyi ", env!("CARGO_PKG_VERSION"))}</span>
+            </div>
+            <p class="card-body muted small">{t(
+                "内置目录来自 GNU Health（GPL-3.0 或更新版本），因此这个页面整体适用 GPL；归一自身的代码为 MIT 或 Apache-2.0。疾病词表来自美国国家医学图书馆的 MeSH，以及 MONDO、DOID、HPO、EFO（经由 INDRA）和 WordNet。本程序不提供任何担保。",
+                "The built-in catalog is GNU Health's (GPL-3.0 or later), so this page as a whole falls under the GPL. Guiyi's own code is MIT or Apache-2.0. Disease names come from the US National Library of Medicine's MeSH, from MONDO, DOID, HPO and EFO (all through INDRA), and from WordNet. There is no warranty.",
+            )}</p>
         </section>
     }
 }

@@ -6,13 +6,13 @@ use super::{
 };
 use crate::{
     i18n::{t, tf, tr},
-    ui::{Icon, StatusBadge, copy, icon, status_text},
+    ui::{Icon, StatusBadge, copy_table, icon, status_text},
 };
-use guiyi::procedure::{Record, Status};
+use guiyi::procedure::{Entity, Record, Status};
 use leptos::{html::Section, prelude::*};
 
 /// Only this many rows are drawn, however long the list is.
-const PAGE_ROWS: usize = 25;
+const PAGE_ROWS: usize = 50;
 const STATUSES: [Status; 3] = [Status::Confident, Status::Review, Status::NoMatch];
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -91,18 +91,16 @@ pub fn Results(coder: Coder, caret_line: RwSignal<usize>, copied: RwSignal<bool>
         }
     };
     let copy_all = move |_| {
-        copy(coder.with_answers(|answers| {
-            let mut table = String::new();
-            let mut number = 1;
+        copy_table(&coder.with_answers(|answers| {
+            let mut rows = Vec::new();
             for line in coder.lines.read().iter() {
                 // Blank lines stay, so that the rows line up with the column that they came from.
-                table += &"\n".repeat(line.number - number);
-                number = line.number;
+                rows.resize(line.number, vec![String::new()]);
                 if let Some(Ok(record)) = answers.get(&line.text) {
-                    table += &table_row(record);
+                    rows[line.number - 1] = table_row(record);
                 }
             }
-            table
+            rows
         }));
         copied.set(true);
     };
@@ -159,12 +157,14 @@ pub fn Results(coder: Coder, caret_line: RwSignal<usize>, copied: RwSignal<bool>
 }
 
 /// Codes, names and status, to paste into a spreadsheet beside the texts.
-fn table_row(record: &Record) -> String {
-    let column = |part: fn(&guiyi::procedure::Entity) -> &str| {
-        super::row::plain_cell(&record.entities.iter().map(part).collect::<Vec<_>>().join("; "))
-    };
-    let (codes, names) = (column(|entity| &entity.code), column(|entity| &entity.name));
-    format!("{codes}\t{names}\t{}", status_text(record.status))
+fn table_row(record: &Record) -> Vec<String> {
+    let column =
+        |part: fn(&Entity) -> &str| record.entities.iter().map(part).collect::<Vec<_>>().join("; ");
+    vec![
+        column(|entity| &entity.code),
+        column(|entity| &entity.name),
+        status_text(record.status).to_owned(),
+    ]
 }
 
 /// What the empty list shows: how to read a result.

@@ -5,8 +5,8 @@ use crate::{
     i18n::{t, tf},
     shell::open_trace,
     ui::{
-        EntryName, FailureNotice, Icon, StatusBadge, copy, icon, mark_class, marked_text, percent,
-        reason_text,
+        EntryName, FailureNotice, Icon, StatusBadge, copy_table, icon, mark_class, marked_text,
+        percent, reason_text,
     },
 };
 use guiyi::procedure::{Alternative, Entity, MAX_CHARS, Reason, Record, Status};
@@ -73,10 +73,13 @@ fn coded(record: Arc<Record>) -> AnyView {
             </details>
         }
     });
-    let lines = record.entities.iter().map(|entity| entry_line(&entity.code, &entity.name));
-    let copied = lines.collect::<Vec<_>>().join("\n");
+    let copied: Vec<_> = record
+        .entities
+        .iter()
+        .map(|entity| vec![entity.code.clone(), entity.name.clone()])
+        .collect();
     let copy_button = (!copied.is_empty()).then(|| view! {
-        <button class="button quiet small" on:click=move |_| copy(copied.clone())>{icon(Icon::Copy)} {t("复制", "Copy")}</button>
+        <button class="button quiet small" on:click=move |_| copy_table(&copied)>{icon(Icon::Copy)} {t("复制", "Copy")}</button>
     });
     let trace_button = (!matches!(reason, Some(Reason::Empty | Reason::TooLong))).then(|| view! {
         <button class="button quiet small open-trace" on:click=move |_| open_trace(&record.text)>
@@ -124,10 +127,10 @@ fn entity_view(text: &str, at: usize, entity: &Entity) -> AnyView {
 }
 
 fn alternative_view(Alternative { code, name, english, score }: Alternative) -> AnyView {
-    let line = entry_line(&code, &name);
+    let copied = [vec![code.clone(), name.clone()]];
     view! {
         <li>
-            <button class="alternative" title=t("点击复制", "Click to copy") on:click=move |_| copy(line.clone())>
+            <button class="alternative" title=t("点击复制", "Click to copy") on:click=move |_| copy_table(&copied)>
                 <span class="code">{code}</span> " "
                 <EntryName name english /> " "
                 <span class="score" aria-hidden="true"><span style:width=format!("{:.0}%", score * 100.0)></span></span>
@@ -136,14 +139,4 @@ fn alternative_view(Alternative { code, name, english, score }: Alternative) -> 
         </li>
     }
     .into_any()
-}
-
-fn entry_line(code: &str, name: &str) -> String {
-    format!("{code}\t{}", plain_cell(name))
-}
-
-/// A name from a user's catalog, in a form that a spreadsheet takes as one cell of text.
-pub fn plain_cell(text: &str) -> String {
-    let text = text.trim().replace(['\t', '\r', '\n'], " ");
-    if text.starts_with(['=', '+', '-', '@', '"']) { format!("'{text}") } else { text }
 }

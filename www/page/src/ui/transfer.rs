@@ -11,13 +11,45 @@ use leptos::prelude::*;
 use wasm_bindgen::{JsCast, UnwrapThrowExt};
 use web_sys::{ClipboardEvent, HtmlAnchorElement, HtmlDocument};
 
+/// Copies rows of cells and says so. Call it from a click or a key press.
+///
+/// A spreadsheet takes the HTML form, whose cells are marked as text so that `00.10` keeps its zeros.
+pub fn copy_table(rows: &[Vec<String>]) {
+    let plain: Vec<_> = rows
+        .iter()
+        .map(|row| row.iter().map(|cell| plain_cell(cell)).collect::<Vec<_>>().join("\t"))
+        .collect();
+    let mut html = String::from("<table>");
+    for row in rows {
+        html += "<tr>";
+        for cell in row {
+            let cell = plain_cell(cell).replace('&', "&amp;").replace('<', "&lt;");
+            html += &format!("<td style=\"mso-number-format:'\\@'\">{cell}</td>");
+        }
+        html += "</tr>";
+    }
+    copy_as(vec![("text/plain", plain.join("\n")), ("text/html", html + "</table>")]);
+}
+
+/// Text from a user's catalog, in a form that is one cell and no formula.
+fn plain_cell(text: &str) -> String {
+    let text = text.trim().replace(['\t', '\r', '\n'], " ");
+    if text.starts_with(['=', '+', '-', '@', '"']) { format!("'{text}") } else { text }
+}
+
 /// Copies `text` and says so. Call it from a click or a key press.
 pub fn copy(text: String) {
+    copy_as(vec![("text/plain", text)]);
+}
+
+fn copy_as(forms: Vec<(&'static str, String)>) {
     // `navigator.clipboard` does not exist on plain HTTP. The copy command works everywhere.
     let options = EventListenerOptions::enable_prevent_default();
     let _listener = EventListener::new_with_options(&document(), "copy", options, move |event| {
         if let Some(clipboard) = event.unchecked_ref::<ClipboardEvent>().clipboard_data() {
-            let _ = clipboard.set_data("text/plain", &text);
+            for (media_type, data) in &forms {
+                let _ = clipboard.set_data(media_type, data);
+            }
             event.prevent_default();
         }
     });
