@@ -58,6 +58,8 @@ lint: tools
 	biome check --error-on-warnings
 	tsc -p .
 	tsc -p www/service-worker
+	npm install --prefix bench --silent --no-audit --no-fund --no-package-lock --ignore-scripts
+	tsc -p bench
 	cargo clippy --release --locked --all-targets -- -D warnings
 	cargo clippy $(WASM) --locked -- -D warnings
 
