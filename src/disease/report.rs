@@ -1,6 +1,9 @@
 //! What the pipeline returns.
 
+use std::io;
+
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use super::context::Cues;
 use super::document::Document;
@@ -8,6 +11,7 @@ use super::link::Choice;
 use super::spans::Candidate;
 use super::vocabulary::Vocabulary;
 use super::{Rule, Source};
+use crate::table::CsvWriter;
 
 /// A mention whose best link is less likely than this gets no concept.
 const MIN_LINK_PROBABILITY: f32 = 0.5;
@@ -19,6 +23,34 @@ pub struct Report {
     pub text: String,
     /// In reading order. They do not overlap.
     pub mentions: Vec<Mention>,
+}
+
+impl Report {
+    /// A table for spreadsheets, with a row for each link, and one for each mention that has none.
+    ///
+    /// # Errors
+    /// Those of `out`.
+    pub fn write_csv(&self, out: impl io::Write) -> io::Result<()> {
+        let mut table = CsvWriter::new(out)?;
+        table.row(
+            "start end text negated family id name rule synonym source confidence".split(' '),
+        )?;
+        for Mention { start, end, text, negated, family, links, .. } in &self.mentions {
+            let own = [
+                start.to_string(),
+                end.to_string(),
+                text.clone(),
+                negated.to_string(),
+                family.to_string(),
+            ];
+            let mut tails: Vec<[String; 6]> = links.iter().map(Link::cells).collect();
+            tails.resize(links.len().max(1), Default::default());
+            for tail in tails {
+                table.row(own.iter().chain(&tail).map(String::as_str))?;
+            }
+        }
+        table.flush()
+    }
 }
 
 /// One place where a document names a disease.
@@ -62,6 +94,14 @@ pub struct Link {
     pub source: Source,
     /// The estimated probability that the concept is right.
     pub confidence: f32,
+}
+
+impl Link {
+    fn cells(&self) -> [String; 6] {
+        let word = |value: serde_json::Value| value.as_str().unwrap_or_default().to_owned();
+        let Self { id, name, rule, synonym, source, confidence } = self.clone();
+        [id, name, word(json!(rule)), synonym, word(json!(source)), confidence.to_string()]
+    }
 }
 
 fn rounded(probability: f32) -> f32 {

@@ -1,11 +1,15 @@
 //! Finding diseases in English text.
 
 use crate::{Bytes, Failure, Request, State, request::Route};
-use guiyi::disease::{self, Recognizer, Report};
+use guiyi::disease::{self, Recognizer, Report, pubtator::Article};
 use serde::{Deserialize, Serialize};
 
-pub(crate) const ROUTES: &[Route] =
-    &[Route::to::<FindDiseases>(), Route::to::<UseTerms>(), Route::to::<ReadText>()];
+pub(crate) const ROUTES: &[Route] = &[
+    Route::to::<FindDiseases>(),
+    Route::to::<UseTerms>(),
+    Route::to::<ReadText>(),
+    Route::to::<ExportDiseases>(),
+];
 
 #[derive(Default)]
 struct Diseases {
@@ -84,5 +88,45 @@ impl Request for ReadText {
 
     fn run(self, _: &mut State) -> Result<String, Failure> {
         Ok(disease::decode(&self.bytes)?.into_owned())
+    }
+}
+
+/// The kinds of file that [`ExportDiseases`] writes.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Format {
+    /// A row for each link.
+    Csv,
+    /// The CLI's record.
+    Json,
+    /// One PubTator record.
+    Pubtator,
+}
+
+/// Annotates a document and writes the result as a file.
+#[derive(Serialize, Deserialize)]
+pub struct ExportDiseases {
+    /// The document.
+    pub text: String,
+    /// The kind of file.
+    pub format: Format,
+}
+
+impl Request for ExportDiseases {
+    const NAME: &'static str = "export_diseases";
+    type Reply = Bytes;
+
+    fn run(self, state: &mut State) -> Result<Bytes, Failure> {
+        let report = recognizer(state)?.annotate(&self.text)?;
+        let mut file = Vec::new();
+        match self.format {
+            Format::Csv => report.write_csv(&mut file)?,
+            Format::Json => serde_json::to_writer(&mut file, &report)?,
+            Format::Pubtator => {
+                let article = Article { id: "1".into(), title: self.text, ..Article::default() };
+                file = article.write(&report.mentions).into_bytes();
+            }
+        }
+        Ok(file.into())
     }
 }
