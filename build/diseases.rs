@@ -51,7 +51,10 @@ fn cached_vocabulary() -> Result<Vec<u8>> {
         include_str!("diseases/wordnet.rs"),
     ];
     let version = format!("{:x}", Sha256::digest([&code[..], &INDRA, &WORDNET].concat().concat()));
-    let path = fetch::cache()?.join(format!("disease-vocabulary-{}.zip", &version[..16]));
+    let name = format!("disease-vocabulary-{}.zip", &version[..16]);
+    // The packaged crate carries it, in place of sources that are too large to publish.
+    let packaged = Path::new("kb/sources").join(&name);
+    let path = if packaged.exists() { packaged } else { fetch::cache()?.join(name) };
     if !path.exists() {
         // Renamed into place, so that parallel builds never see half a file.
         let partial = path.with_extension(process::id().to_string());
