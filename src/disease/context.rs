@@ -85,8 +85,10 @@ impl<'a> Cues<'a> {
         for sentence in &document.sentences {
             in_family_section = cues.is_family_section(sentence, in_family_section);
             cues.of_relative[sentence.clone()].fill(in_family_section);
-            cues.spread_forward(sentence);
-            cues.spread_backward(sentence);
+            if cues.in_mention[sentence.clone()].contains(&true) {
+                cues.spread_forward(sentence);
+                cues.spread_backward(sentence);
+            }
         }
         cues
     }
@@ -134,23 +136,19 @@ impl<'a> Cues<'a> {
         if names_family && (colon.is_some() || sentence.len() <= 2) {
             return true;
         }
-        let gap = sentence.start.checked_sub(1).map_or("", |last| {
-            &self.document.text[tokens[last].bytes.end..tokens[sentence.start].bytes.start]
-        });
+        let previous_end = sentence.start.checked_sub(1).map_or(0, |last| tokens[last].bytes.end);
+        let line_breaks = tokens::line_breaks(
+            &self.document.text[previous_end..tokens[sentence.start].bytes.start],
+        );
+        let relative = self.skip(Role::OwnerLink, sentence.start, sentence);
         let is_item = self.in_mention[sentence.clone()].iter().take(2).any(|&inside| inside)
-            || self
-                .cue(Role::Relative, self.skip(Role::OwnerLink, sentence.start, sentence), sentence)
-                .is_some();
-        was && gap.matches('\n').count() < 2
-            && (is_item
-                || (colon.is_none()
-                    && sentence.len() <= FAMILY_REACH
-                    && gap.contains('\n')
-                    && !self.mentions_patient(sentence)))
-    }
-
-    fn mentions_patient(&self, sentence: &Range<usize>) -> bool {
-        sentence.clone().any(|at| self.cue(Role::Patient, at, sentence).is_some())
+            || self.cue(Role::Relative, relative, sentence).is_some();
+        let is_plain_line = || {
+            let about_patient =
+                sentence.clone().any(|at| self.cue(Role::Patient, at, sentence).is_some());
+            line_breaks == 1 && colon.is_none() && sentence.len() <= FAMILY_REACH && !about_patient
+        };
+        was && line_breaks < 2 && (is_item || is_plain_line())
     }
 
     fn spread_forward(&mut self, sentence: &Range<usize>) {

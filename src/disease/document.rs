@@ -4,13 +4,15 @@ use std::ops::Range;
 
 use super::abbreviations::{self, Abbreviation};
 use super::english::WordClass;
-use super::index::{ConceptId, Source};
+use super::index::{ConceptId, Source, Term};
 use super::tokens;
 use super::vocabulary::Vocabulary;
 use super::words::{self, Key, Word};
 
 /// The most tokens in a phrase that is looked up.
 const MAX_PHRASE_TOKENS: usize = 12;
+/// The most tokens in a member of a list, before the ending that all share.
+const MAX_MEMBER_TOKENS: usize = 3;
 /// The most tokens in a name whose last word is left out.
 const MAX_CLIPPED_TOKENS: usize = 5;
 /// The most tokens in a phrase that is linked, which a run of abbreviations could otherwise multiply.
@@ -68,6 +70,14 @@ pub(crate) enum Fit {
     Coordinated,
 }
 
+/// The best term with the roots of `key`. The ontologies list a few organs, organisms and drugs
+/// ("lung") among a disease's synonyms, and MeSH's word that they are something else prevails.
+fn loose_term(vocabulary: &Vocabulary, key: Key) -> Option<&Term> {
+    let is_thing = || matches!(vocabulary.english.other_tree(key), Some(b'A' | b'B' | b'D'));
+    let best = vocabulary.terms.loose(key).min_by_key(|term| term.source);
+    best.filter(|term| term.source < Source::OntologySynonym || !is_thing())
+}
+
 pub(crate) struct Document<'a> {
     pub text: &'a str,
     pub tokens: Vec<Token<'a>>,
@@ -105,7 +115,7 @@ impl<'a> Document<'a> {
                 }
             }
             // Whatever matches exactly also matches loosely, and most phrases do neither.
-            if let Some(loose) = vocabulary.terms.loose(key).min_by_key(|term| term.source) {
+            if let Some(loose) = loose_term(vocabulary, key) {
                 let exact = vocabulary.terms.exact(key).min_by_key(|term| term.source);
                 let term = exact.unwrap_or(loose);
                 let fit = if exact.is_some() { Fit::Exact } else { Fit::Loose };
@@ -149,18 +159,19 @@ impl<'a> Document<'a> {
         let own = &self.tokens[last.tokens.clone()];
         let head =
             own.last()?.word.filter(|_| own.len() > 1 && !own.iter().any(Token::is_conjunction))?;
-        let is_term = |key| vocabulary.terms.loose(key).next().is_some();
+        let is_term = |key| loose_term(vocabulary, key).is_some();
         let earliest = last.tokens.end.saturating_sub(MAX_PHRASE_TOKENS);
         let member_before = |&start: &usize| {
-            let end = (earliest..start)
-                .rev()
-                .take_while(|&at| self.tokens[at].is_conjunction())
-                .last()?;
-            let starts = (end.saturating_sub(2).max(earliest)..end)
-                .filter(|&at| self.tokens[at..end].iter().all(|token| token.word.is_some()));
+            let separators =
+                (earliest..start).rev().take_while(|&at| self.tokens[at].is_conjunction());
+            let end = separators.last()?;
+            let run = (earliest..end).rev().take(MAX_MEMBER_TOKENS);
+            let run =
+                run.take_while(|&at| self.tokens[at].word.is_some() || self.tokens[at].text == "-");
+            let starts = run.filter(|&at| self.tokens[at].word.is_some());
             starts
-                .into_iter()
-                .find(|&at| is_term(self.key(at..end).then(&head)) && !is_term(self.key(at..end)))
+                .filter(|&at| is_term(self.key(at..end).then(&head)) && !is_term(self.key(at..end)))
+                .last()
         };
         let start =
             std::iter::successors(member_before(&last.tokens.start), member_before).last()?;

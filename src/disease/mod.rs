@@ -85,7 +85,13 @@ pub fn decode(file: &[u8]) -> Result<Cow<'_, str>, Error> {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(file, true);
     let text = detector.guess(None, Utf8Detection::Allow).decode(file).0;
-    if text.contains('\0') || text.starts_with("%PDF-") { Err(Error::NotText) } else { Ok(text) }
+    // A stray NUL is what a database export leaves, and many are a binary format.
+    let is_binary = text.matches('\0').count() > 8 + text.len() / 500;
+    if is_binary || crate::table::is_workbook(file) || text.starts_with("%PDF-") {
+        Err(Error::NotText)
+    } else {
+        Ok(text)
+    }
 }
 
 /// What training produces.

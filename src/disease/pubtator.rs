@@ -58,6 +58,12 @@ impl Article {
     }
 }
 
+/// Like `str::lines`, and also for a file whose lines end in carriage returns alone.
+fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.split(if text.contains('\n') { '\n' } else { '\r' })
+        .map(|line| line.trim_end_matches('\r'))
+}
+
 /// Splits `id|t|text` or `id|a|text`.
 fn passage(line: &str) -> Option<(&str, &str, &str)> {
     let (id, rest) = line.split_once('|')?;
@@ -148,7 +154,7 @@ impl Reader {
 
 /// Whether `text` starts with a PubTator title line.
 pub fn is_pubtator(text: &str) -> bool {
-    let first = text.trim_start().lines().next().and_then(passage);
+    let first = lines(text.trim_start()).next().and_then(passage);
     first.is_some_and(|(id, kind, _)| kind == "t" && !id.contains(' '))
 }
 
@@ -158,7 +164,7 @@ pub fn is_pubtator(text: &str) -> bool {
 /// A malformed record is reported with its line.
 pub fn parse(text: &str) -> Result<Vec<Article>, Error> {
     let mut reader = Reader::default();
-    for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()) {
+    for (number, line) in (1..).zip(lines(text)).filter(|(_, line)| !line.trim().is_empty()) {
         reader.read_line(line).map_err(|problem| Error::Line { number, problem })?;
     }
     Ok(reader.articles)

@@ -21,19 +21,33 @@ fn is_word_part(character: char) -> bool {
 /// The byte range of each token: a run of letters and digits, a possessive `'s`, or any other
 /// visible character.
 pub(crate) fn split(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let mut characters = text.char_indices().peekable();
+    let mut end = 0;
     std::iter::from_fn(move || {
-        let (start, first) = characters.find(|&(_, c)| !c.is_whitespace() && c != '\u{feff}')?;
-        if is_word_part(first) {
-            while characters.next_if(|&(_, c)| is_word_part(c)).is_some() {}
-        } else if matches!(first, '\'' | '’') {
-            let after = text[start + first.len_utf8()..].strip_prefix(['s', 'S']);
-            if after.is_some_and(|rest| !rest.starts_with(is_word_part)) {
-                characters.next();
-            }
-        }
-        Some(start..characters.peek().map_or(text.len(), |&(end, _)| end))
+        let rest = text[end..].trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
+        let start = text.len() - rest.len();
+        end = start + token_length(rest)?;
+        Some(start..end)
     })
+}
+
+fn token_length(text: &str) -> Option<usize> {
+    // Loading the vocabulary splits millions of bytes, nearly all of them ASCII.
+    let ascii = text.bytes().take_while(u8::is_ascii_alphanumeric).count();
+    let word = text.len() - text[ascii..].trim_start_matches(is_word_part).len();
+    if word > 0 {
+        return Some(word);
+    }
+    let mark = text.chars().next()?;
+    let after_s = text[mark.len_utf8()..].strip_prefix(['s', 'S']);
+    let is_possessive =
+        matches!(mark, '\'' | '’') && after_s.is_some_and(|rest| !rest.starts_with(is_word_part));
+    Some(mark.len_utf8() + usize::from(is_possessive))
+}
+
+/// Counts line ends of any platform.
+pub(crate) fn line_breaks(text: &str) -> usize {
+    let count = |end| text.bytes().filter(|&byte| byte == end).count();
+    count(b'\n').max(count(b'\r'))
 }
 
 /// Groups `tokens` into sentences. A line of a list or a form is a sentence of its own.
@@ -44,7 +58,7 @@ pub(crate) fn sentences(text: &str, tokens: &[Range<usize>]) -> Vec<Range<usize>
         let last = &tokens[next - 1];
         let gap = &text[last.end..tokens[next].start];
         let following = &text[tokens[next].clone()];
-        let line_breaks = gap.replace("\r\n", "\n").matches(['\n', '\r']).count();
+        let line_breaks = line_breaks(gap);
         let continues = following.starts_with(char::is_lowercase);
         let wrapped = line_breaks == 1 && continues && last.end - line_start >= WRAPPED_LINE_BYTES;
         let full_stop = match &text[last.clone()] {

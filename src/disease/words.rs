@@ -87,6 +87,12 @@ pub(crate) fn fold(token: &str) -> String {
     plain.collect()
 }
 
+/// `strip_suffix` for walking a table of endings, most of which fail on their last letter.
+fn without_ending<'a>(word: &'a str, ending: &str) -> Option<&'a str> {
+    let last_agrees = word.as_bytes().last() == ending.as_bytes().last();
+    last_agrees.then(|| word.strip_suffix(ending)).flatten()
+}
+
 /// The singular, in American spelling, of a folded word.
 pub(crate) fn stem(folded: &str) -> String {
     #[rustfmt::skip]
@@ -109,12 +115,13 @@ pub(crate) fn stem(folded: &str) -> String {
     }
     let singular = PLURALS
         .iter()
-        .find_map(|(plural, singular)| Some([folded.strip_suffix(plural)?, singular].concat()));
+        .find_map(|(plural, singular)| Some([without_ending(folded, plural)?, singular].concat()));
     let mut stem = singular.unwrap_or_else(|| folded.into());
     for (british, american) in
         [("ae", "e"), ("oe", "e"), ("our", "or"), ("isation", "ization"), ("ised", "ized")]
     {
-        if stem.len() > 4 && stem.contains(british) {
+        if stem.len() > 4 && stem.as_bytes().windows(2).any(|pair| pair == &british.as_bytes()[..2])
+        {
             stem = stem.replace(british, american);
         }
     }
@@ -124,7 +131,7 @@ pub(crate) fn stem(folded: &str) -> String {
 fn root(stem: &str) -> u32 {
     const SHORTEST: usize = 4;
     let stripped = DERIVATIONS.iter().find_map(|(ending, replacement)| {
-        let base = stem.strip_suffix(ending).filter(|base| base.len() >= SHORTEST)?;
+        let base = without_ending(stem, ending).filter(|base| base.len() >= SHORTEST)?;
         Some(hash(&[base, replacement].concat()))
     });
     stripped.unwrap_or_else(|| hash(stem))

@@ -52,6 +52,8 @@ fn names_are_linked_however_they_are_written() {
             "[asthma=D001249]\n[gout=D006073]\r\n[psoriasis=D011565]",
             "He had [renal and hepatic failure=D051437|D017093].",
             "He had [lung and prostate cancer=D008175|D011471].",
+            "[Prader-Willi and Angelman syndromes=D011218|D017204] were studied.",
+            "He had a [cough=D003371] and [prostate cancer=D011471].",
         ],
     );
 }
@@ -253,7 +255,7 @@ fn the_command_writes_pubtator_that_it_reads_back() {
     let input = "\u{feff}7|t|A case of gout.\r\n7|a|He had renal and hepatic failure.\r\n";
     let expected = "7|t|A case of gout.\n7|a|He had renal and hepatic failure.\n7\t10\t14\tgout\tDisease\tD006073\n\
         7\t23\t48\trenal and hepatic failure\tDisease\tD051437|D017093\n\n";
-    for input in [input, expected] {
+    for input in [input, expected, &expected.replace('\n', "\r")] {
         let output = run(&["--input-format", "pubtator", "--format", "pubtator"], input.as_bytes());
         assert_eq!(String::from_utf8_lossy(&output.stdout), expected);
     }
