@@ -38,6 +38,12 @@ impl Reach {
         self.queries.extend((0..keys.len()).map(|own| (keys.clone(), Some(own))));
     }
 
+    /// Adds the first row of a sequence alone as a query that sees all of it.
+    pub fn add_first(&mut self, rows: Range<u32>) {
+        let keys = self.add_keys(rows);
+        self.queries.push((keys, Some(0)));
+    }
+
     /// Adds the last `count` rows of `path` as queries that see the path up to themselves.
     pub fn add_causal(&mut self, path: impl IntoIterator<Item = u32>, count: usize) {
         let keys = self.add_keys(path);

@@ -3,8 +3,11 @@
 //! WebAssembly's one fast integer product, `i32x4.dot_i16x8_s`, takes 16-bit lanes, so the
 //! activations keep more than 8 bits at no cost. The sums are exact, so every machine agrees.
 
-use super::math::{ROUNDER, peak, vectorized};
-use wide::{i16x8, i32x4};
+use super::math::{ROUNDER, larger};
+use wide::{
+    bytemuck::{cast, cast_slice},
+    f32x4, f32x8, i16x8, i32x4, i32x8,
+};
 
 /// The largest rounded activation. With it, rows of up to 2,048 weights cannot overflow.
 const ACTIVATION_PEAK: f32 = 8191.0;
@@ -16,12 +19,13 @@ trait Lanes: Copy {
     fn load(weights: &[i8]) -> Self;
     fn splat(pair: [i16; 2]) -> Self;
     fn add_products(self, a: Self, b: Self) -> Self;
-    fn store(self, sums: &mut [i32]);
+    /// Adds each sum, times its own scale and `scale`, to the first `COUNT` of `output`.
+    fn add_scaled_to(self, output: &mut [f32], scales: &[f32], scale: f32);
 }
 
 #[inline(always)]
 fn joined(pair: [i16; 2]) -> i32 {
-    wide::bytemuck::cast(pair)
+    cast(pair)
 }
 
 /// WebAssembly SIMD, NEON and SSE2.
@@ -35,7 +39,7 @@ impl Lanes for i32x4 {
         #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
         return unsafe { std::arch::wasm32::i16x8_load_extend_i8x8(weights.as_ptr()) }.into();
         #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
-        wide::bytemuck::cast(weights.map(i16::from))
+        cast(weights.map(i16::from))
     }
 
     #[inline(always)]
@@ -45,12 +49,15 @@ impl Lanes for i32x4 {
 
     #[inline(always)]
     fn add_products(self, a: Self, b: Self) -> Self {
-        self + i16x8::dot(wide::bytemuck::cast(a), wide::bytemuck::cast(b))
+        self + i16x8::dot(cast(a), cast(b))
     }
 
     #[inline(always)]
-    fn store(self, sums: &mut [i32]) {
-        sums[..4].copy_from_slice(&self.to_array());
+    fn add_scaled_to(self, output: &mut [f32], scales: &[f32], scale: f32) {
+        let load =
+            |values: &[f32]| f32x4::from_array(*values.first_chunk().expect("vectors are whole"));
+        let sum = load(output) + f32x4::from_i32x4(self) * (load(scales) * f32x4::splat(scale));
+        output[..4].copy_from_slice(&sum.to_array());
     }
 }
 
@@ -72,7 +79,7 @@ macro_rules! x86_kernel {
             }
 
             // SAFETY: these methods only run inside `multiply`, whose caller has checked for the
-            // feature. Loads and stores are unaligned, and stay inside slices of checked length.
+            // feature. Loads are unaligned, and stay inside slices of checked length.
             impl super::Lanes for $vector {
                 const COUNT: usize = size_of::<Self>() / 4;
 
@@ -92,8 +99,14 @@ macro_rules! x86_kernel {
                 }
 
                 #[inline(always)]
-                fn store(self, sums: &mut [i32]) {
-                    unsafe { sums[..Self::COUNT].as_mut_ptr().cast::<Self>().write_unaligned(self) }
+                fn add_scaled_to(self, output: &mut [f32], scales: &[f32], scale: f32) {
+                    let sums: [i32; Self::COUNT] = unsafe { std::mem::transmute(self) };
+                    let mut scaled = [0.0; Self::COUNT];
+                    for lane in 0..Self::COUNT {
+                        scaled[lane] = output[..Self::COUNT][lane]
+                            + sums[lane] as f32 * (scales[..Self::COUNT][lane] * scale);
+                    }
+                    output[..Self::COUNT].copy_from_slice(&scaled);
                 }
             }
         }
@@ -155,14 +168,15 @@ pub struct Matrix {
 }
 
 impl Matrix {
-    /// Packs row-major `weights`, a row for each scale. Rows have an even length, up to 2,048.
+    /// Packs row-major `weights`, a row for each scale. Their number is a multiple of 16, and
+    /// their length a multiple of 8, up to 2,048.
     pub fn new(weights: &[i8], scales: Vec<f32>) -> Self {
         Self::pack(weights, scales, Vectors::supported().next().unwrap_or(Vectors::Portable))
     }
 
     fn pack(weights: &[i8], scales: Vec<f32>, vectors: Vectors) -> Self {
         let (inputs, panel) = (weights.len() / scales.len(), vectors as usize);
-        assert!(inputs.is_multiple_of(2) && inputs <= 2048);
+        assert!(scales.len().is_multiple_of(16) && inputs.is_multiple_of(8) && inputs <= 2048);
         let mut packed = vec![[0; 2]; scales.len().next_multiple_of(panel) * inputs / 2];
         for (output, row) in weights.chunks(inputs).enumerate() {
             let start = output / panel * panel * inputs / 2 + output % panel;
@@ -180,23 +194,9 @@ impl Matrix {
 
     /// Adds the product of each of `rows` with the weights to the same row of `output`.
     pub fn add_product(&self, rows: &[f32], output: &mut [f32]) {
-        let mut rounded = vec![0i16; rows.len()];
-        let mut scales = Vec::with_capacity(rows.len() / self.inputs);
-        vectorized(
-            #[inline(always)]
-            || {
-                for (row, rounded) in rows.chunks(self.inputs).zip(rounded.chunks_mut(self.inputs))
-                {
-                    let peak = peak(row).max(1e-20);
-                    let factor = ACTIVATION_PEAK / peak;
-                    for (value, rounded) in row.iter().zip(rounded) {
-                        *rounded = (value * factor + ROUNDER).to_bits() as i16;
-                    }
-                    scales.push(peak / ACTIVATION_PEAK);
-                }
-            },
-        );
-        let pairs = rounded.as_chunks().0;
+        let mut rounded = Vec::with_capacity(rows.len() / 8);
+        let scales: Vec<_> = rows.chunks(self.inputs).map(|row| round(row, &mut rounded)).collect();
+        let pairs = cast_slice(&rounded);
         match self.vectors {
             Vectors::Portable => self.multiply_with::<i32x4>(pairs, &scales, output),
             // SAFETY: a matrix is only packed for vectors that the CPU has.
@@ -245,30 +245,34 @@ impl Matrix {
                     [sums[r][0].add_products(pair, left), sums[r][1].add_products(pair, right)];
             }
         }
-        // The last panel may be padded.
-        let weight_scales = &self.scales[column..self.outputs().min(column + panel)];
-        for (r, [left, right]) in sums.into_iter().enumerate() {
-            let mut flat = [0; 32];
-            left.store(&mut flat);
-            right.store(&mut flat[L::COUNT..]);
-            let output = &mut output[(row + r) * self.outputs() + column..][..weight_scales.len()];
-            let scale = scales[row + r];
-            if weight_scales.len() == panel {
-                // A length that the compiler knows lets it use whole vectors.
-                add_sums(&mut output[..panel], &flat, &weight_scales[..panel], scale);
-            } else {
-                add_sums(output, &flat, weight_scales, scale);
+        for (r, sums) in sums.into_iter().enumerate() {
+            let output = &mut output[(row + r) * self.outputs()..][..self.outputs()];
+            for (start, sums) in [column, column + L::COUNT].into_iter().zip(sums) {
+                let lanes = start..start + L::COUNT;
+                // The last panel may be padded.
+                if let Some(output) = output.get_mut(lanes.clone()) {
+                    sums.add_scaled_to(output, &self.scales[lanes], scales[row + r]);
+                }
             }
         }
         ROWS
     }
 }
 
-#[inline(always)]
-fn add_sums(output: &mut [f32], sums: &[i32; 32], weight_scales: &[f32], scale: f32) {
-    for ((output, sum), weight_scale) in output.iter_mut().zip(sums).zip(weight_scales) {
-        *output += *sum as f32 * (weight_scale * scale);
-    }
+/// Appends `row` rounded to integers, and returns what one step of them is worth.
+///
+/// The vectors are spelled out, since the compiler leaves these loops scalar in WebAssembly.
+fn round(row: &[f32], rounded: &mut Vec<i16x8>) -> f32 {
+    let vectors = row.as_chunks::<8>().0.iter().map(|values| f32x8::from_array(*values));
+    let peaks = vectors.clone().fold(f32x8::ZERO, |peaks, values| peaks.fast_max(values.abs()));
+    let peak = peaks.to_array().into_iter().fold(1e-20, larger);
+    let (factor, rounder) = (f32x8::splat(ACTIVATION_PEAK / peak), f32x8::splat(ROUNDER));
+    rounded.extend(vectors.map(|values| {
+        i16x8::from_i32x8_saturate(
+            cast::<_, i32x8>(values * factor + rounder) - cast::<_, i32x8>(rounder),
+        )
+    }));
+    peak / ACTIVATION_PEAK
 }
 
 #[cfg(test)]
@@ -279,7 +283,7 @@ mod tests {
     #[test]
     fn matches_a_plain_product_and_every_kernel_gives_the_same_bits() {
         let mut rng = StdRng::seed_from_u64(3);
-        for (rows, inputs, outputs) in (1..10).map(|rows| (rows, 64 * rows, 43 + rows)) {
+        for (rows, inputs, outputs) in (1..10).map(|rows| (rows, 64 * rows, 48)) {
             let weights: Vec<i8> =
                 (0..inputs * outputs).map(|_| rng.random_range(-127..=127)).collect();
             let scales: Vec<f32> = (0..outputs).map(|_| rng.random_range(0.001..0.002)).collect();

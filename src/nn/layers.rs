@@ -135,11 +135,20 @@ impl Encoder {
         let windows = self.convolution.expand.forward(&Gather::groups(&x, windows, 3)?)?;
         x = self.convolution.output.add_to(&x, &windows, dropout)?;
         for (index, [attention, feed_forward]) in self.layers.iter().enumerate() {
-            let mut mixed = Attention(reach.clone()).apply(&[&attention.expand.forward(&x)?])?;
-            if firsts_only && index + 1 == self.layers.len() {
-                (x, mixed) = (tokens.firsts(&x)?, tokens.firsts(&mixed)?);
-            }
-            x = feed_forward.transform(&attention.output.add_to(&x, &mixed, dropout)?, dropout)?;
+            let projected = attention.expand.forward(&x)?;
+            x = if firsts_only && index + 1 == self.layers.len() {
+                let mut reach = Reach::default();
+                tokens.sequences.iter().for_each(|rows| reach.add_first(rows.clone()));
+                attention.attend(
+                    &tokens.firsts(&x)?,
+                    &[&tokens.firsts(&projected)?, &projected],
+                    &Arc::new(reach),
+                    dropout,
+                )?
+            } else {
+                attention.attend(&x, &[&projected], &reach, dropout)?
+            };
+            x = feed_forward.transform(&x, dropout)?;
         }
         Ok(x)
     }

@@ -86,12 +86,6 @@ pub fn add_scaled(target: &mut [f32], factor: f32, values: &[f32]) {
     }
 }
 
-/// The largest magnitude.
-#[inline(always)]
-pub fn peak(values: &[f32]) -> f32 {
-    reduce(values, 0.0, f32::abs, larger)
-}
-
 /// Adding this to a small float leaves its nearest integer in the low bits.
 pub const ROUNDER: f32 = 12_582_912.0;
 

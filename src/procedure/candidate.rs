@@ -35,6 +35,8 @@ evidence! {
     generator_softened,
     /// The log probability with each step renormalized over the allowed tokens, softened too.
     masked_generator,
+    /// The softened one again, for catalogs of the kind that the real pairs were labelled in.
+    home_generator,
     /// The code head's logits of the distinct standard codes, summed.
     codes,
     /// The log of the code head's probability that each code is right, summed.
@@ -49,6 +51,14 @@ evidence! {
     empty,
     /// The entries that are headings.
     headings,
+    /// The entries that come first under their standard code, and so are its general one.
+    general_entries,
+    /// The log of how many entries share each entry's standard code, summed.
+    siblings,
+    /// 1 if only one of the text and the names speaks of a scope (镜).
+    other_approach,
+    /// 1 for a catalog of the national kind, which no real pair was labelled in.
+    national,
     /// The entries that share their standard code with an earlier one.
     repeated_codes,
     /// The probability of each clause's own answer that the set holds, summed.

@@ -49,6 +49,9 @@ pub fn signs(chosen: &Candidate) -> Vec<f32> {
         evidence.extra_entries.min(3.0),
         evidence.headings,
         evidence.uncovered_clauses.min(2.0),
+        evidence.siblings.min(4.0),
+        evidence.national,
+        evidence.other_approach,
     ]
 }
 

@@ -4,8 +4,9 @@ use super::{
     Candidates, Error, MAX_CHARS, Model, Options, Reason, Record, Trace,
     beam::{Beam, Output, Search},
     candidate::Candidate,
-    clauses::{self, Clause},
+    clauses::Clause,
     constraint::{self, Constraint},
+    cues,
     decoder::{Decoder, Settings},
     habits::Habits,
     lexicon::prepare,
@@ -151,7 +152,7 @@ impl Engine {
         if decided.is_some() && !traced {
             return Ok((self.decided_record(text, &prepared, &settled[0]), None));
         }
-        let cue = if settled.is_empty() { clauses::drop_negated(&mut prepared) } else { None };
+        let cue = if settled.is_empty() { cues::drop_denied(&mut prepared) } else { None };
         if settled.is_empty() && !prepared.chars.iter().any(|char| char.is_alphabetic()) {
             let reason =
                 if prepared.chars.is_empty() { Reason::Empty } else { Reason::NotProcedure };

@@ -20,7 +20,7 @@ const CODE_WIDTH: usize = 128;
 const POINTER_WIDTH: usize = 64;
 pub const POINTER_SCALE: f32 = 0.25;
 
-/// The sizes that depend on the training data. The last two are rounded up to whole vectors.
+/// The sizes that depend on the training data. The last two are multiples of 16.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Sizes {
     /// The tokens that have an embedding.

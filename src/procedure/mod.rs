@@ -13,6 +13,7 @@ pub(crate) mod candidate;
 pub(crate) mod chooser;
 mod clauses;
 pub(crate) mod constraint;
+mod cues;
 pub(crate) mod decoder;
 mod engine;
 mod explain;

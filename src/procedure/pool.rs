@@ -10,6 +10,7 @@ use super::{
     decoder::{Decoder, Settings},
     engine::Run,
     trace::Source,
+    vocabulary::Kind,
 };
 use crate::{
     catalog::{EntryId, retrieval},
@@ -239,6 +240,9 @@ impl Run<'_> {
         let mut evidence = Evidence {
             generator,
             generator_softened: softened(generator),
+            home_generator: softened(generator) * f32::from(self.engine.kind == Kind::Extended),
+            national: f32::from(self.engine.kind == Kind::National),
+            other_approach: f32::from(text.contains(&'镜') != names.contains(&'镜')),
             said: catalog.index().coverage(text, &names),
             extra_entries: entries.len().saturating_sub(1) as f32,
             empty: f32::from(entries.is_empty()),
@@ -252,6 +256,9 @@ impl Run<'_> {
         };
         for (at, id) in entries.iter().enumerate() {
             evidence.unsaid += 1.0 - catalog.index().coverage(catalog.key(*id), text);
+            let siblings: Vec<_> = catalog.under(catalog.code(*id)).collect();
+            evidence.general_entries += f32::from(siblings[0] == *id);
+            evidence.siblings += (siblings.len() as f32).ln();
             evidence.headings += f32::from(catalog.is_heading(*id));
             if entries[..at].iter().any(|other| catalog.code(*other) == catalog.code(*id)) {
                 evidence.repeated_codes += 1.0;

@@ -10,7 +10,7 @@ use crate::{
 };
 use candle_core::{Result, Tensor};
 
-/// The score is the sum of several outputs, which evens out their rounding to int8.
+/// The int8 kernel's narrowest matrix. The score is the sum of its outputs.
 const SCORE_ROWS: usize = 16;
 
 pub struct Reranker {

@@ -1,8 +1,11 @@
 //! From ranked candidates to a record: its entities, alternatives, confidence and status.
 
 use super::{
-    Alternative, Candidates, Engine, Entity, Reason, Record, Status, candidate::Candidate, clauses,
-    engine::Run, trace::Source,
+    Alternative, Candidates, Engine, Entity, Reason, Record, Status,
+    candidate::Candidate,
+    clauses::{self, Clause},
+    engine::Run,
+    trace::Source,
 };
 use crate::{
     catalog::{Catalog, EntryId, retrieval},
@@ -27,11 +30,20 @@ fn rounded(probability: f32) -> f32 {
 
 impl Engine {
     /// The `confident` record of a candidate, with no alternatives yet.
-    fn plain_record(&self, text: &str, prepared: &Cleaned, chosen: &Candidate) -> Record {
+    fn plain_record(
+        &self,
+        text: &str,
+        prepared: &Cleaned,
+        decoded: &[Clause],
+        chosen: &Candidate,
+    ) -> Record {
         let mut entities = entities(self.catalog(), chosen);
-        for (entity, spans) in
-            entities.iter_mut().zip(clauses::spans(prepared, self.catalog(), &chosen.entries))
-        {
+        for (entity, spans) in entities.iter_mut().zip(clauses::spans(
+            prepared,
+            decoded,
+            self.catalog(),
+            &chosen.entries,
+        )) {
             entity.spans = spans;
         }
         match chosen.is_empty() {
@@ -53,7 +65,7 @@ impl Engine {
         prepared: &Cleaned,
         chosen: &Candidate,
     ) -> Record {
-        Record { confirmed: true, ..self.plain_record(text, prepared, chosen) }
+        Record { confirmed: true, ..self.plain_record(text, prepared, &[], chosen) }
     }
 }
 
@@ -88,7 +100,7 @@ impl Run<'_> {
             confidence: rounded(confidence),
             alternatives: self.alternatives(&chosen.entries, true),
             reason,
-            ..self.engine.plain_record(text, &self.text, chosen)
+            ..self.engine.plain_record(text, &self.text, &self.clauses, chosen)
         }
     }
 

@@ -75,10 +75,15 @@ pub fn fit(
 ) -> Result<Chooser> {
     let pairs = labelled::read(&data.join("yidu-n7k/val.xlsx"), &corpus.catalogs[PUMCH])?;
     let phrases = phrases::read(kb, Split::Validation)?;
+    let is_national =
+        |name: &String| corpus.catalogs[NATIONAL].entries().iter().any(|entry| entry.name == *name);
+    let mut in_national = pairs.clone();
+    in_national
+        .retain(|row| row.labels.iter().all(|label| label.name.as_ref().is_some_and(is_national)));
     let trials = [
         Trial { rows: &pairs, catalog: PUMCH, grain: Grain::Entry, is_real: true },
         Trial { rows: &pairs, catalog: BUILTIN, grain: Grain::Standard, is_real: true },
-        Trial { rows: &pairs, catalog: NATIONAL, grain: Grain::Standard, is_real: true },
+        Trial { rows: &in_national, catalog: NATIONAL, grain: Grain::Entry, is_real: true },
         Trial { rows: &phrases, catalog: BUILTIN, grain: Grain::Standard, is_real: false },
         Trial { rows: &phrases, catalog: PUMCH, grain: Grain::Standard, is_real: false },
     ];

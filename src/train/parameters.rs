@@ -134,7 +134,9 @@ const WEIGHT_PEAK: f32 = 31.0;
 fn quantize(matrix: &Tensor) -> Result<QTensor> {
     let mut blocks = Vec::new();
     for row in matrix.to_vec2::<f32>()? {
-        let scale = half::f16::from_f32((crate::nn::math::peak(&row) / WEIGHT_PEAK).max(1e-6));
+        let scale = half::f16::from_f32(
+            (row.iter().fold(0.0, |peak, weight| weight.abs().max(peak)) / WEIGHT_PEAK).max(1e-6),
+        );
         for block in row.chunks(BLOCK) {
             blocks.extend(scale.to_le_bytes());
             blocks.extend(block.iter().map(|weight| (weight / scale.to_f32()).round() as i8 as u8));
