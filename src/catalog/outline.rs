@@ -83,9 +83,11 @@ impl Walk<'_> {
             let place = favourite.unwrap_or(usize::MAX);
             (branch.0 != next, branch.0.is_some(), place, Reverse(self.size(branch)))
         });
-        let omitted = branches.split_off(branches.len().min(focus.room));
+        // The first branch keeps a third of the room to itself, so that its own forks show.
+        let kept = branches.first().map_or(0, |first| (self.size(*first) - 1).min(focus.room / 3));
+        let omitted = branches.split_off(branches.len().min(focus.room - kept));
         let sizes: Vec<_> = branches.iter().map(|branch| self.size(*branch)).collect();
-        for ((char, child), room) in branches.into_iter().zip(share(focus.room, &sizes)) {
+        for ((char, child), room) in branches.into_iter().zip(share(focus.room, kept, &sizes)) {
             if char.is_none() {
                 self.add_line(child);
                 continue;
@@ -106,10 +108,14 @@ impl Walk<'_> {
     }
 }
 
-/// Deals `room` lines out in turn to branches of these sizes.
-fn share(room: usize, sizes: &[usize]) -> Vec<usize> {
+/// Deals `room` lines out to branches of these sizes: `kept` to the first, and the rest in turn.
+fn share(room: usize, kept: usize, sizes: &[usize]) -> Vec<usize> {
     let mut shares = vec![0; sizes.len()];
-    let turns = (0..room).flat_map(|round| (0..sizes.len()).filter(move |at| round < sizes[*at]));
-    turns.take(room).for_each(|at| shares[at] += 1);
+    let turns = (0..room).flat_map(|_| 0..sizes.len());
+    for at in std::iter::repeat_n(0, kept).chain(turns) {
+        if shares[at] < sizes[at] && shares.iter().sum::<usize>() < room {
+            shares[at] += 1;
+        }
+    }
     shares
 }

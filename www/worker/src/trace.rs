@@ -6,7 +6,10 @@ use guiyi::{
         Catalog,
         outline::{Focus, Outline},
     },
-    procedure::{Entity, Options, Trace, trace::Step},
+    procedure::{
+        Entity, Options, Trace,
+        trace::{BeamNode, Fate, Step},
+    },
 };
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
@@ -46,6 +49,8 @@ pub struct Illustrated {
     pub trace: Trace,
     /// The names that its steps spell.
     pub names: Vec<Name>,
+    /// For each node of the beam, the entries of the hypothesis that finished there, if one did.
+    pub endings: Vec<Vec<Entity>>,
 }
 
 /// A label and the characters after it.
@@ -69,15 +74,31 @@ impl Request for Illustrate {
         let trace = self.0.run(state)?;
         let catalog = state.engine()?.catalog();
         let names = (0..trace.steps.len()).filter_map(|at| name_at(catalog, &trace.steps, at));
-        Ok(Illustrated { names: names.collect(), trace })
+        let endings = trace.beam.iter().map(|node| ending(catalog, &trace.beam, node)).collect();
+        Ok(Illustrated { names: names.collect(), endings, trace })
+    }
+}
+
+/// The category that `token` is the label of.
+pub fn label_of(token: &str) -> Option<u8> {
+    token.strip_prefix('<')?.strip_suffix('>')?.parse().ok()
+}
+
+/// The category and the characters of the name that `tokens` start with, if they do.
+fn spelled<'a>(mut tokens: impl Iterator<Item = &'a str>) -> Option<(u8, Vec<char>)> {
+    Some((label_of(tokens.next()?)?, tokens.map_while(|token| token.parse().ok()).collect()))
+}
+
+fn entity(catalog: &Catalog, category: u8, name: &[char]) -> Entity {
+    match catalog.named(name).iter().min_by_key(|id| catalog.code(**id).category() != category) {
+        Some(id) => Entity::new(catalog, *id),
+        None => Entity { name: name.iter().collect(), ..Entity::default() },
     }
 }
 
 /// The name whose label is step `start`, if that is a label.
 fn name_at(catalog: &Catalog, steps: &[Step], start: usize) -> Option<Name> {
-    let category = steps[start].token.strip_prefix('<')?.strip_suffix('>')?.parse().ok()?;
-    let after = &steps[start + 1..];
-    let chars: Vec<char> = after.iter().map_while(|step| step.token.parse().ok()).collect();
+    let (category, chars) = spelled(steps[start..].iter().map(|step| &*step.token))?;
     let outline = |(depth, step): (usize, &Step)| {
         let (prefix, path) = chars.split_at_checked(depth)?;
         let favourites: Vec<char> =
@@ -85,11 +106,19 @@ fn name_at(catalog: &Catalog, steps: &[Step], start: usize) -> Option<Name> {
         let focus = Focus { room: OUTLINE_LINES, path, favourites: &favourites };
         Outline::new(catalog, category, prefix, focus)
     };
-    let namesakes = catalog.named(&chars).iter();
-    let entity = match namesakes.min_by_key(|id| catalog.code(**id).category() != category) {
-        Some(id) => Entity::new(catalog, *id),
-        None => Entity { name: chars.iter().collect(), ..Entity::default() },
-    };
-    let outlines = after.iter().enumerate().map_while(outline).collect();
-    Some(Name { steps: start..start + 1 + chars.len(), category, entity, outlines })
+    Some(Name {
+        steps: start..start + 1 + chars.len(),
+        category,
+        entity: entity(catalog, category, &chars),
+        outlines: steps[start + 1..].iter().enumerate().map_while(outline).collect(),
+    })
+}
+
+fn ending(catalog: &Catalog, beam: &[BeamNode], node: &BeamNode) -> Vec<Entity> {
+    let last = Some(node).filter(|node| node.fate == Fate::Finished);
+    let path = std::iter::successors(last, |node| Some(&beam[node.parent?]));
+    let mut tokens: Vec<_> = path.map(|node| &*node.token).collect();
+    tokens.reverse();
+    let names = (0..tokens.len()).filter_map(|at| spelled(tokens[at..].iter().copied()));
+    names.map(|(category, name)| entity(catalog, category, &name)).collect()
 }

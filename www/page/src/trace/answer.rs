@@ -18,8 +18,8 @@ pub fn answers(tracer: Tracer) -> AnyView {
         let (run, baseline) = (tracer.run.get()?, tracer.baseline.get());
         Some(match baseline {
             Some(baseline) => vec![
-                column(&baseline, Some((&run, tr("对照", "Before")))),
-                column(&run, Some((&baseline, tr("下图所示", "Shown below")))),
+                column(&baseline, Some((&run, tr("对照：", "Baseline:")))),
+                column(&run, Some((&baseline, tr("下图：", "Drawn below:")))),
             ],
             None => vec![column(&run, None)],
         })
@@ -34,7 +34,8 @@ fn column(run: &Run, beside: Option<(&Run, &'static str)>) -> AnyView {
         view! { <h2><span class="muted">{role}</span> " " {summary(&run.query.options)}</h2> }
     });
     let entries = record.entities.iter().map(|entity| entry(entity, other)).collect_view();
-    let confidence = (!record.entities.is_empty()).then(|| percent(record.confidence));
+    let confidence = (!record.entities.is_empty())
+        .then(|| tf!("把握 {}", "{} sure", percent(record.confidence)));
     let is_same =
         other.is_some_and(|other| same_entries(&other.trace.record.entities, &record.entities));
     let same =
@@ -45,7 +46,7 @@ fn column(run: &Run, beside: Option<(&Run, &'static str)>) -> AnyView {
             <ul>{entries}</ul>
             <p class="tr-verdict small">
                 <StatusBadge status=record.status /> " " <span class="number">{confidence}</span> " " {same} " "
-                <span class="muted">{why(run)}</span>
+                <span class="muted tr-why">{why(run)}</span>
             </p>
             {other.map(|other| output(run, other))}
         </div>
@@ -62,7 +63,8 @@ fn entry(entity: &Entity, other: Option<&Run>) -> AnyView {
         .into_any(),
         false => view! { <span class="code">{code}</span> }.into_any(),
     };
-    let differs = other.is_some_and(|other| !holds(&other.trace.record.entities, entity));
+    let differs = other.is_some_and(|other| !holds(&other.trace.record.entities, entity))
+        && !entity.code.is_empty();
     let mark =
         differs.then(|| view! { <span class="badge review">{tr("仅此一方", "Only here")}</span> });
     view! { <li>{code} " " <EntryName name english /> " " {mark}</li> }.into_any()

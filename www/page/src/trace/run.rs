@@ -6,17 +6,20 @@ use guiyi::procedure::{
 };
 use guiyi_worker::trace::{Explain, Illustrated, Name};
 
+pub use guiyi_worker::trace::label_of;
+
 pub const END: &str = "<end>";
 
 pub struct Run {
     pub query: Explain,
     pub trace: Trace,
     pub names: Vec<Name>,
+    pub endings: Vec<Vec<Entity>>,
 }
 
 impl Run {
-    pub fn new(query: Explain, Illustrated { trace, names }: Illustrated) -> Self {
-        Self { query, trace, names }
+    pub fn new(query: Explain, Illustrated { trace, names, endings }: Illustrated) -> Self {
+        Self { query, trace, names, endings }
     }
 
     pub fn is_constrained(&self) -> bool {
@@ -70,9 +73,4 @@ pub fn after_mask(step: &Step, probability: f32) -> f32 {
     let is_whole = step.allowed.len() == step.likeliest.len();
     let kept = if is_whole { listed } else { listed.max(1.0 - step.masked_probability) };
     (probability / kept.max(f32::MIN_POSITIVE)).min(1.0)
-}
-
-/// The category that `token` is the label of.
-pub fn label_of(token: &str) -> Option<u8> {
-    token.strip_prefix('<')?.strip_suffix('>')?.parse().ok()
 }

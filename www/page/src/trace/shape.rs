@@ -171,6 +171,7 @@ pub fn standalone(svg: &Element) -> Option<String> {
         for name in STYLED.split(' ') {
             element.set_attribute(name, &style.get_property_value(name).ok()?).ok()?;
         }
+
         for name in ["class", "data-act", "tabindex", "role"] {
             element.remove_attribute(name).ok()?;
         }

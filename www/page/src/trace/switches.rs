@@ -75,7 +75,7 @@ pub fn switches(tracer: Tracer) -> AnyView {
             <span class="tr-switches-end">
                 <button id="trace-pin" class="button quiet small" disabled=move || options() == tracer.pinned.get()
                     on:click=move |_| tracer.pinned.set(options())>
-                    {t("以此为对照", "Compare with this")}
+                    {t("以此为对照", "Make this the baseline")}
                 </button>
                 <button id="trace-reset" class="button quiet small" disabled=is_default on:click=reset>
                     {t("恢复默认", "Reset")}
@@ -92,7 +92,7 @@ pub fn summary(options: &Options) -> String {
     for switch in &SWITCHES {
         let is_on = *(switch.field)(&mut options.clone());
         if is_on != *(switch.field)(&mut Options::default()) {
-            let state = if is_on { tr("开", " on") } else { tr("关", " off") };
+            let state = if is_on { tr("已打开", " on") } else { tr("已关闭", " off") };
             parts.push(format!("{}{state}", tr(switch.name.0, switch.name.1)));
         }
     }
@@ -101,7 +101,7 @@ pub fn summary(options: &Options) -> String {
     }
     if let Some(token) = options.prefix.last() {
         let (step, token) = (options.prefix.len(), face(token));
-        parts.push(tf!("第 {step} 步指定为“{token}”", "Step {step} set to “{token}”"));
+        parts.push(tf!("第 {step} 步指定为“{token}”", "Step {step} set to {token}"));
     }
     if parts.is_empty() {
         tr("默认设置", "Default settings").to_owned()

@@ -154,7 +154,7 @@ pub fn guide(tracer: Tracer) -> AnyView {
     let words = move || {
         let index = tracer.tour.get()?;
         let (stop, example) = (&STOPS[index], example(STOPS[index].effect));
-        let gloss = is_english().then(|| format!(" “{}”", example.gloss));
+        let gloss = is_english().then(|| format!(" ({})", example.gloss));
         Some(view! {
             <h2>
                 <span class="muted number">{format!("{}/{} ", index + 1, STOPS.len())}</span>

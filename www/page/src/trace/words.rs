@@ -4,7 +4,10 @@ use super::run::{END, Run, after_mask, label_of};
 use crate::i18n::{is_english, tf, tr};
 use guiyi::{
     catalog::outline::category_names,
-    procedure::trace::{Source, Step},
+    procedure::{
+        Entity,
+        trace::{Source, Step},
+    },
 };
 
 /// A token as it stands on a tile.
@@ -32,7 +35,7 @@ pub fn spoken(token: &str) -> String {
             tf!("类目 {category:02}（{name}）", "category {category:02} ({name})")
         }
         None if token == END => tr("结束符", "the end mark").to_owned(),
-        None => format!("“{token}”"),
+        None => tf!("“{token}”", "\"{token}\""),
     }
 }
 
@@ -65,6 +68,11 @@ pub fn source_name(source: Source) -> &'static str {
 /// An English name, for a reader who has chosen English.
 pub fn gloss(english: &Option<String>) -> Option<&str> {
     english.as_deref().filter(|_| is_english())
+}
+
+/// An entity's code, or that it has none.
+pub fn code_of(entity: &Entity) -> &str {
+    if entity.code.is_empty() { tr("目录里没有", "Not in the catalog") } else { &entity.code }
 }
 
 /// Who decided a step.

@@ -64,11 +64,11 @@ fn draw(&Scene { run, width, tracer }: &Scene) -> Drawing {
             rect("hit", (0.0, y), (width, ROW - 2.0), 6.0),
             tile("box", centre, (28.0, 28.0), radius),
             glyph(centre, token),
-            text("small", (end + 5.0, y), &odds),
+            text("small", (end + 5.0, y - 1.0), &odds),
         ];
         if let Some(category) = label_of(token) {
             let name = fit(category_name(category), wall - BARS - 10.0, 11.0);
-            row.push(text("muted tiny", (BARS, y + 14.0), name));
+            row.push(text("muted tiny", (BARS, y + 13.0), name));
         }
         let guide = |to| line("stroke dotted rule", ((end + NUMBER).min(to), y), (to, y));
         let name = spoken(token);

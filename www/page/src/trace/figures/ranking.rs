@@ -8,7 +8,7 @@ use crate::{
         run::Run,
         shape::{Drawing, Point, Shape, across, group, rect, text, tile},
         state::Tracer,
-        words::{chance, fit, gloss, source_name, width_of},
+        words::{chance, code_of, fit, gloss, source_name, width_of},
     },
 };
 use guiyi::procedure::trace::{Candidate, Source};
@@ -55,7 +55,7 @@ struct Columns {
 impl Columns {
     fn new(width: f32) -> Self {
         let is_narrow = width < 760.0;
-        let stages = if is_narrow { [11.0, 47.0, 83.0] } else { [34.0, 124.0, 214.0] };
+        let stages = if is_narrow { [12.0, 43.0, 74.0] } else { [34.0, 124.0, 214.0] };
         let scores = if is_narrow { width } else { width - 400.0 };
         Self {
             stages,
@@ -96,10 +96,8 @@ impl Columns {
         }
         for entity in &candidate.entities {
             y += LINE;
-            let (class, code) = match entity.code.as_str() {
-                "" => ("danger small bold", tr("目录里没有", "Not in catalog")),
-                code => ("code small", code),
-            };
+            let class = if entity.code.is_empty() { "danger small bold" } else { "code small" };
+            let code = code_of(entity);
             let x = self.names + width_of(code, 13.5).max(36.0) + 8.0;
             let name = fit(&entity.name, right - x, 14.0);
             let after = x + width_of(&name, 14.0) + 10.0;
@@ -112,7 +110,8 @@ impl Columns {
             }
         }
         let generator = candidate.generator.map_or("–".into(), |score| chance(score.exp()));
-        let reranker = candidate.reranker.map_or("–".into(), |score| format!("{score:+.1}"));
+        let reranker = candidate.reranker.filter(|_| !candidate.entities.is_empty());
+        let reranker = reranker.map_or("–".into(), |score| format!("{score:+.1}"));
         let (source, odds) =
             (source_name(candidate.source), chance(candidate.probability.min(0.999)));
         let source_class =

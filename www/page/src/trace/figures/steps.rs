@@ -7,7 +7,7 @@ use crate::{
         run::Run,
         shape::{Act, Drawing, Point, Shape, down, group, line, path, rect, text, tile},
         state::Tracer,
-        words::{Decider, category_name, chance, fit, gloss, spoken},
+        words::{Decider, category_name, chance, code_of, fit, gloss, spoken, width_of},
     },
 };
 use guiyi::procedure::trace::Step;
@@ -56,7 +56,7 @@ impl Flow {
             }
             x += GAP;
         }
-        Self { centres, side: pitch - 5.0, is_one_row: spare >= 0.0 }
+        Self { centres, side: pitch - 6.0, is_one_row: spare >= 0.0 }
     }
 
     fn top_of(&self, at: usize) -> Point {
@@ -67,6 +67,15 @@ impl Flow {
         (self.centres[at].0, self.centres[at].1 + self.side / 2.0)
     }
 
+    /// The rows' title: before them where there is room, and else `above` their top.
+    fn title(&self, title: &str, above: f32) -> Shape {
+        let (x, y) = self.centres.first().copied().unwrap_or_default();
+        match x - self.side / 2.0 - 14.0 {
+            end if end > width_of(title, 12.0) => text("muted small end", (end, y), title),
+            _ => text("muted small halo", (0.0, y - self.side / 2.0 - above), title),
+        }
+    }
+
     fn bottom(&self) -> f32 {
         self.centres.last().map_or(0.0, |centre| centre.1 + self.side / 2.0)
     }
@@ -74,18 +83,18 @@ impl Flow {
 
 fn draw(&Scene { run, width, tracer }: &Scene) -> Drawing {
     let (steps, at) = (&run.trace.steps, tracer.at());
-    let input = Flow::new(&[run.trace.input.len()], width, 34.0, 42.0, 12.0);
+    let input = Flow::new(&[run.trace.input.len()], width, 30.0, 42.0, 12.0);
     let names = steps.chunk_by(|_, next| next.token.chars().count() == 1).map(<[Step]>::len);
-    let output = Flow::new(&names.collect::<Vec<_>>(), width, input.bottom() + GULF, 46.0, 66.0);
+    let output = Flow::new(&names.collect::<Vec<_>>(), width, input.bottom() + GULF, 50.0, 66.0);
     let is_as_typed = run.trace.input.iter().map(|input| input.char).eq(run.query.text.chars());
     let reads = match is_as_typed {
         true => tr("读入", "Reads"),
         false => tr("读入（已整理）", "Reads, after cleaning"),
     };
     let mut shapes = vec![
-        text("muted small", (0.0, 8.0), reads),
+        input.title(reads, 24.0),
         ribbons(run, at, &input, &output),
-        text("muted small halo", (0.0, output.top_of(0).1 - 30.0), tr("写出", "Writes")),
+        output.title(tr("写出", "Writes"), 32.0),
         read(run, at, &input),
     ];
     shapes.extend(run.names.iter().map(|name| brace(name, &output, width)));
@@ -167,16 +176,16 @@ fn written(step: &Step, index: usize, state: &str, output: &Flow) -> Shape {
     let (decider, left, under) = (Decider::of(step), x - side / 2.0, y + side / 2.0 + 8.0);
     let radius = if step.token.chars().count() > 1 { side / 2.0 } else { 5.0 };
     let mut shapes = vec![
-        tile("ring", centre, (side + 7.0, side + 7.0), radius + 3.0),
+        tile("ring", centre, (side + 6.0, side + 6.0), radius + 3.0),
         tile("box", centre, (side, side), radius),
         glyph(centre, &step.token),
         rect("solid faint", (left, under), (side, 3.0), 1.5),
         rect("solid", (left, under), (side * step.probability, 3.0), 1.5),
     ];
     if let Some(wish) = step.masked.first().filter(|_| step.overruled) {
-        let above = (x, y - side / 2.0 - 15.0);
+        let above = (x, y - side / 2.0 - 17.0);
         let wish = vec![
-            tile("paper", above, (22.0, 20.0), 4.0),
+            tile("box", above, (26.0, 22.0), 4.0),
             glyph(above, &wish.token),
             strike(above, 10.0),
         ];
@@ -205,11 +214,7 @@ fn brace(name: &Name, output: &Flow, width: f32) -> Shape {
         let (x, entity) = (left.midpoint(right), &name.entity);
         shapes.push(line("stroke rule", (x, y), (x, y + 3.0)));
         if entity.code.is_empty() {
-            shapes.push(text(
-                "danger bold small middle",
-                (x, y + 12.0),
-                tr("目录里没有", "Not in the catalog"),
-            ));
+            shapes.push(text("danger bold small middle", (x, y + 12.0), code_of(entity)));
             continue;
         }
         let meaning = gloss(&entity.english).unwrap_or(category_name(name.category));

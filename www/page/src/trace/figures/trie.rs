@@ -1,6 +1,6 @@
 //! The current category's trie: the path walked so far, and the tree that still lies ahead.
 
-use super::{Figure, Scene, glyph};
+use super::{Figure, Scene, glyph, strike};
 use crate::{
     i18n::{is_english, tf, tr},
     trace::{
@@ -29,6 +29,8 @@ pub const FIGURE: Figure = Figure {
 const PATH: f32 = 56.0;
 const BEND: f32 = 101.0;
 const TREE: f32 = 124.0;
+/// The x of the root.
+const ROOT: f32 = 18.0;
 const ROW: f32 = 32.0;
 const PITCH: f32 = 38.0;
 const NODE: Point = (26.0, 26.0);
@@ -51,18 +53,22 @@ fn draw(&Scene { run, width, tracer }: &Scene) -> Drawing {
     let depth = at.saturating_sub(name.steps.start + 1);
     let whole = name_count(name.outlines.first().map_or(0, |root| root.names));
     let title = format!("{:02} {}", name.category, category_name(name.category));
+    // Without the constraint a name may leave the tree. The tree then hangs from where it did.
+    let inside = depth.min(name.outlines.len().saturating_sub(1));
+    let (class, whole) = match inside < depth {
+        true => ("danger small bold end", tr("已离开前缀树", "Off the tree").to_owned()),
+        false => ("muted small end", whole),
+    };
     let mut shapes = vec![
         text("bold", (0.0, 10.0), fit(&title, width - 80.0, FONT + 1.0)),
-        text("muted small end", (width, 10.0), whole),
+        text(class, (width, 10.0), whole),
     ];
-    let (walked, here) = walked(run, name, depth, width);
-    match name.outlines.get(depth) {
-        Some(outline) => shapes.extend(Ahead::new(run, at, outline, width, here).shapes()),
-        None => {
-            let note =
-                tr("已经离开前缀树：没有名称这样开头。", "Off the tree: no name starts like this.");
-            shapes.push(text("danger bold", (0.0, TREE), note));
-        }
+    let (walked, end) = walked(run, name, depth, width);
+    if let Some(outline) = name.outlines.get(inside) {
+        let here = (end - PITCH * (depth - inside) as f32).max(ROOT);
+        let ahead = Ahead::new(run, at - (depth - inside), outline, width, here);
+        shapes.extend(ahead.shapes());
+        shapes.extend(ahead.ruled_out(name, inside));
     }
     shapes.push(walked);
     Drawing { size, shapes, focus: None }
@@ -75,7 +81,7 @@ fn walked(run: &Run, name: &Name, depth: usize, width: f32) -> (Shape, f32) {
     // A path too long for the width loses its middle.
     let skipped = if depth > room { depth - room + 1 } else { 0 };
     let names = |depth: usize| name.outlines.get(depth).map_or(0, |outline| outline.names);
-    let (mut edges, mut nodes, mut x) = (Vec::new(), Vec::new(), 18.0);
+    let (mut edges, mut nodes, mut x) = (Vec::new(), Vec::new(), ROOT);
     for node in [0].into_iter().chain(skipped.max(1)..=depth) {
         let (index, centre) = (name.steps.start + node, (x, PATH));
         let step = &run.trace.steps[index];
@@ -99,12 +105,12 @@ fn walked(run: &Run, name: &Name, depth: usize, width: f32) -> (Shape, f32) {
         if node == 0 || node == depth || names(node) != names(node - 1) {
             edges.push(text("muted tiny middle", (x, PATH - 22.0), names(node).to_string()));
         }
-        if node > skipped && names(node) < names(node - 1) {
-            let (from, to) = ((x - PITCH, PATH), (x - PITCH + 11.0, PATH + 27.0));
+        if node > skipped && (1..names(node - 1)).contains(&names(node)) {
+            let (from, to) = ((x - PITCH, PATH), (x - PITCH + 7.0, PATH + 27.0));
             edges.push(elbow("stroke rule", from, to));
             edges.push(text(
                 "muted tiny",
-                (to.0 + 2.0, to.1),
+                (to.0 + 1.0, to.1),
                 format!("−{}", names(node - 1) - names(node)),
             ));
         }
@@ -114,8 +120,7 @@ fn walked(run: &Run, name: &Name, depth: usize, width: f32) -> (Shape, f32) {
     let left = name_count(names(depth));
     edges.extend(nodes);
     (
-        group("", edges)
-            .titled(tf!("已写“{prefix}”，还剩 {left}", "“{prefix}” so far: {left} left")),
+        group("", edges).titled(tf!("已写“{prefix}”，还剩 {left}", "{prefix} so far: {left} left")),
         x - PITCH,
     )
 }
@@ -149,8 +154,8 @@ impl<'a> Ahead<'a> {
         let notes = width - codes * 7.5 - if has_glosses { width * 0.33 } else { 2.0 };
         let longest =
             outline.lines.iter().map(|line| width_of(&line.rest, FONT)).fold(0.0, f32::max);
-        let trunk = (notes - BOUGH - longest - 5.0 * JOINT).clamp(6.0, here);
-        let trunk = if here - trunk < 24.0 && width > 560.0 { here } else { trunk };
+        let trunk = (notes - BOUGH - longest - 8.0 * JOINT).clamp(6.0, here);
+        let trunk = if here - trunk < 24.0 { here } else { trunk };
         Self { run, at, outline, lines, here, trunk, notes, width }
     }
 
@@ -206,7 +211,7 @@ impl<'a> Ahead<'a> {
             (from, depth) = ((centre.0 + 13.0, y), 1);
             joints.push(from);
         }
-        let limit = self.notes - 34.0;
+        let (limit, mut is_cut) = (self.notes - 34.0, false);
         // An edge to another row leaves from the middle of the joint.
         let joined = |from: Point, to: Point| {
             elbow(edge, if from.1 == y { from } else { (from.0 + 6.0, from.1) }, to)
@@ -214,7 +219,8 @@ impl<'a> Ahead<'a> {
         while depth < chars.len() {
             let end = self.run_end(row, depth);
             let start = (from.0 + JOINT, y);
-            if start.0 + 24.0 <= limit {
+            is_cut = start.0 + 24.0 > limit;
+            if !is_cut {
                 let run = fit(&String::from_iter(&chars[depth..end]), limit - start.0 - 10.0, FONT);
                 let length = width_of(&run, FONT) + 10.0;
                 shapes.extend([joined(from, start), rect("pill", start, (length, 22.0), 5.0)]);
@@ -226,11 +232,62 @@ impl<'a> Ahead<'a> {
         }
         if !chars.is_empty() {
             let stop = (from.0 + if from.1 == y { 8.0 } else { JOINT }, y);
-            shapes.extend([joined(from, stop), rect("solid", stop, (6.0, 6.0), 1.0)]);
+            let mark = match is_cut {
+                true => text("muted tiny", stop, "…"),
+                false => rect("solid", stop, (6.0, 6.0), 1.0),
+            };
+            shapes.extend([joined(from, stop), mark]);
             from = (stop.0 + 6.0, y);
         }
         shapes.push(self.note(&self.outline.lines[row], from));
         group(if is_taken { "branch taken" } else { "branch" }, shapes)
+    }
+
+    /// In the rows that are free, names that the latest steps ruled out. A click takes their turn.
+    fn ruled_out(&self, name: &Name, depth: usize) -> Vec<Shape> {
+        let steps = &self.run.trace.steps[name.steps.start + 1..];
+        let passed = (0..depth).rev().flat_map(|fork| {
+            let lines = name.outlines[fork].lines.iter();
+            let others = lines.filter(move |line| !line.rest.starts_with(&steps[fork].token));
+            others.map(move |line| (fork, line))
+        });
+        let mut shapes = Vec::new();
+        let rows = self.lines.len() + 1..OUTLINE_LINES;
+        for (row, (fork, line)) in rows.zip(passed) {
+            let y = TREE + ROW * row as f32 + 12.0;
+            if shapes.is_empty() {
+                let title = tr("前面几步排除的名称", "Ruled out by earlier steps");
+                shapes.push(text("muted small bold", (0.0, y - 26.0), title));
+            }
+            let kept = String::from_iter(steps[..fork].iter().map(|step| &*step.token));
+            let kept =
+                if width_of(&kept, FONT) > self.notes / 2.0 { "…".to_owned() } else { kept };
+            let x = width_of(&kept, FONT) + 5.0;
+            let turn: String = line.rest.chars().take(1).collect();
+            let (rest, after) = (&line.rest[turn.len()..], x + FONT + 2.0);
+            let rest = fit(rest, self.notes - after - 34.0, FONT);
+            let (end, centre) = ((after + width_of(&rest, FONT), y), (x + FONT / 2.0, y));
+            let turn = if turn.is_empty() { END.to_owned() } else { turn };
+            let row = group(
+                "passed",
+                vec![
+                    rect("hit", (0.0, y), (self.width, ROW - 4.0), 5.0),
+                    text("accent", (2.0, y), kept),
+                    glyph(centre, &turn),
+                    strike(centre, 9.0),
+                    text("", (after, y), rest),
+                    self.note(line, end),
+                ],
+            );
+            let at = name.steps.start + 1 + fork;
+            let is_open = !self.run.is_constrained() || steps[fork].allowed.contains(&turn);
+            shapes.push(if is_open {
+                row.clickable(Act::Force(self.run.forcing(at, &turn)))
+            } else {
+                row
+            });
+        }
+        shapes
     }
 
     /// Where the run of characters that starts at `depth` ends: at the next fork to a later line.
