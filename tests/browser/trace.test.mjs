@@ -1,0 +1,156 @@
+// The trace view. No test depends on the weights: each forces the tokens that it needs.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { assertAccessible, code, open, PHONE, saved } from "./support/browser.mjs";
+
+const TEXT = "腹腔镜下切除胆囊";
+
+/** Runs `action`, and waits for the figures of the run that it starts. */
+async function decoded(page, action) {
+  await action?.();
+  await page.waitForSelector('#trace[aria-busy="false"]');
+}
+
+async function openTrace(t, options) {
+  const page = await open(t, { tab: "trace", english: true, reducedMotion: "reduce", ...options });
+  await decoded(page, () => page.fill("#trace-text", TEXT));
+  return page;
+}
+
+const json = async (page) => JSON.parse((await saved(page, () => page.click("#trace-json"))).bytes);
+const tokens = (trace) => trace.steps.map((step) => step.token);
+const face = ({ token }) => token.replace(/^<(\d+|end)>$/, "$1");
+const position = async (page) => Number.parseInt(await page.textContent("#trace-position"), 10);
+const drawn = (page) => page.locator("#trace-steps .step > text").allTextContents();
+
+/** Forces a token at a step, from the list of all that are allowed there. */
+async function force(page, step, name) {
+  await page.fill("#trace-scrubber", String(step));
+  await page.$eval("#trace-allowed", (list) => list.setAttribute("open", ""));
+  await decoded(page, () => page.locator("#trace-allowed").getByRole("button", { name }).click());
+}
+
+test("a result opens the trace of its own answer, whatever was switched before", async (t) => {
+  const page = await openTrace(t);
+  await decoded(page, () => page.uncheck("#trace-constrain"));
+  await page.click('header a[href="#/procedures"]');
+  const [codes] = await code(page, "阑尾切除+肠粘连松解");
+  await decoded(page, () => page.click(".open-trace"));
+  assert.equal(await page.inputValue("#trace-text"), "阑尾切除+肠粘连松解");
+  assert.deepEqual(await page.locator("#trace-answers .code").allTextContents(), codes);
+  assert(await page.isChecked("#trace-constrain"));
+  assert.deepEqual(await drawn(page), (await json(page)).steps.map(face));
+});
+
+test("the scrubber, the arrow keys, a click and the player move every figure", async (t) => {
+  const page = await openTrace(t);
+  const { steps } = await json(page);
+  await page.fill("#trace-scrubber", "3");
+  assert.equal(await page.textContent("#trace-steps .current > text"), steps[2].token);
+  assert.equal(await page.textContent("#trace-mask .taken .char"), steps[2].token);
+  assert.equal(await page.textContent("#trace-trie .here .char"), steps[1].token);
+  assert.equal(await page.textContent("#trace-mask .masked > text"), face(steps[2].masked[0]));
+  await page.keyboard.press("ArrowRight");
+  assert.equal(await position(page), 4);
+  await page.focus("#trace-play");
+  await page.keyboard.press("ArrowLeft");
+  assert.equal(await position(page), 3);
+  await page.locator("#trace-steps .step").nth(-3).click();
+  assert.equal(await position(page), steps.length - 2);
+  await page.click('#trace-play[aria-label="Play"]');
+  await page.waitForSelector('#trace-play[aria-label="Pause"]');
+  await page.waitForSelector('#trace-play[aria-label="Play"]');
+  assert.equal(await position(page), steps.length);
+});
+
+test("a character forced by keyboard leads to a name of the catalog", async (t) => {
+  const page = await openTrace(t, { reducedMotion: "no-preference" });
+  await force(page, 1, "47 Appendix");
+  await page.fill("#trace-scrubber", "2");
+  const other = page.locator("#trace-trie .branch:not(.taken) .next[role=button]").first();
+  const char = await other.locator(".char").textContent();
+  await decoded(page, () => other.press("Enter"));
+  await page.waitForSelector('#trace-play[aria-label="Pause"]');
+  assert(await page.evaluate(() => document.activeElement.matches("#trace-trie .tr-frame")));
+  const trace = await json(page);
+  assert.deepEqual(tokens(trace).slice(0, 2), ["<47>", char]);
+  assert(trace.entities[0].code.startsWith("47.") && trace.entities[0].name.startsWith(char));
+  assert.equal(await page.locator("#trace-steps .step.given").count(), 2);
+  assert.match(await page.textContent(".tr-answer:last-child h2"), /Step 2 set to/);
+  await decoded(page, () => page.click("#trace-reset"));
+  assert.equal(await page.locator(".tr-answer").count(), 1);
+});
+
+test("the switches change the run, and two runs stand side by side", async (t) => {
+  const page = await openTrace(t);
+  const titles = () => page.locator(".tr-answer h2").allTextContents();
+  await decoded(page, () => page.fill("#trace-width", "1"));
+  assert.equal(await page.locator("#trace-beam .strand:not(.pruned) .ending").count(), 1);
+  await decoded(page, () => page.uncheck("#trace-rerank"));
+  assert((await json(page)).candidates.every((candidate) => candidate.reranker === null));
+  await page.click("#trace-pin");
+  await decoded(page, () => page.check("#trace-refine"));
+  assert.deepEqual(await titles(), [
+    "Baseline: Re-ranking off · Beam 1",
+    "Drawn below: Refining on · Re-ranking off · Beam 1",
+  ]);
+  await decoded(page, () => page.uncheck("#trace-constrain"));
+  assert.equal(await page.locator("#trace-mask .masked").count(), 0);
+  // The least likely of the tokens on show cannot be followed for long without leaving the trie.
+  for (let step = 2; step < 8 && !(await page.locator(".tr-invented").count()); step++) {
+    await page.fill("#trace-scrubber", String(step));
+    const unlikely = page.locator("#trace-mask .allowed", { has: page.locator(".char") }).last();
+    await decoded(page, () => unlikely.click());
+  }
+  assert.match(await page.textContent(".tr-answer:last-child .tr-invented"), /Not in the catalog/);
+  await assertAccessible(page);
+  await decoded(page, () => page.check("#trace-constrain"));
+  assert.equal(await page.locator(".tr-invented").count(), 0);
+});
+
+test("each figure saves as an SVG that needs no stylesheet, and text stays text", async (t) => {
+  const page = await openTrace(t);
+  await decoded(page, () => page.fill("#trace-text", "<script>胆囊&切除"));
+  for (const name of ["steps", "mask", "trie", "beam", "ranking"]) {
+    const file = await saved(page, () => page.click(`#trace-${name} .tr-save`));
+    assert.equal(file.name, `guiyi-${name}.svg`);
+    const svg = file.bytes.toString();
+    assert.match(svg, /^<svg xmlns="http:\/\/www.w3.org\/2000\/svg".*<text [^>]*fill="rgb/s);
+    assert.doesNotMatch(svg, /<script|="[^"]*(var\(|currentcolor|NaN)/i);
+  }
+});
+
+test("texts without steps, and the longest, are handled", async (t) => {
+  const page = await openTrace(t);
+  for (const [text, reason] of [
+    ["", /No procedure is written/],
+    ["术".repeat(501), /over 500 characters/],
+  ]) {
+    await decoded(page, () => page.fill("#trace-text", text));
+    assert.match(await page.textContent("#trace-answers"), reason);
+    assert(await page.isHidden("#trace-steps"));
+  }
+  await decoded(page, () => page.fill("#trace-text", "胆囊切除+阑尾切除+".repeat(50)));
+  assert.equal((await drawn(page)).length, (await json(page)).steps.length);
+  await decoded(page, () => page.fill("#trace-text", TEXT));
+  await force(page, 1, /^end$/);
+  assert.deepEqual(await drawn(page), ["end"]);
+});
+
+for (const [name, options] of Object.entries({
+  "wide, light, Chinese": { english: false },
+  "on a phone, dark, English": { viewport: PHONE, colorScheme: "dark" },
+})) {
+  test(`the view and its tour are accessible: ${name}`, async (t) => {
+    const page = await openTrace(t, options);
+    await assertAccessible(page);
+    await decoded(page, () => page.click("#trace-tour"));
+    for (let stop = 1; await page.isVisible("#trace-tour-next"); stop++) {
+      assert.match(await page.textContent("#trace-tour-words h2"), new RegExp(`^${stop}/`));
+      if (stop === 3 || stop === 6) await assertAccessible(page);
+      await decoded(page, () => page.click("#trace-tour-next"));
+      assert.equal(await page.isVisible("#trace-tour-next"), stop < 7);
+    }
+  });
+}
