@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { BASE, DIST, newPage, open, ready, serve, showTab } from "./support/browser.mjs";
+import { BASE, code, DIST, newPage, open, ready, serve, showTab } from "./support/browser.mjs";
 import { confirmRow, DAYS, pick, storedText, workThrough } from "./support/day.mjs";
 
 /** Works through a day, and returns what the server, the address bar and the console saw. */
@@ -123,11 +123,21 @@ test("markup in a catalog, a table, a note and an abstract stays text", async (t
     page,
     "#catalog-file",
     `${markup}.txt`,
-    `编码\t名称\t另编码\n51.2300\t=腹腔镜下胆囊切除术${markup}\t${markup}\n`,
+    `编码\t名称\t另编码\n51.2300\t腹腔镜下胆囊切除术\t${markup}\n47.0100\t=阑尾切除术${markup}\t\n`,
   );
   await page.locator("#catalog-facts", { hasText: markup }).waitFor();
   await page.keyboard.press("Escape");
+  assert.deepEqual(await code(page, `=阑尾切除术${markup}`), [["47.0100"]]);
+  await page.click("#copy-all");
+  const [plain, html] = await page.evaluate(async () => {
+    const [item] = await navigator.clipboard.read();
+    return Promise.all(
+      ["text/plain", "text/html"].map(async (type) => (await item.getType(type)).text()),
+    );
+  });
+  assert(plain.startsWith(`47.0100\t'=阑尾切除术${markup}\t`));
+  assert.doesNotMatch(html, /<img/);
+  assert.equal(await page.locator(".injected").count(), 0);
   await workThrough(page, { ...DAYS[0], patient: markup, icd: "51.2300" });
   assert.equal(await page.locator(".injected").count(), 0);
-  assert.match(await page.evaluate(() => navigator.clipboard.readText()), /^51\.2300\t'=腹腔镜/);
 });
