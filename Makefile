@@ -52,7 +52,8 @@ test-browser: test-tools build npm
 test-install: crate
 	tests/install.sh
 
-lint: tools
+lint: test-tools
+	shellcheck .ci/run scripts/*.sh tests/*.sh
 	cargo fmt --all --check
 	rustfmt --check --edition 2024 fuzz/fuzz_targets/*.rs
 	biome check --error-on-warnings

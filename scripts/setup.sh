@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Installs the tools that are missing: `setup.sh build`, or `setup.sh test` for the browsers too.
-# Tools go under GUIYI_TOOLS, which the Makefile puts on PATH. Only browsers are system packages.
+# Installs the tools that are missing: `setup.sh build`, or `setup.sh test` for browsers and linters too.
+# Tools go under GUIYI_TOOLS, which the Makefile puts on PATH. The rest come from apt.
 set -euo pipefail
 
 tools=${GUIYI_TOOLS:?run this through make}
@@ -55,12 +55,13 @@ install_build_tools() {
   fi
 }
 
-install_browsers() {
+install_test_tools() {
   local missing=()
+  has shellcheck || missing+=(shellcheck)
   [ -n "${CHROMIUM:-}" ] || has chromium || has google-chrome || missing+=(chromium fonts-noto-cjk)
   [ -n "${FIREFOX:-}" ] || has firefox-esr || has firefox || missing+=(firefox-esr)
   [ ${#missing[@]} = 0 ] || system_install "${missing[@]}"
 }
 
 install_build_tools
-[ "${1:-build}" != test ] || install_browsers
+[ "${1:-build}" != test ] || install_test_tools
