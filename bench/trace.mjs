@@ -8,21 +8,27 @@ import { serveFolder } from "../scripts/static-server.mjs";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 
-/** Runs in the page: clicks a row's button, and resolves once a frame has shown its figures. */
-function timeRow(button) {
-  const old = document.querySelector("#trace-ranking .tr-drawing");
+/** Runs in the page: clicks a row's button, and times the first screen's figures and then all. */
+async function timeRow(button) {
+  const drawing = (figure) => document.querySelector(`#trace-${figure} .tr-drawing`);
+  const old = [drawing("trie"), drawing("ranking")];
   const start = performance.now();
-  return new Promise((resolve) => {
-    const check = () => {
-      const drawing = document.querySelector(
-        '#trace[aria-busy="false"] #trace-ranking .tr-drawing',
-      );
-      if (drawing && drawing !== old) setTimeout(() => resolve(performance.now() - start));
-      else requestAnimationFrame(check);
-    };
-    button.click();
-    requestAnimationFrame(check);
-  });
+  const painted = async (figure) => {
+    do await new Promise(requestAnimationFrame);
+    while (!drawing(figure) || old.includes(drawing(figure)));
+    // A message arrives once the frame is painted.
+    const { port1, port2 } = new MessageChannel();
+    port2.postMessage(0);
+    await new Promise((resolve) => Object.assign(port1, { onmessage: resolve }));
+    return Math.round(performance.now() - start);
+  };
+  button.click();
+  return { screen: await painted("trie"), whole: await painted("ranking") };
+}
+
+function summary([first, ...later]) {
+  later.sort((a, b) => a - b);
+  return { first, median: later[later.length >> 1], slowest: later.at(-1) };
 }
 
 export async function measureTrace(rows) {
@@ -40,12 +46,11 @@ export async function measureTrace(rows) {
     for (const text of texts) {
       await page.locator("textarea").first().fill(text);
       await page.waitForSelector('.result-list[aria-busy="false"] .result:not(.stale)');
-      times.push(Math.round(await page.locator(".open-trace").first().evaluate(timeRow)));
+      times.push(await page.locator(".open-trace").first().evaluate(timeRow));
       await page.goBack();
     }
-    const [first, ...later] = times;
-    later.sort((a, b) => a - b);
-    return { rows: times.length, first, median: later[later.length >> 1], slowest: later.at(-1) };
+    const whole = summary(times.map((time) => time.whole));
+    return { rows: times.length, ...summary(times.map((time) => time.screen)), whole };
   } finally {
     await browser.close();
     await server.close();

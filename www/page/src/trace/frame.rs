@@ -8,30 +8,28 @@ use super::{
 };
 use crate::{
     i18n::{t, tf},
+    shell::{Tab, current_tab},
     ui::{Icon, download, icon},
 };
 use leptos::{ev, html::Div, prelude::*};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, HtmlDivElement};
 
-pub fn figure(tracer: Tracer, figure: &'static Figure) -> AnyView {
+/// A figure that `waits` is drawn after the others are painted.
+pub fn figure(tracer: Tracer, figure: &'static Figure, waits: bool) -> AnyView {
     let frame = NodeRef::<Div>::new();
     let acts = StoredValue::new(Vec::<Act>::new());
-    let resized = Trigger::new();
-    window_event_listener(ev::resize, move |_| resized.notify());
+    let width = width_of(frame);
     let draw = move || {
-        resized.track();
-        let (frame, run) = (frame.get()?, tracer.decoded()?);
-        // A hidden tab has no width. Its run is made again when it returns.
-        let width = Some(frame.client_width() as f32).filter(|width| *width > 0.0)?;
+        let (frame, width) = (frame.get()?, width.get()?);
+        let had_focus = holds_focus(&frame);
+        frame.set_text_content(None);
+        let run = tracer.decoded().filter(|_| !waits || tracer.painted.get())?;
         let drawing = (figure.draw)(&Scene { run: &run, width, tracer });
-        let (focus, had_focus) = (drawing.focus, holds_focus(&frame));
+        let focus = drawing.focus.filter(|_| drawing.size.0 > width);
         let (svg, new_acts) = drawing.build();
         acts.set_value(new_acts);
-        match frame.first_child() {
-            Some(old) => frame.replace_child(&svg, &old).ok()?,
-            None => frame.append_child(&svg).ok()?,
-        };
+        frame.append_child(&svg).ok()?;
         if had_focus {
             frame.focus().ok()?;
         }
@@ -76,6 +74,25 @@ pub fn figure(tracer: Tracer, figure: &'static Figure) -> AnyView {
         </section>
     }
     .into_any()
+}
+
+/// A frame's width when it was last on show. Measuring as each figure is drawn would make the
+/// browser lay the page out once for each.
+fn width_of(frame: NodeRef<Div>) -> RwSignal<Option<f32>> {
+    let width = RwSignal::new(None);
+    let measure = move || {
+        let measured = frame.get_untracked().map(|frame| frame.client_width() as f32);
+        if measured > Some(0.0) && measured != width.get_untracked() {
+            width.set(measured);
+        }
+    };
+    window_event_listener(ev::resize, move |_| measure());
+    Effect::new(move || {
+        if current_tab() == Tab::Trace {
+            request_animation_frame(measure);
+        }
+    });
+    width
 }
 
 /// Whether a shape has the keyboard's focus, which would be lost with the old drawing.

@@ -38,7 +38,8 @@ pub fn TraceView(text: RwSignal<String>) -> impl IntoView {
             </div>
             {failure}
             <div class="tr-figures" class:blank=move || !has_steps.get()>
-                {figures::ALL.map(|kind| figure(tracer, kind))}
+                {figures::FIRST_SCREEN.map(|kind| figure(tracer, kind, false))}
+                {figures::FURTHER_DOWN.map(|kind| figure(tracer, kind, true))}
             </div>
             <div class="tr-dock card" class:touring=move || tracer.tour.read().is_some() hidden=move || !has_steps.get()>
                 {tour::guide(tracer)}

@@ -5,7 +5,7 @@ use crate::{
     shell::{Tab, current_tab, engine_ready},
     workers,
 };
-use gloo::timers::callback::Interval;
+use gloo::timers::callback::{Interval, Timeout};
 use guiyi::procedure::Options;
 use guiyi_worker::{
     Failure,
@@ -26,6 +26,9 @@ pub struct Tracer {
     pub baseline: RwSignal<Option<Arc<Run>>>,
     pub failure: RwSignal<Option<Failure>>,
     pub busy: RwSignal<bool>,
+    /// Whether the top of the view has been painted since a text was opened.
+    pub painted: RwSignal<bool>,
+
     pub step: RwSignal<usize>,
     pub playing: RwSignal<bool>,
     /// The tour's stop.
@@ -43,6 +46,8 @@ impl Tracer {
             baseline: RwSignal::default(),
             failure: RwSignal::default(),
             busy: RwSignal::new(true),
+            painted: RwSignal::default(),
+
             step: RwSignal::default(),
             playing: RwSignal::default(),
             tour: RwSignal::default(),
@@ -53,6 +58,9 @@ impl Tracer {
             // A result's trace is that of the default options, whatever was tried here before.
             tracer.start(text.unwrap_or_else(|| tour::first_text().into()), Options::default());
             tracer.tour.set(None);
+            // Another row's figures must not show, even for a frame.
+            tracer.run.set(None);
+            tracer.painted.set(false);
         });
         tracer.follow_query();
         tracer.keep_time();
@@ -106,6 +114,12 @@ impl Tracer {
         self.run.set(run.map(Arc::new));
         self.baseline.set(baseline.map(Arc::new));
         self.busy.set(false);
+        if !self.painted.get_untracked() {
+            // A timer that is set in a frame runs once that frame is painted.
+            request_animation_frame(move || {
+                Timeout::new(0, move || self.painted.set(true)).forget();
+            });
+        }
     }
 
     fn keep_time(self) {

@@ -14,8 +14,8 @@ use super::{
 };
 use leptos::prelude::AnyView;
 
-pub const ALL: [&Figure; 5] =
-    [&steps::FIGURE, &mask::FIGURE, &trie::FIGURE, &beam::FIGURE, &ranking::FIGURE];
+pub const FIRST_SCREEN: [&Figure; 3] = [&steps::FIGURE, &mask::FIGURE, &trie::FIGURE];
+pub const FURTHER_DOWN: [&Figure; 2] = [&beam::FIGURE, &ranking::FIGURE];
 
 pub struct Figure {
     pub slug: &'static str,
