@@ -27,6 +27,9 @@ pub struct Args {
     /// Start from random embeddings, not from those of bert-base-chinese in the data folder
     #[arg(long)]
     no_bert: bool,
+    /// The share of `confident` validation pairs that must be right
+    #[arg(long, default_value_t = 0.982)]
+    precision: f32,
     /// The lexicons and phrasings
     #[arg(long, value_name = "DIR", default_value = "kb")]
     kb: PathBuf,
@@ -57,5 +60,5 @@ pub fn run(args: Args) -> Result<()> {
         eprintln!("{stage:?}: {} steps", schedule.steps);
         project.train(stage, schedule, bert.as_deref())?;
     }
-    if args.stage.is_none() { project.export(&args.out) } else { Ok(()) }
+    if args.stage.is_none() { project.export(&args.out, args.precision) } else { Ok(()) }
 }

@@ -11,7 +11,7 @@ use crate::catalog::EntryId;
 
 /// A hypothesis this far behind the best, in log probability, is dropped. Where the model is sure,
 /// the search then costs no more than greedy decoding.
-const MARGIN: f32 = 6.0;
+const MARGIN: f32 = 5.0;
 /// Without the constraint nothing else guarantees an end.
 const MAX_FREE_TOKENS: usize = 200;
 /// How many pruned tokens a trace shows for each round.

@@ -57,6 +57,8 @@ evidence! {
     siblings,
     /// 1 if only one of the text and the names speaks of a scope (镜).
     other_approach,
+    /// 1 for a catalog of the kind that the real pairs were labelled in.
+    home,
     /// 1 for a catalog of the national kind, which no real pair was labelled in.
     national,
     /// The entries that share their standard code with an earlier one.

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 /// An approach, closure or anaesthetic is part of an operation, and needs no entry of its own.
 const INCIDENTAL: &[&str] =
-    &["麻", "入路", "开腹", "剖腹", "开胸", "剖胸", "开颅", "关腹", "关胸", "顺利"];
+    &["麻", "入路", "开腹", "剖腹", "开胸", "剖胸", "开颅", "关腹", "关胸", "锥颅", "顺利"];
 
 /// Splits at `+` and at punctuation, outside brackets. A short part before a comma, as in
 /// `中、下叶切除`, belongs with what follows.
@@ -43,12 +43,17 @@ impl Clause {
     pub fn is_covered(&self, text: &[char], catalog: &Catalog, entries: &[EntryId]) -> bool {
         let clause = &text[self.range.clone()];
         let group = |id: &EntryId| (catalog.code(*id).category(), catalog.code(*id).detail()[0]);
-        let akin = self.entries.iter().any(|own| entries.iter().any(|id| group(id) == group(own)));
-        let named =
-            entries.iter().any(|id| catalog.index().coverage(clause, catalog.key(*id)) > 0.75);
+        let accounts_for_it = |id: &EntryId| {
+            let named = catalog.index().coverage(clause, catalog.key(*id));
+            // A fragment such as `分段剥脱术` means little alone, so a looser match must do.
+            let is_near = self.probability < 0.6
+                || self.entries.iter().any(|own| group(own).0 == group(id).0);
+            self.entries.iter().any(|own| group(own) == group(id))
+                || named > if is_near { 0.4 } else { 0.75 }
+        };
         let spelled = String::from_iter(clause);
         let incidental = clause.len() <= 6 && INCIDENTAL.iter().any(|word| spelled.contains(word));
-        akin || named || incidental
+        entries.iter().any(accounts_for_it) || incidental
     }
 }
 

@@ -19,6 +19,14 @@ const OPENINGS: [(&str, Option<Reason>); 3] = [
 ];
 const PAST_ENDINGS: &str = "术后 史";
 
+/// Nearly every way to write a procedure has one of these characters, and few diagnoses do.
+const ACTIONS: &str = "术切除补置植查镜刺引缝扎吻换取造疗析滤注输检复固解扩封融碎剖刮拔插搭扫监测洗灌拆摘剥电激射超图影像吸通按麻牵产试训搏";
+
+/// Whether `text` speaks of doing something. `脑脊液鼻漏` is much like a procedure's name, but does not.
+pub fn names_an_action(text: &[char]) -> bool {
+    text.iter().any(|char| ACTIONS.contains(*char) || char.is_ascii_alphabetic())
+}
+
 /// Where the first of the space-separated `words` stands in `clause`.
 fn find(clause: &[char], words: &str) -> Option<Range<usize>> {
     let found = words.split(' ').filter_map(|word| {

@@ -3,6 +3,7 @@
 use super::{
     Engine, Error, Options,
     decoder::{Decoder, Settings},
+    engine::Run,
     lexicon::prepare,
 };
 use crate::{
@@ -21,7 +22,7 @@ const SIMILAR_TEXT: f32 = 0.6;
 /// What a decision on nearly the same text adds to the score of each of its entries.
 const PRECEDENT_WEIGHT: f32 = 4.0;
 /// An adapter's unit fires for texts whose features have a cosine with its own above this.
-const SIMILAR_FEATURES: f32 = 0.7;
+const SIMILAR_FEATURES: f32 = 0.6;
 /// How far a correction moves the right set past the wrong one.
 const LEARNING_MARGIN: f32 = 4.0;
 
@@ -53,6 +54,7 @@ pub struct Adapter {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct StoredUnit {
     text: String,
+    trigger: Vec<String>,
     weights: Vec<(String, f32)>,
 }
 
@@ -60,6 +62,9 @@ struct StoredUnit {
 struct Unit {
     /// Of length one.
     features: Vec<f32>,
+    /// What the generator wrote for the corrected text. The unit fires only where it writes one of
+    /// these again, so that a habit does not spread to neighbouring procedures.
+    trigger: Vec<EntryId>,
     weights: Vec<(EntryId, f32)>,
 }
 
@@ -88,7 +93,12 @@ impl Habits {
     }
 
     /// What to add to the score of a set for each of these entries that it holds, largest first.
-    pub fn leanings(&self, text: &[char], features: &[f32]) -> Vec<(EntryId, f32)> {
+    pub fn leanings(
+        &self,
+        text: &[char],
+        features: &[f32],
+        written: &[EntryId],
+    ) -> Vec<(EntryId, f32)> {
         let mut leanings = std::collections::BTreeMap::<EntryId, f32>::new();
         let similarity = self.precedents.index.scores(text, retrieval::Weighting::Cosine);
         for nearest in retrieval::best(&similarity, 1) {
@@ -98,7 +108,10 @@ impl Habits {
             leanings.extend(entries.iter().map(|id| (*id, weight)));
         }
         let length = dot(features, features).sqrt();
-        for unit in self.units.iter() {
+        let is_triggered = |unit: &&Unit| {
+            unit.trigger == written || unit.trigger.iter().any(|id| written.contains(id))
+        };
+        for unit in self.units.iter().filter(is_triggered) {
             let activation = ramp(dot(&unit.features, features) / length, SIMILAR_FEATURES);
             unit.weights
                 .iter()
@@ -137,7 +150,9 @@ impl Engine {
             let right: Vec<_> =
                 right.into_iter().map(|id| self.catalog().most_specific(id)).collect();
             let text = prepare(&correction.text);
-            let candidates = learner.run(text.clone(), &options, Some(&right), false)?.candidates;
+            let Run { candidates, mut search, .. } =
+                learner.run(text.clone(), &options, Some(&right), false)?;
+            let trigger = search.outputs.swap_remove(0).entries;
             let chosen = &candidates[0];
             let Some(wanted) = candidates
                 .iter()
@@ -158,11 +173,16 @@ impl Engine {
             let stored = weights
                 .iter()
                 .map(|(id, weight)| (self.catalog().entry(*id).code.clone(), *weight));
-            adapter
-                .units
-                .push(StoredUnit { text: correction.text.clone(), weights: stored.collect() });
-            Arc::make_mut(&mut learner.habits.units)
-                .push(Unit { features: self.features(&text.chars)?, weights });
+            adapter.units.push(StoredUnit {
+                text: correction.text.clone(),
+                trigger: trigger.iter().map(|id| self.catalog().entry(*id).code.clone()).collect(),
+                weights: stored.collect(),
+            });
+            Arc::make_mut(&mut learner.habits.units).push(Unit {
+                features: self.features(&text.chars)?,
+                trigger,
+                weights,
+            });
         }
         Ok(adapter)
     }
@@ -177,6 +197,11 @@ impl Engine {
             let text = Some(prepare(&stored.text).chars)
                 .filter(|text| text.len() <= 4 * super::MAX_CHARS)?;
             Some(Unit {
+                trigger: stored
+                    .trigger
+                    .iter()
+                    .filter_map(|code| self.catalog().find_code(code))
+                    .collect(),
                 weights: weights.collect::<Option<_>>()?,
                 features: self.features(&text).ok()?,
             })

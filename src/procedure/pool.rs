@@ -18,7 +18,7 @@ use crate::{
 };
 
 /// A beam whose best output is this likely, and has the code head's support, needs no rivals.
-const SURE_GENERATOR: f32 = 0.85;
+const SURE_GENERATOR: f32 = 0.8;
 /// Above this probability the cross-encoder is not asked.
 const SURE_CHOICE: f32 = 0.98;
 /// The cross-encoder reads at most so many candidates, and none less likely than this.
@@ -26,7 +26,7 @@ const SHORTLIST: (usize, f32) = (5, 0.004);
 const RETRIEVED: usize = 3;
 const TOP_CODES: usize = 3;
 /// An entry whose code has a logit below this is not worth scoring as a rival.
-const RIVAL_FLOOR: f32 = -6.0;
+const RIVAL_FLOOR: f32 = -5.0;
 
 fn softened(log_probability: f32) -> f32 {
     -(-log_probability).max(0.0).ln_1p()
@@ -40,7 +40,11 @@ impl Run<'_> {
     /// Ranks the beam's outputs together with candidates from elsewhere.
     pub(super) fn choose_from_pool(&mut self) -> Result<(), Error> {
         let (features, code_logits) = self.decoder.codes()?;
-        let leanings = self.engine.habits.leanings(&self.text.chars, &features);
+        let leanings = self.engine.habits.leanings(
+            &self.text.chars,
+            &features,
+            &self.search.outputs[0].entries,
+        );
         self.read_clauses()?;
         // A forced prefix asks what follows from it, so other answers stay out.
         if self.options.prefix.is_empty() {
@@ -241,6 +245,7 @@ impl Run<'_> {
             generator,
             generator_softened: softened(generator),
             home_generator: softened(generator) * f32::from(self.engine.kind == Kind::Extended),
+            home: f32::from(self.engine.kind == Kind::Extended),
             national: f32::from(self.engine.kind == Kind::National),
             other_approach: f32::from(text.contains(&'镜') != names.contains(&'镜')),
             said: catalog.index().coverage(text, &names),

@@ -4,6 +4,7 @@ use super::{
     Alternative, Candidates, Engine, Entity, Reason, Record, Status,
     candidate::Candidate,
     clauses::{self, Clause},
+    cues,
     engine::Run,
     trace::Source,
 };
@@ -90,11 +91,15 @@ impl Run<'_> {
         let is_learned = is_calibrated && chosen.source != Source::ExactName;
         let confidence = if is_learned { chooser.confidence(chosen) } else { chosen.probability };
         let uncovered = is_learned && chosen.evidence.uncovered_clauses > 0.0;
+        let lacks_action = is_learned && !cues::names_an_action(&self.text.chars);
         let reason = cue
             .or(self.candidates[0].is_empty().then_some(Reason::NotProcedure))
             .or(uncovered.then_some(Reason::UncoveredClause))
             .or(chosen.entries.iter().any(|id| catalog.is_heading(*id)).then_some(Reason::Heading))
-            .or((!is_calibrated || confidence < chooser.threshold).then_some(Reason::Unsure));
+            .or((!is_calibrated
+                || lacks_action
+                || confidence < chooser.thresholds[self.engine.kind as usize])
+                .then_some(Reason::Unsure));
         Record {
             status: if reason.is_some() { Status::Review } else { Status::Confident },
             confidence: rounded(confidence),

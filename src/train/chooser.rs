@@ -17,10 +17,6 @@ use anyhow::Result;
 use rayon::prelude::*;
 use std::{path::Path, sync::Arc};
 
-/// The precision that `confident` rows must reach on the real validation pairs. It is above the
-/// 98% that is promised, since a thousand rows measure it only to about half a point.
-const PRECISION: f32 = 0.987;
-
 /// Rows to be coded against one catalog.
 struct Trial<'a> {
     rows: &'a [Labelled],
@@ -44,6 +40,7 @@ struct Outcome {
     /// Whether the labels are as fine as the catalog, so that a right answer is wholly right.
     is_strict: bool,
     is_real: bool,
+    catalog: usize,
 }
 
 impl Outcome {
@@ -66,11 +63,12 @@ impl Outcome {
 }
 
 /// Fits the chooser for the model that `load` builds around one. Each part is fitted on what the
-/// parts before it let through.
+/// parts before it let through. `confident` real pairs must reach `precision`.
 pub fn fit(
     corpus: &Corpus,
     data: &Path,
     kb: &Path,
+    precision: f32,
     load: impl Fn(&Chooser) -> Result<Model>,
 ) -> Result<Chooser> {
     let pairs = labelled::read(&data.join("yidu-n7k/val.xlsx"), &corpus.catalogs[PUMCH])?;
@@ -109,15 +107,17 @@ pub fn fit(
         let signs = chooser::signs(chosen);
         Some(outcome.choice(vec![(vec![0.0; signs.len()], !is_right), (signs, *is_right)]))
     }));
-    let eligible = outcomes
-        .iter()
-        .filter(|outcome| outcome.is_real)
-        .filter_map(|outcome| outcome.chosen.as_ref());
-    let eligible = eligible
-        .filter(|(chosen, _)| chosen.evidence.headings + chosen.evidence.uncovered_clauses == 0.0);
-    fitted.threshold = threshold(
-        eligible.map(|(chosen, is_right)| (fitted.confidence(chosen), *is_right)).collect(),
-    );
+    fitted.thresholds = [BUILTIN, PUMCH, NATIONAL].map(|catalog| {
+        let real = outcomes.iter().filter(|outcome| outcome.is_real && outcome.catalog == catalog);
+        let eligible = real.filter_map(|outcome| outcome.chosen.as_ref());
+        let eligible = eligible.filter(|(chosen, _)| {
+            chosen.evidence.headings + chosen.evidence.uncovered_clauses == 0.0
+        });
+        threshold(
+            eligible.map(|(chosen, is_right)| (fitted.confidence(chosen), *is_right)).collect(),
+            precision,
+        )
+    });
     Ok(fitted)
 }
 
@@ -141,19 +141,20 @@ impl Trial<'_> {
                 chosen: run.chosen().filter(|_| !has_cue).map(judged),
                 is_strict: self.grain == Grain::Entry || self.catalog == BUILTIN,
                 is_real: self.is_real,
+                catalog: self.catalog,
             }))
         };
         self.rows.par_iter().map(outcome).filter_map(Result::transpose).collect()
     }
 }
 
-/// The lowest confidence from which the rows reach [`PRECISION`].
-fn threshold(mut rows: Vec<(f32, bool)>) -> f32 {
+/// The lowest confidence from which the rows reach `precision`.
+fn threshold(mut rows: Vec<(f32, bool)>, precision: f32) -> f32 {
     rows.sort_by(|a, b| b.0.total_cmp(&a.0));
     let (mut right, mut lowest) = (0.0, 1.0);
     for (count, (confidence, is_right)) in (1..).zip(rows) {
         right += f32::from(is_right);
-        if is_right && right / count as f32 >= PRECISION {
+        if is_right && right / count as f32 >= precision {
             lowest = confidence;
         }
     }

@@ -152,17 +152,18 @@ impl Project {
     }
 
     /// Fits the chooser, and writes the int8 weights and the tokenizer to `models`. The same
-    /// weights in f32 go to `float.gguf` in the run's folder.
-    pub fn export(&self, models: &Path) -> Result<()> {
+    /// weights in f32 go to `float.gguf` in the run's folder. `precision` is the share of
+    /// `confident` validation pairs that must be right.
+    pub fn export(&self, models: &Path, precision: f32) -> Result<()> {
         let tensors = self.tensors()?;
         ensure!(!tensors.is_empty(), "train the generator first");
-        let export = |chooser: &_, precision| {
+        let export = |chooser: &_, format| {
             let description =
                 Description { chooser: Clone::clone(chooser), ..self.description.clone() };
-            parameters::export(&description, &tensors, precision)
+            parameters::export(&description, &tensors, format)
         };
         let load = |chooser: &_| Ok(Model::from_bytes(&export(chooser, Precision::Int8)?)?);
-        let chooser = chooser::fit(&self.corpus, &self.data, &self.kb, load)?;
+        let chooser = chooser::fit(&self.corpus, &self.data, &self.kb, precision, load)?;
         eprintln!("{chooser:.2?}");
         fs::create_dir_all(models)?;
         fs::write(models.join("procedures.gguf"), export(&chooser, Precision::Int8)?)?;
