@@ -14,8 +14,6 @@ use crate::{
 };
 use serde::{Deserialize, Serialize};
 
-static BUNDLED: &[u8] = include_bytes!("../../models/procedures.gguf");
-
 /// What a weight file holds besides tensors.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Description {
@@ -39,9 +37,6 @@ pub struct Model {
 }
 
 impl Model {
-    /// The weight file that ships with the crate. A program that never uses it does not carry it.
-    pub const BUNDLED: &[u8] = BUNDLED;
-
     /// Loads a weight file, such as `models/procedures.gguf`.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
         let load = || {
@@ -56,11 +51,6 @@ impl Model {
         })
     }
 
-    /// Loads the weights that ship with the crate.
-    pub fn bundled() -> Result<Self, Error> {
-        Self::from_bytes(Self::BUNDLED)
-    }
-
     pub(crate) fn new(description: &Description, weights: &Weights) -> candle_core::Result<Self> {
         Ok(Self {
             vocabulary: Vocabulary::from_json(&description.tokenizer)?,
@@ -70,5 +60,21 @@ impl Model {
             codes: description.codes.split(' ').filter_map(Code::parse).collect(),
             chooser: description.chooser.clone(),
         })
+    }
+}
+
+/// A page fetches the weights as a file of their own, so WebAssembly builds leave them out.
+#[cfg(not(target_arch = "wasm32"))]
+impl Model {
+    /// The weight file that ships with the crate.
+    pub const BUNDLED: &[u8] = {
+        // A static is stored once, however many places use it.
+        static BYTES: &[u8] = include_bytes!("../../models/procedures.gguf");
+        BYTES
+    };
+
+    /// Loads the weights that ship with the crate.
+    pub fn bundled() -> Result<Self, Error> {
+        Self::from_bytes(Self::BUNDLED)
     }
 }
