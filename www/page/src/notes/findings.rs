@@ -3,12 +3,11 @@
 use crate::{
     i18n::{t, tf, tr},
     shell::open_trace,
-    ui::{EntryName, Icon, StatusBadge, copy, icon, percent},
+    ui::{EntryName, Icon, StatusBadge, copy_table, icon, percent},
 };
 use guiyi::{
     notes::{Mention, Note},
     procedure::Status,
-    table::inert,
 };
 use leptos::prelude::*;
 use std::sync::Arc;
@@ -61,10 +60,9 @@ pub fn Findings(note: Arc<Note>) -> impl IntoView {
     }
     let (done, others): (Vec<_>, Vec<_>) =
         distinct.into_iter().partition(|one| Standing::of(one) == Standing::Done);
-    let mut lines: Vec<String> = Vec::new();
+    let mut lines: Vec<Vec<String>> = Vec::new();
     for entity in done.iter().flat_map(|mention| &mention.record.entities) {
-        let line =
-            format!("{}\t{}", entity.code, inert(&entity.name.replace(char::is_control, " ")));
+        let line = vec![entity.code.clone(), entity.name.clone()];
         if !lines.contains(&line) {
             lines.push(line);
         }
@@ -81,7 +79,7 @@ pub fn Findings(note: Arc<Note>) -> impl IntoView {
         <section class="card" id="note-done">
             <div class="card-head">
                 <h2>{move || tf!("本次手术 {count}", "This stay: {count}")}</h2>
-                <button class="button small" hidden=lines.is_empty() on:click=move |_| copy(lines.join("\n"))>{icon(Icon::Copy)} {t("复制编码", "Copy codes")}</button>
+                <button class="button small" hidden=lines.is_empty() on:click=move |_| copy_table(&lines)>{icon(Icon::Copy)} {t("复制编码", "Copy codes")}</button>
             </div>
             <ul>{list(&done)}</ul>
             <p class="empty" hidden=count != 0>{t("没有找到本次做的手术。", "No procedure of this stay was found.")}</p>

@@ -10,4 +10,4 @@ pub use notice::{FailureNotice, Toast, announce};
 pub use record::{
     EntryName, StatusBadge, mark_class, marked_text, percent, reason_text, status_text,
 };
-pub use transfer::{copy, copy_table, download};
+pub use transfer::{copy_table, download};

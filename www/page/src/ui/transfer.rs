@@ -37,11 +37,6 @@ fn plain_cell(text: &str) -> String {
     if text.starts_with(['=', '+', '-', '@', '"']) { format!("'{text}") } else { text }
 }
 
-/// Copies `text` and says so. Call it from a click or a key press.
-pub fn copy(text: String) {
-    copy_as(vec![("text/plain", text)]);
-}
-
 fn copy_as(forms: Vec<(&'static str, String)>) {
     // `navigator.clipboard` does not exist on plain HTTP. The copy command works everywhere.
     let options = EventListenerOptions::enable_prevent_default();
