@@ -7,7 +7,7 @@ import { SITE } from "./product.mjs";
 import { sum } from "./timing.mjs";
 
 /** What www/host/boot.ts waits for. The other assets follow once the page works. */
-const FIRST_LOAD = /^(page|engine|procedures)-/;
+const FIRST_LOAD = /^(page|starter|procedures)-/;
 
 /** @param {string[]} paths */
 function sizes(paths) {

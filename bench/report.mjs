@@ -82,11 +82,16 @@ function features({ features }) {
 /** @param {Results} results */
 function tables({ tables }) {
   return table(
-    ["Interface", "Rows", "Seconds", "Rows a second", "Peak memory, MB"],
+    ["Interface", "Rows", "Seconds", "Rows a second", "Peak, MB", "Export, s", "Longest task, ms"],
     Object.entries(tables).flatMap(([name, bySize]) =>
-      Object.entries(bySize).map(([rows, { seconds, per_second, peak_mb }]) => [
-        ...[name, Number(rows)],
-        ...[seconds, per_second, peak_mb],
+      Object.entries(bySize).map(([rows, run]) => [
+        name,
+        Number(rows),
+        run.seconds,
+        run.per_second,
+        run.peak_mb,
+        run.export_seconds,
+        run.longest_task_ms,
       ]),
     ),
   );
@@ -94,10 +99,36 @@ function tables({ tables }) {
 
 /** @param {Results} results */
 function kernel({ kernel }) {
-  return table(["Kernel", "Result"], Object.entries(kernel ?? {}));
+  const percent = (/** @type {number | undefined} */ share) =>
+    share && `${Math.round(100 * share)}%`;
+  return table(
+    ["Measure", "Result"],
+    [
+      ["int8 multiply-adds for a mention, millions", kernel?.megamacs_per_mention],
+      ["the kernel, billions a second", kernel?.gmacs_per_second],
+      ["the limit, billions a second", kernel?.limit_gmacs_per_second],
+      ["the kernel's share of the limit", percent(kernel?.share_of_limit)],
+      ["the engine's time outside the kernel", percent(kernel?.share_of_time_outside)],
+    ],
+  );
+}
+
+/** @param {Results} results */
+function download({ download_bytes: bytes }) {
+  const row = (/** @type {{plain: number, gzip: number} | undefined} */ sizes) =>
+    [sizes?.plain, sizes?.gzip].map(megabytes);
+  return table(
+    ["Download", "MB", "With gzip"],
+    [
+      ["until the first code", ...row(bytes?.first_load)],
+      ["afterwards, in the background", ...row(bytes?.afterwards)],
+      ["`guiyi.html`", megabytes(bytes?.single_file), undefined],
+    ],
+  );
 }
 
 /** @param {Results} results */
 export function report(results) {
-  return [targets, peer, forms, features, tables, kernel].map((part) => part(results)).join("\n\n");
+  const parts = [targets, peer, forms, features, tables, kernel, download];
+  return parts.map((part) => part(results)).join("\n\n");
 }

@@ -1,7 +1,14 @@
 // Clocks and summaries. Node and the browser both load this file.
 
 /** @typedef {{samples: number, median_ms: number, p99_ms: number}} Latency */
-/** @typedef {{seconds: number, per_second: number, peak_mb?: number}} Throughput */
+/**
+ * @typedef {object} Throughput
+ * @property {number} seconds
+ * @property {number} per_second
+ * @property {number} [peak_mb]
+ * @property {number} [export_seconds] in the workbench
+ * @property {number} [longest_task_ms] on the workbench's main thread
+ */
 
 /** @param {number[]} values */
 export const sum = (values) => values.reduce((total, value) => total + value, 0);

@@ -6,6 +6,7 @@ export const FEATURES = {
   mention: "a mention",
   long_mention: "a 120-character mention",
   trace: "a trace",
+  whole_trace: "a trace with the figures below the first screen",
   note: "a note",
   abstract: "an abstract",
   catalog_import: "importing 13,686 entries",

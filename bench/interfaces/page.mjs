@@ -5,6 +5,7 @@ import * as inputs from "../inputs.mjs";
 import { latency } from "../timing.mjs";
 import { showTab, withPage } from "./page-open.mjs";
 import { timeStarts } from "./page-start.mjs";
+import { timeTraces } from "./trace.mjs";
 import { timeWorkbench } from "./workbench.mjs";
 
 const IMPORTS = 5;
@@ -116,7 +117,7 @@ async function timeViews(page) {
   return {
     mention: await timeView("procedures", "textarea", inputs.mentions),
     long_mention: await timeView("procedures", "textarea", inputs.longMentions),
-    trace: await timeView("trace", "#trace-text", inputs.tracedMentions),
+    ...(await timeTraces(page)),
     note: await timeView("notes", "textarea", inputs.notes),
     abstract: await timeView("diseases", "textarea", inputs.abstracts),
     ...(await timeCatalog(page)),
