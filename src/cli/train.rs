@@ -27,8 +27,8 @@ pub struct Args {
     /// Start from random embeddings, not from those of bert-base-chinese in the data folder
     #[arg(long)]
     no_bert: bool,
-    /// The share of `confident` validation pairs that must be right
-    #[arg(long, default_value_t = 0.982)]
+    /// The share of `confident` validation pairs that must be right, exact names aside
+    #[arg(long, default_value_t = 0.98)]
     precision: f32,
     /// The lexicons and phrasings
     #[arg(long, value_name = "DIR", default_value = "kb")]

@@ -12,15 +12,15 @@ pub struct Chooser {
     pub full: Evidence,
     /// The weights of [`signs`] in the logit of the confidence.
     pub confidence: Vec<f32>,
-    /// For each kind of catalog, the confidence from which an answer is `confident`.
-    pub thresholds: [f32; 3],
+    /// The confidence from which an answer is `confident`.
+    pub threshold: f32,
 }
 
 /// Until it is fitted, the chooser follows the generator and the code head, and trusts no answer.
 impl Default for Chooser {
     fn default() -> Self {
         let cheap = Evidence { generator: 0.6, code_certainty: 0.4, ..Evidence::default() };
-        Self { cheap, full: cheap, confidence: vec![0.0, 1.0], thresholds: [1.0; 3] }
+        Self { cheap, full: cheap, confidence: vec![0.0, 1.0], threshold: 1.0 }
     }
 }
 

@@ -96,9 +96,7 @@ impl Run<'_> {
             .or(self.candidates[0].is_empty().then_some(Reason::NotProcedure))
             .or(uncovered.then_some(Reason::UncoveredClause))
             .or(chosen.entries.iter().any(|id| catalog.is_heading(*id)).then_some(Reason::Heading))
-            .or((!is_calibrated
-                || lacks_action
-                || confidence < chooser.thresholds[self.engine.kind as usize])
+            .or((!is_calibrated || lacks_action || confidence < chooser.threshold)
                 .then_some(Reason::Unsure));
         Record {
             status: if reason.is_some() { Status::Review } else { Status::Confident },

@@ -107,17 +107,13 @@ pub fn fit(
         let signs = chooser::signs(chosen);
         Some(outcome.choice(vec![(vec![0.0; signs.len()], !is_right), (signs, *is_right)]))
     }));
-    fitted.thresholds = [BUILTIN, PUMCH, NATIONAL].map(|catalog| {
-        let real = outcomes.iter().filter(|outcome| outcome.is_real && outcome.catalog == catalog);
-        let eligible = real.filter_map(|outcome| outcome.chosen.as_ref());
-        let eligible = eligible.filter(|(chosen, _)| {
-            chosen.evidence.headings + chosen.evidence.uncovered_clauses == 0.0
-        });
-        threshold(
-            eligible.map(|(chosen, is_right)| (fitted.confidence(chosen), *is_right)).collect(),
-            precision,
-        )
-    });
+    // The national catalog often has a better entry than the labelled one, so its errors are no guide.
+    let real = outcomes.iter().filter(|outcome| outcome.is_real && outcome.catalog != NATIONAL);
+    let eligible = real.filter_map(|outcome| outcome.chosen.as_ref());
+    let eligible = eligible
+        .filter(|(chosen, _)| chosen.evidence.headings + chosen.evidence.uncovered_clauses == 0.0);
+    let eligible = eligible.map(|(chosen, is_right)| (fitted.confidence(chosen), *is_right));
+    fitted.threshold = threshold(eligible.collect(), precision);
     Ok(fitted)
 }
 
