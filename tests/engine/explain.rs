@@ -175,7 +175,6 @@ fn the_command_prints_tables_without_control_characters() {
 
 /// If new weights fail this, find other examples for `kb/tour.tsv`.
 #[test]
-#[ignore = "the examples are not yet chosen for these weights"]
 fn the_tours_examples_show_what_it_says() {
     for row in include_str!("../../kb/tour.tsv").lines() {
         let [effect, text, answer, _gloss] = row.split('\t').collect::<Vec<_>>()[..] else {
