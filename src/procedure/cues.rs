@@ -17,7 +17,7 @@ const OPENINGS: [(&str, Option<Reason>); 3] = [
     ("未 不行 免 禁", Some(Reason::Negated)),
     ("拟 计划 准备 待 欲 择期 需 要求 申请", Some(Reason::Planned)),
 ];
-const PAST_ENDINGS: &str = "术后 史";
+const PAST_ENDINGS: &str = "术后 史 状态";
 
 /// Nearly every way to write a procedure has one of these characters, and few diagnoses do.
 const ACTIONS: &str = "术切除补置植查镜刺引缝扎吻换取造疗析滤注输检复固解扩封融碎剖刮拔插搭扫监测洗灌拆摘剥电激射超图影像吸通按麻牵产试训搏";

@@ -13,7 +13,7 @@ use super::{
     vocabulary::Kind,
 };
 use crate::{
-    catalog::{EntryId, retrieval},
+    catalog::{EntryId, distinct, retrieval},
     nn::math::log_add,
 };
 
@@ -23,6 +23,8 @@ const SURE_GENERATOR: f32 = 0.8;
 const SURE_CHOICE: f32 = 0.98;
 /// The cross-encoder reads at most so many candidates, and none less likely than this.
 const SHORTLIST: (usize, f32) = (5, 0.004);
+/// The most entries that the generator learned to write at once.
+const LONGEST_LIST: usize = 5;
 const RETRIEVED: usize = 3;
 const TOP_CODES: usize = 3;
 /// An entry whose code has a logit below this is not worth scoring as a rival.
@@ -105,7 +107,7 @@ impl Run<'_> {
     }
 
     pub(super) fn add(&mut self, mut entries: Vec<EntryId>, source: Source) {
-        entries = crate::catalog::distinct(entries);
+        entries = distinct(entries);
         entries.truncate(MAX_ENTRIES);
         if !self.candidates.iter().any(|candidate| candidate.holds_only(&entries)) {
             self.candidates.push(Candidate::new(entries, source));
@@ -121,7 +123,11 @@ impl Run<'_> {
         self.add(Vec::new(), Source::Beam);
         let by_clause: Vec<_> =
             self.clauses.iter().flat_map(|clause| clause.entries.clone()).collect();
-        if !by_clause.is_empty() {
+        if distinct(by_clause.clone()).len() > LONGEST_LIST {
+            // The generator would stop early, and its scores would favour doing so.
+            self.candidates.clear();
+            return self.add(by_clause, Source::Beam);
+        } else if !by_clause.is_empty() {
             self.add(by_clause.clone(), Source::Beam);
         }
         // Each entry from elsewhere may stand alone, or mend a set that has several.
@@ -135,7 +141,7 @@ impl Run<'_> {
             others.extend(self.retrieve(code_logits).into_iter().map(|id| (id, Source::Retrieval)));
         }
         // Every edit costs as much as the set is long, so long sets get none.
-        let is_list = (best.len() > 1 || !self.clauses.is_empty()) && best.len() <= 5;
+        let is_list = (best.len() > 1 || !self.clauses.is_empty()) && best.len() <= LONGEST_LIST;
         for (id, source) in others.into_iter().filter(|other| !best.contains(&other.0)).take(12) {
             if best.len() < 2 || source == Source::Decision {
                 self.add(vec![id], source);

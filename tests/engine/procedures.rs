@@ -137,6 +137,14 @@ fn any_text_gives_distinct_entries_of_the_catalog_under_every_method() {
 }
 
 #[test]
+fn abbreviations_give_their_procedures() {
+    for (text, code) in [("LC", "51.23"), ("turp", "60.29"), ("ＰＣＩ", "00.66"), ("TKA", "81.54")]
+    {
+        assert_eq!(codes(&ENGINE.normalize(text).unwrap()), [code], "{text}");
+    }
+}
+
+#[test]
 fn a_long_list_keeps_every_procedure() {
     let names = [
         "腹腔镜胆囊切除术",

@@ -51,7 +51,7 @@ async function retrieve(file: SiteFile, onBytes: (count: number) => void): Promi
   const cache = await (async () => caches.open(cacheName()))().catch(() => undefined);
   const kept = await cache
     ?.match(file.path)
-    .then(async (response) => response && checked(await response.blob(), file))
+    .then(async (response) => response && ifIntact(await response.arrayBuffer(), file))
     .catch(() => undefined);
   if (kept) {
     onBytes(file.bytes);
@@ -67,6 +67,13 @@ async function retrieve(file: SiteFile, onBytes: (count: number) => void): Promi
   if (!bytes) throw new GuiyiError("damaged", file.path);
   await cache?.put(file.path, new Response(blob)).catch(() => {});
   return bytes;
+}
+
+/** The bytes, if they have the file's hash. Where there is a cache there is `crypto.subtle`. */
+async function ifIntact(bytes: ArrayBuffer, file: SiteFile): Promise<Bytes | undefined> {
+  const hash = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
+  const isIntact = `sha256-${btoa(String.fromCharCode(...hash))}` === file.integrity;
+  return isIntact ? new Uint8Array(bytes) : undefined;
 }
 
 async function download(

@@ -15,6 +15,8 @@ const FIRST_LOAD = ["page", FIRST_ENGINE, "procedures"];
 /** Each worker holds its own engine, so more would cost memory for little speed. */
 const MAX_BATCH_WORKERS = 6;
 const RETRY_MS = 15_000;
+/** The other assets wait this long, so as not to compete with the first code. */
+const FIRST_CODE_MS = 500;
 
 /** The script of a worker, for each module. */
 declare const WORKER_SCRIPTS: Record<"starter" | "engine", string>;
@@ -88,7 +90,7 @@ async function boot(): Promise<void> {
       watcher = callback;
       update({});
     },
-    loadTheRest,
+    loadTheRest: () => setTimeout(loadTheRest, FIRST_CODE_MS),
     removeOfflineCopy,
     panicked: (message: string) => fail("crashed", message),
   };
