@@ -53,10 +53,6 @@ pub fn signs(chosen: &Candidate) -> Vec<f32> {
         evidence.home,
         evidence.national,
         evidence.other_approach,
-        evidence.masked_generator,
-        f32::from(chosen.reranker.is_some()),
-        chosen.reranker.map_or(0.0, |logit| logit.clamp(-5.0, 5.0)),
-        evidence.home * evidence.generator_softened,
     ]
 }
 
