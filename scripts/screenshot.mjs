@@ -1,4 +1,4 @@
-// Retakes the README's picture from dist/. Arguments replace the lines that it shows.
+// Retakes the pictures of the page and the workbench from dist/. Arguments replace the page's lines.
 
 import { chromium } from "playwright-core";
 import { serveFolder } from "./static-server.mjs";
@@ -25,5 +25,13 @@ await page.fill("#mentions", (process.argv.length > 2 ? process.argv.slice(2) : 
 await page.waitForSelector('html[data-offline="ready"] .result-list[aria-busy="false"] .entity');
 await page.mouse.move(0, 0);
 await page.screenshot({ path: "docs/images/page.png", fullPage: true });
+await page.click("#language");
+await page.click('header a[href="#/workbench"]');
+await page.setViewportSize({ width: 1366, height: 768 });
+await page.click("#example-table");
+await page.waitForSelector(".wb-chapters");
+// Coding the example takes a moment, and its rows are then sorted.
+await page.waitForTimeout(5000);
+await page.screenshot({ path: "docs/images/workbench.png", scale: "css" });
 await browser.close();
 await server.close();

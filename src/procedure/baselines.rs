@@ -32,9 +32,9 @@ impl Run<'_> {
 
     /// The beam's best output or, with the re-ranker, the paper's "generate and re-rank".
     pub(super) fn choose_from_beam(&mut self) -> Result<(), Error> {
-        candidate::rank(&mut self.candidates, 1.0, |candidate| {
-            candidate.generator.unwrap_or_default()
-        });
+        let score = |candidate: &Candidate| candidate.generator.unwrap_or_default();
+        let mass = self.candidates.iter().map(|candidate| score(candidate).exp()).sum();
+        candidate::rank(&mut self.candidates, mass, score);
         candidate::note_ranks(&mut self.candidates);
         if self.options.rerank && self.options.constrain {
             let greedy = Beam { constraint: Some(&self.constraint), width: 1, given: &self.given };

@@ -7,8 +7,20 @@ use crate::{
 use std::ops::Range;
 
 /// An approach, closure or anaesthetic is part of an operation, and needs no entry of its own.
-const INCIDENTAL: &[&str] =
-    &["麻", "入路", "开腹", "剖腹", "开胸", "剖胸", "开颅", "关腹", "关胸", "锥颅", "顺利"];
+const INCIDENTAL: &[&str] = &[
+    "麻",
+    "入路",
+    "开腹",
+    "剖腹",
+    "开胸",
+    "剖胸",
+    "开颅",
+    "关腹",
+    "关胸",
+    "锥颅",
+    "镜探查",
+    "顺利",
+];
 
 /// Splits at `+` and at punctuation, outside brackets. A short part before a comma, as in
 /// `中、下叶切除`, belongs with what follows.

@@ -7,6 +7,7 @@
 //! ```
 
 pub(crate) mod adapters;
+mod approach;
 mod baselines;
 pub(crate) mod beam;
 pub(crate) mod candidate;

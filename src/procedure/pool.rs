@@ -1,7 +1,7 @@
 //! The default method: pool the beam with retrieval, then choose the best set in a cascade.
 
 use super::{
-    Error,
+    Error, approach,
     beam::Beam,
     candidate::{self, Candidate, Evidence},
     chooser,
@@ -51,6 +51,7 @@ impl Run<'_> {
         // A forced prefix asks what follows from it, so other answers stay out.
         if self.options.prefix.is_empty() {
             self.add_rivals(&code_logits, &leanings);
+            self.omit_approaches();
         }
         self.score_with_generator()?;
         for index in 0..self.candidates.len() {
@@ -157,6 +158,18 @@ impl Run<'_> {
                     best.iter().map(|other| if other == twin { id } else { *other }).collect(),
                     source,
                 );
+            }
+        }
+    }
+
+    /// Applies the rule to all but the user's own choices. Of sets that become equal, the first stays.
+    fn omit_approaches(&mut self) {
+        for mut candidate in std::mem::take(&mut self.candidates) {
+            if candidate.source != Source::Decision {
+                approach::omit(self.constraint.catalog, &mut candidate.entries);
+            }
+            if !self.candidates.iter().any(|kept| kept.holds_only(&candidate.entries)) {
+                self.candidates.push(candidate);
             }
         }
     }

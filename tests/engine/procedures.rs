@@ -145,6 +145,17 @@ fn abbreviations_give_their_procedures() {
 }
 
 #[test]
+fn an_approach_gets_a_code_only_when_nothing_follows_it() {
+    for (text, code) in [
+        ("开腹探查+阑尾切除术", "47.09"),
+        ("开胸探查+右肺上叶切除术", "32.49"),
+        ("剖腹探查", "54.11"),
+    ] {
+        assert_eq!(codes(&ENGINE.normalize(text).unwrap()), [code], "{text}");
+    }
+}
+
+#[test]
 fn a_long_list_keeps_every_procedure() {
     let names = [
         "腹腔镜胆囊切除术",
