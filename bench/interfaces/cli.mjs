@@ -85,7 +85,7 @@ export const cli = {
 };
 
 /**
- * The same rows as lines on standard input, which are never all in memory.
+ * The same rows as lines on standard input.
  * @type {import("./features.mjs").Interface}
  */
 export const stream = {
