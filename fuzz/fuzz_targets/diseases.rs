@@ -9,6 +9,7 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| {
     let Ok(text) = decode(file) else { return };
     for article in pubtator::parse(&text).unwrap_or_default() {
         let again = pubtator::parse(&article.write(&[])).expect("a written article is readable");
-        assert_eq!(again[0].text(), article.text());
+        // The writer turns the format's own separators into spaces, which keeps every offset.
+        assert_eq!(again[0].text(), article.text().replace(['\t', '\r'], " "));
     }
 });
