@@ -47,13 +47,15 @@ function kernelFunctions(wabt) {
 }
 
 /**
- * How many multiply-adds the int8 layers do for some passes.
+ * How many multiply-adds the int8 layers do for some passes, at the least: the layers after a
+ * rectifier skip most of theirs, and count as none.
  * @param {import("./peer/weights.mjs").Weights} weights
  * @returns {(passes: import("./peer/workload.mjs").Passes) => number}
  */
 function productCounter({ names, matrix, sizes }) {
+  const dense = names.filter((name) => !/(feed_forward|convolution)\.output$/.test(name));
   const size = (/** @type {RegExp} */ pattern) =>
-    sum(names.filter((name) => pattern.test(name)).map((name) => matrix(name).values.length));
+    sum(dense.filter((name) => pattern.test(name)).map((name) => matrix(name).values.length));
   const token = size(/^generator\.(encoder.*(expand|output)|decoder.*source|keys)$/);
   const text = size(/^generator\.code_/);
   const row = size(/^generator\.(decoder.*(expand|output)|features|queries)$/);

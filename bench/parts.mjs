@@ -1,6 +1,7 @@
 // The parts of the benchmark. Each adds its figures to the results.
 
 import { measureDownload } from "./download.mjs";
+import { measureGrowth } from "./growth.mjs";
 import { cli, stream } from "./interfaces/cli.mjs";
 import { http } from "./interfaces/http.mjs";
 import { npmPackage } from "./interfaces/package.mjs";
@@ -19,6 +20,7 @@ const LARGE_TABLE = 100_000;
  * @property {Awaited<ReturnType<typeof measureSameModel>>} [same_model]
  * @property {Awaited<ReturnType<typeof measurePaperModel>>} [paper_model]
  * @property {Awaited<ReturnType<typeof measureKernel>>} [kernel]
+ * @property {Awaited<ReturnType<typeof measureGrowth>>} [growth]
  * @property {ReturnType<typeof measureDownload>} [download_bytes]
  * @property {Record<string, import("./interfaces/features.mjs").Features>} features by interface
  * @property {Record<string, Record<number, import("./timing.mjs").Throughput>>} tables by interface and rows
@@ -36,6 +38,9 @@ export const PARTS = {
   },
   async kernel(results) {
     results.kernel = await measureKernel();
+  },
+  async growth(results) {
+    results.growth = await measureGrowth();
   },
   async download(results) {
     results.download_bytes = measureDownload();
@@ -56,6 +61,3 @@ for (const [name, { features, table }] of Object.entries(INTERFACES)) {
   PARTS[`${name}-tables`] = tables(TABLES);
   PARTS[`${name}-large`] = tables([LARGE_TABLE]);
 }
-
-/** The large tables take minutes each, so they run only when named. */
-export const DEFAULT_PARTS = Object.keys(PARTS).filter((name) => !name.endsWith("-large"));

@@ -32,6 +32,7 @@ function targets({ ratios, features: { page, cli }, tables, download_bytes }) {
       ["`ort_paper_model`", ratios.ort_paper_model, "at least 100"],
       ["a mention in the page, median, ms", page?.mention?.median_ms, "at most 5"],
       ["the same, 99th percentile, ms", page?.mention?.p99_ms, "at most 40"],
+      ["the slowest trace in the page, ms", page?.trace?.slowest_ms, "under 100"],
       ["CLI, distinct mentions a second", tables.stream?.[10_000]?.per_second, "at least 1,000"],
       ["cached start of the page, ms", page?.start?.median_ms, "at most 500"],
       ["start of the CLI, ms", cli?.start?.median_ms, "at most 100"],
@@ -82,7 +83,16 @@ function features({ features }) {
 /** @param {Results} results */
 function tables({ tables }) {
   return table(
-    ["Interface", "Rows", "Seconds", "Rows a second", "Peak, MB", "Export, s", "Longest task, ms"],
+    [
+      "Interface",
+      "Rows",
+      "Seconds",
+      "Rows a second",
+      "Peak, MB",
+      "Export, s",
+      "Frame while coding, ms",
+      "Frame in review, ms",
+    ],
     Object.entries(tables).flatMap(([name, bySize]) =>
       Object.entries(bySize).map(([rows, run]) => [
         name,
@@ -91,9 +101,22 @@ function tables({ tables }) {
         run.per_second,
         run.peak_mb,
         run.export_seconds,
-        run.longest_task_ms,
+        run.coding_frame_ms,
+        run.review_frame_ms,
       ]),
     ),
+  );
+}
+
+/** @param {Results} results */
+function growth({ growth = {} }) {
+  return table(
+    ["Input", "Seconds", "Ten times as large", "Peak, MB", "Ten times as large"],
+    Object.entries(growth).map(([name, runs]) => [
+      name,
+      ...runs.map((run) => run.seconds),
+      ...runs.map((run) => run.peak_mb),
+    ]),
   );
 }
 
@@ -104,7 +127,7 @@ function kernel({ kernel }) {
   return table(
     ["Measure", "Result"],
     [
-      ["int8 multiply-adds for a mention, millions", kernel?.megamacs_per_mention],
+      ["dense multiply-adds for a mention, millions", kernel?.megamacs_per_mention],
       ["the kernel, billions a second", kernel?.gmacs_per_second],
       ["the limit, billions a second", kernel?.limit_gmacs_per_second],
       ["the kernel's share of the limit", percent(kernel?.share_of_limit)],
@@ -129,6 +152,6 @@ function download({ download_bytes: bytes }) {
 
 /** @param {Results} results */
 export function report(results) {
-  const parts = [targets, peer, forms, features, tables, kernel, download];
+  const parts = [targets, peer, forms, features, tables, growth, kernel, download];
   return parts.map((part) => part(results)).join("\n\n");
 }

@@ -15,7 +15,7 @@ const OUTPUT = join(ROOT, "target/bench.json");
 // The parts import the peer, so they can be loaded only once it is installed.
 const quietly = ["--silent", "--no-audit", "--no-fund", "--no-package-lock", "--ignore-scripts"];
 execFileSync("npm", ["install", ...quietly], { cwd: join(ROOT, "bench"), stdio: "inherit" });
-const { DEFAULT_PARTS, PARTS } = await import("./parts.mjs");
+const { PARTS } = await import("./parts.mjs");
 
 const named = process.argv.slice(2);
 if (named.some((name) => !Object.hasOwn(PARTS, name))) {
@@ -37,7 +37,7 @@ const results = {
 };
 
 mkdirSync(dirname(OUTPUT), { recursive: true });
-for (const name of named.length > 0 ? named : DEFAULT_PARTS) {
+for (const name of named.length > 0 ? named : Object.keys(PARTS)) {
   const seconds = rounded((await milliseconds(() => PARTS[name]?.(results))) / 1000);
   results.runs[name] = { seconds, load_average: loadavg()[0] };
   writeFileSync(OUTPUT, `${JSON.stringify(results, null, 2)}\n`);

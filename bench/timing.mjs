@@ -1,13 +1,14 @@
 // Clocks and summaries. Node and the browser both load this file.
 
-/** @typedef {{samples: number, median_ms: number, p99_ms: number}} Latency */
+/** @typedef {{samples: number, median_ms: number, p99_ms: number, slowest_ms: number}} Latency */
 /**
  * @typedef {object} Throughput
  * @property {number} seconds
  * @property {number} per_second
  * @property {number} [peak_mb]
  * @property {number} [export_seconds] in the workbench
- * @property {number} [longest_task_ms] on the workbench's main thread
+ * @property {number} [coding_frame_ms] the workbench's longest while it imports and codes
+ * @property {number} [review_frame_ms] its longest afterwards
  */
 
 /** @param {number[]} values */
@@ -32,7 +33,7 @@ export function latency(times) {
   const sorted = [...times].sort((a, b) => a - b);
   const rank = (/** @type {number} */ share) =>
     rounded(sorted[Math.ceil(share * sorted.length) - 1] ?? Number.NaN);
-  return { samples: times.length, median_ms: rank(0.5), p99_ms: rank(0.99) };
+  return { samples: times.length, median_ms: rank(0.5), p99_ms: rank(0.99), slowest_ms: rank(1) };
 }
 
 /**

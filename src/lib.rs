@@ -28,3 +28,5 @@ pub mod tagger;
 pub mod text;
 #[cfg(feature = "train")]
 pub mod train;
+#[cfg(feature = "train")]
+mod whole_file;

@@ -6,5 +6,9 @@
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> std::process::ExitCode {
+    // Mentions and batches already run on all cores. candle's own pool would make them take turns
+    // at it, spinning, and this is its only setting.
+    // SAFETY: no other thread exists yet.
+    unsafe { std::env::set_var("CANDLE_NUM_THREADS", "1") };
     guiyi::cli::main()
 }

@@ -40,7 +40,7 @@ async function timeStream(args, lines) {
  * @param {string[]} args
  * @param {string} input
  */
-async function timeBatch(rows, args, input = "") {
+export async function timeBatch(rows, args, input = "") {
   const start = performance.now();
   const child = spawn(CLI, args, { stdio: ["pipe", "ignore", "inherit"] });
   child.stdin.end(input);
@@ -48,10 +48,22 @@ async function timeBatch(rows, args, input = "") {
   let peak;
   const watch = setInterval(() => {
     peak = peakMegabytes(child.pid) ?? peak;
-  }, 20);
+  }, 5);
   const [status] = await once(child, "exit").finally(() => clearInterval(watch));
   assert.equal(status, 0);
   return throughput(rows, performance.now() - start, peak);
+}
+
+/**
+ * @template T
+ * @param {string} name
+ * @param {string} contents
+ * @param {(path: string) => Promise<T>} work
+ */
+export function withFile(name, contents, work) {
+  const folder = mkdtempSync(join(tmpdir(), "guiyi-bench-"));
+  writeFileSync(join(folder, name), contents);
+  return work(join(folder, name)).finally(() => rmSync(folder, { recursive: true }));
 }
 
 /** @type {import("./features.mjs").Interface} */
@@ -73,15 +85,10 @@ export const cli = {
       ),
     };
   },
-  async table(rows) {
-    const folder = mkdtempSync(join(tmpdir(), "guiyi-bench-"));
-    try {
-      writeFileSync(join(folder, "table.tsv"), inputs.table(rows));
-      return await timeBatch(rows, ["normalize", join(folder, "table.tsv"), "--format", "csv"]);
-    } finally {
-      rmSync(folder, { recursive: true });
-    }
-  },
+  table: (rows) =>
+    withFile("table.tsv", inputs.table(rows), (path) =>
+      timeBatch(rows, ["normalize", path, "--format", "csv"]),
+    ),
 };
 
 /**

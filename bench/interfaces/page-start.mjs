@@ -6,7 +6,9 @@ import { SITE, withChromium } from "../product.mjs";
 import { latency } from "../timing.mjs";
 
 const PROFILES = 3;
-const CACHED_VISITS = 3;
+const CACHED_VISITS = 5;
+/** The browser is busy for a while after it opens a tab, which is none of the page's doing. */
+const NEW_TAB_MS = 700;
 
 /**
  * In the page: enters `text` as soon as there is a field, and notes when its code shows.
@@ -38,6 +40,7 @@ export async function timeStarts() {
       await context.addInitScript(enterAtOnce, mentions[0] ?? "");
       for (let visit = 0; visit <= CACHED_VISITS; visit++) {
         const page = await context.newPage();
+        await page.waitForTimeout(NEW_TAB_MS);
         await page.goto(server.url);
         const mark = await page.waitForFunction(
           () => performance.getEntriesByName("first code")[0]?.startTime,

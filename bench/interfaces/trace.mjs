@@ -1,10 +1,11 @@
 // A result row's Trace button, up to the painted figures.
 
-import { spread, tracedMentions } from "../inputs.mjs";
+import { mentions, tracedMentions } from "../inputs.mjs";
 import { latency } from "../timing.mjs";
 import { showTab } from "./page-open.mjs";
 
-const ROWS = 30;
+/** The longest mentions are the slowest, so they join an even sample. */
+const LONGEST = [...mentions].sort((a, b) => b.length - a.length).slice(0, 3);
 
 /**
  * In the page: clicks a row's button, and times the first screen's figures and then all.
@@ -28,13 +29,10 @@ async function timeRow(button) {
   return { screen: await painted("trie"), whole: await painted("ranking") };
 }
 
-/**
- * The first row also pays for building the view.
- * @param {import("../product.mjs").Page} page
- */
+/** @param {import("../product.mjs").Page} page */
 export async function timeTraces(page) {
   const times = [];
-  for (const text of spread(tracedMentions, ROWS)) {
+  for (const text of [...tracedMentions, ...LONGEST]) {
     await showTab(page, "procedures");
     await page.fill("#mentions", text);
     await page.waitForSelector('.result-list[aria-busy="false"] .result:not(.stale)');

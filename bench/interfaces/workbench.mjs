@@ -7,8 +7,8 @@ import { showTab, withPage } from "./page-open.mjs";
 /** @typedef {import("../product.mjs").Page} Page */
 
 /**
- * In the page: keeps the table in a file, and the longest task from then on in a data attribute.
- * Chromium reports no task under 50 ms, so 0 means less than that.
+ * In the page: keeps the table in a file, and the longest frame from then on in a data attribute.
+ * Chromium reports no frame under 50 ms, so 0 means less than that.
  * @param {string} text
  */
 function prepare(text) {
@@ -18,9 +18,17 @@ function prepare(text) {
   const [{ dataset }, start] = [document.body, performance.now()];
   dataset.longest = "0";
   new PerformanceObserver((list) => {
-    const tasks = list.getEntries().filter((task) => task.startTime > start);
-    dataset.longest = String(Math.max(Number(dataset.longest), ...tasks.map((t) => t.duration)));
-  }).observe({ type: "longtask" });
+    const frames = list.getEntries().filter((frame) => frame.startTime > start);
+    dataset.longest = String(Math.max(Number(dataset.longest), ...frames.map((f) => f.duration)));
+  }).observe({ type: "long-animation-frame" });
+}
+
+/** In the page: the longest frame since the last call. */
+function longestFrame() {
+  const { dataset } = document.body;
+  const longest = Math.round(Number(dataset.longest));
+  dataset.longest = "0";
+  return longest;
 }
 
 /** @param {Page} page */
@@ -55,6 +63,7 @@ export function timeWorkbench(rows) {
     await showTab(page, "workbench");
     await page.evaluate(prepare, table(rows));
     const coding = await milliseconds(() => code(page));
+    const coding_frame_ms = await page.evaluate(longestFrame);
     await review(page);
     const saving = await milliseconds(() =>
       Promise.all([page.waitForEvent("download"), page.click("#export-table")]),
@@ -62,7 +71,8 @@ export function timeWorkbench(rows) {
     return {
       ...throughput(rows, coding),
       export_seconds: rounded(saving / 1000),
-      longest_task_ms: Number(await page.getAttribute("body", "data-longest")),
+      coding_frame_ms,
+      review_frame_ms: await page.evaluate(longestFrame),
     };
   });
 }

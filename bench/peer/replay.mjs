@@ -84,9 +84,12 @@ function probabilityOf(id, next, source) {
  * @param {import("./workload.mjs").Passes} passes
  * @param {Gaps} gaps
  */
-export async function replayOurs(peer, { sources, batches, pairs, pairScores }, gaps) {
-  if (sources.length === 0) return;
+export async function replayOurs(peer, { sources, code, batches, pairs, pairScores }, gaps) {
+  if (!code) return;
   const encoded = await peer.run("encoder", encoderInputs([sources]));
+  gaps.probabilities.push(
+    Math.abs(1 / (1 + Math.exp(-Number(encoded.codes?.data[code[0]]))) - code[1]),
+  );
   const decoding = new Decoding(peer, encoded, { width: WIDTH, heads: HEADS });
   /** @type {Float32Array[]} */
   const nexts = [];

@@ -5,7 +5,8 @@ import { CLI } from "../product.mjs";
 
 /** @typedef {{ids: number[], positions: number[], roles: number[], sequences: {start: number, end: number}[]}} Tokens */
 /** @typedef {{mention: Tokens, rows: Tokens, parents: (number | null)[], batch_ends: number[], log_probabilities: (number | null)[]}} Decoding */
-/** @typedef {{decodings: Decoding[], pairs: Tokens, pair_scores: number[]}} Workload as src/procedure/workload.rs writes it */
+/** @typedef {[row: number, probability: number] | null} Code */
+/** @typedef {{decodings: Decoding[], likeliest_code: Code, pairs: Tokens, pair_scores: number[]}} Workload as src/procedure/workload.rs writes it */
 
 /** @typedef {[id: number, position: number, role: number]} Token rows of one embedding table */
 /**
@@ -18,6 +19,7 @@ import { CLI } from "../product.mjs";
 /**
  * @typedef {object} Passes
  * @property {Token[][]} sources the text, then its clauses
+ * @property {Code} code the engine's likeliest
  * @property {Row[][]} batches
  * @property {Token[][]} pairs
  * @property {number[]} pairScores the engine's
@@ -60,7 +62,7 @@ function listed({ ids, positions, roles }, vocabulary) {
  * @param {number} vocabulary
  * @returns {Passes}
  */
-export function passesOf({ decodings, pairs, pair_scores }, vocabulary) {
+export function passesOf({ decodings, likeliest_code, pairs, pair_scores }, vocabulary) {
   const trees = decodings.map((decoding) => ({
     ...decoding,
     tokens: listed(decoding.rows, vocabulary),
@@ -81,6 +83,7 @@ export function passesOf({ decodings, pairs, pair_scores }, vocabulary) {
   const pairTokens = listed(pairs, vocabulary);
   return {
     sources: decodings.map(({ mention }) => listed(mention, vocabulary)),
+    code: likeliest_code,
     batches,
     pairs: pairs.sequences.map(({ start, end }) => pairTokens.slice(start, end)),
     pairScores: pair_scores,

@@ -1,10 +1,10 @@
 //! `guiyi download`: the labelled data and the pretrained model, from pinned sources.
 
-use crate::table;
+use crate::{table, whole_file};
 use anyhow::{Context, Result, ensure};
 use std::{
     fs,
-    io::{self, Read},
+    io::{Read, Write},
     path::{Path, PathBuf},
     process::{Command, Stdio},
 };
@@ -98,11 +98,9 @@ fn output(command: &mut Command) -> Result<Vec<u8>> {
 }
 
 /// A file that exists counts as done, so it appears only when whole.
-fn save(path: &Path, bytes: &[u8]) -> io::Result<()> {
+fn save(path: &Path, bytes: &[u8]) -> Result<()> {
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    let partial = path.with_extension("partial");
-    fs::write(&partial, bytes)?;
-    fs::rename(partial, path)
+    whole_file::write(path, |draft| Ok(draft.write_all(bytes)?))
 }
 
 impl Keep {
@@ -131,7 +129,6 @@ impl Keep {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use std::io::Write;
 
     #[test]
     fn keeps_every_other_row_and_abstract() {

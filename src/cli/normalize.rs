@@ -25,6 +25,10 @@ use std::{
 
 /// How many of a table's texts are coded between two updates of the output.
 const BATCH: usize = 256;
+/// How many records are kept for a table's later cells, about 150 MB at most. A year's texts fit.
+const REMEMBERED_CELLS: usize = 100_000;
+/// The same for a stream, which may never end. The common texts stay, in a few megabytes.
+const REMEMBERED_LINES: usize = 4_000;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum Format {
@@ -78,25 +82,28 @@ pub fn run(args: Args) -> Result<()> {
     // A bar would tangle with results on the same terminal.
     let shows_progress = args.output.is_some() || !io::stdout().is_terminal();
     let progress = progress_bar(shows_progress);
-    let mut coder = Coder::new(&engine, args.engine.options());
+    let options = args.engine.options();
+    let coder = |remembered| Coder::new(&engine, &options, remembered);
     let mut refusal = None;
     let outcome = write_to(args.output.as_deref(), |out| match (source, format) {
         (source, _) if args.notes => {
-            refusal = notes::run(source, &engine, (format, export, out), &progress)?;
+            refusal = notes::run(source, (&engine, &options), (format, export, out), &progress)?;
             Ok(())
         }
         (Source::Table(import), Format::Csv | Format::Xlsx) => {
-            let answers = code_table(&import, &mut coder, &progress)?;
+            let answers = code_table(&import, coder(0), &progress)?;
             match format {
                 Format::Csv => Ok(export.csv(&import, &answers, out)?),
                 _ => Ok(out.write_all(&export.xlsx(&import, &answers)?)?),
             }
         }
         (Source::Table(import), _) => {
-            list_cells(&import, &mut coder, Sink::new(format, export, out, &["text"])?, &progress)
+            let sink = Sink::new(format, export, out, &["text"])?;
+            list_cells(&import, coder(REMEMBERED_CELLS), sink, &progress)
         }
         (Source::Lines(mut lines), _) => {
             let mut sink = Sink::new(format, export, out, &["text"])?;
+            let mut coder = coder(REMEMBERED_LINES);
             while let Some(batch) = lines.next_batch().context("cannot read standard input")? {
                 for record in coder.code(&batch)? {
                     sink.write(&record, None)?;
@@ -224,7 +231,7 @@ fn style(template: &str) -> ProgressStyle {
 
 fn code_table(
     import: &Import,
-    coder: &mut Coder,
+    mut coder: Coder,
     progress: &ProgressBar,
 ) -> Result<FxHashMap<String, Answer>> {
     let texts: Vec<_> = import.groups().into_iter().map(|group| group.text).collect();
@@ -241,7 +248,7 @@ fn code_table(
 /// Writes a record for each line of a list, or for each procedure cell of a table.
 fn list_cells(
     import: &Import,
-    coder: &mut Coder,
+    mut coder: Coder,
     mut sink: Sink<impl Write>,
     progress: &ProgressBar,
 ) -> Result<()> {

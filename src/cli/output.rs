@@ -1,5 +1,6 @@
 //! Where results go: standard output, or a file that is written whole or not at all.
 
+use crate::whole_file;
 use anyhow::{Context, Result};
 use std::{
     fs,
@@ -8,32 +9,17 @@ use std::{
 };
 
 /// Runs `write` on the file at `path`, or on standard output.
-///
-/// A file takes its place only once it is whole, so a failure leaves any earlier one as it was.
 pub fn write_to(
     path: Option<&Path>,
     write: impl FnOnce(&mut dyn Write) -> Result<()>,
 ) -> Result<()> {
     let Some(path) = path else { return buffered(io::stdout().lock(), write) };
-    let context = || format!("cannot write {}", path.display());
-    // A link keeps pointing to its file, and a device or a pipe cannot be replaced.
-    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let existing = fs::metadata(&target).ok();
-    if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
+    // A device or a pipe cannot be replaced.
+    if fs::metadata(path).is_ok_and(|existing| !existing.is_file()) {
+        let context = || format!("cannot write {}", path.display());
         return buffered(fs::File::create(path).with_context(context)?, write);
     }
-    let folder = target.parent().filter(|folder| *folder != Path::new(""));
-    let mut draft = tempfile::Builder::new()
-        .prefix(".guiyi-")
-        .make_in(folder.unwrap_or(Path::new(".")), |draft| fs::File::create_new(draft))
-        .with_context(context)?;
-    if let Some(existing) = existing {
-        draft.as_file().set_permissions(existing.permissions()).with_context(context)?;
-    }
-    buffered(draft.as_file_mut(), write)?;
-    draft.as_file().sync_all().with_context(context)?;
-    draft.persist(&target).with_context(context)?;
-    Ok(())
+    whole_file::write(path, |draft| buffered(draft.as_file_mut(), write))
 }
 
 fn buffered(out: impl Write, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {

@@ -118,6 +118,8 @@ pub fn run(args: Args) -> Result<()> {
     let wanted = SocketAddr::new(args.host, args.port);
     let listener = TcpListener::bind(wanted)
         .with_context(|| format!("cannot listen on {wanted}; try another --port"))?;
+    // Connections inherit this. Without it, a long answer waits for its headers to be acknowledged.
+    socket2::SockRef::from(&listener).set_tcp_nodelay(true)?;
     let address = listener.local_addr()?;
     let server = Server::from_listener(listener, None).map_err(|error| anyhow!(error))?;
     if !args.host.is_loopback() {

@@ -18,6 +18,9 @@ pub struct Args {
     /// The stage's steps in all, counting those of a resumed run
     #[arg(long, requires = "stage")]
     steps: Option<usize>,
+    /// The parts of a step's batch, and so the most cores that it can use
+    #[arg(long, requires = "stage", value_parser = clap::value_parser!(u64).range(1..=256))]
+    parts: Option<u64>,
     /// The stage's highest learning rate
     #[arg(long, requires = "stage")]
     rate: Option<f32>,
@@ -52,6 +55,7 @@ pub fn run(args: Args) -> Result<()> {
         let usual = stage.schedule();
         let schedule = Schedule {
             steps: args.steps.unwrap_or(usual.steps),
+            parts: args.parts.unwrap_or(usual.parts),
             rate: args.rate.unwrap_or(usual.rate),
             seed: args.seed.map_or(usual.seed, |seed| u64::from(seed) + stage as u64),
             ..usual

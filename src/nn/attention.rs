@@ -6,9 +6,10 @@
 use super::{
     HEADS, WIDTH,
     kernel::{Kernel, Rows},
-    math::{add_scaled, dot, exp, larger, vectorized},
+    math::{add_scaled, exp, quarter_dots, vectorized},
 };
 use std::{ops::Range, sync::Arc};
+use wide::f32x4;
 
 const HEAD: usize = WIDTH / HEADS;
 /// `1 / sqrt(HEAD)`.
@@ -68,6 +69,11 @@ impl Reach {
 pub struct Attention(pub Arc<Reach>);
 
 #[inline(always)]
+fn state(values: &[f32]) -> &[f32; WIDTH] {
+    values.first_chunk().expect("rows are whole")
+}
+
+#[inline(always)]
 fn head(row: &[f32], head: usize) -> &[f32] {
     &row[head * HEAD..][..HEAD]
 }
@@ -89,18 +95,16 @@ impl Attention {
         weights: &mut Vec<[f32; HEADS]>,
     ) {
         let own = self.0.queries[index].1;
-        let (mut top, mut total) = ([f32::MIN; HEADS], [0.0; HEADS]);
+        let (mut top, mut total) = (f32x4::splat(f32::MIN), [0.0; HEADS]);
         weights.clear();
         for (place, &row) in self.0.keys(index).iter().enumerate() {
-            let key = &memory.data[key_at(memory, row)..][..WIDTH];
             let distance = own.map_or(0, |own| own.abs_diff(place)) as f32;
-            let mut scores = [0.0; HEADS];
-            for h in 0..HEADS {
-                scores[h] = dot(head(query, h), head(key, h)) * SCALE - SLOPES[h] * distance;
-                top[h] = larger(top[h], scores[h]);
-            }
-            weights.push(scores);
+            let dots = quarter_dots(state(query), state(&memory.data[key_at(memory, row)..]));
+            let scores = dots * SCALE - f32x4::from_array(SLOPES) * distance;
+            top = top.fast_max(scores);
+            weights.push(scores.to_array());
         }
+        let top = top.to_array();
         for weight in weights.iter_mut() {
             for h in 0..HEADS {
                 weight[h] = exp(weight[h] - top[h]);
@@ -165,9 +169,9 @@ impl Kernel for Attention {
                     effects.clear();
                     for (&row, weight) in self.0.keys(index).iter().zip(&weights) {
                         let at = key_at(memory, row) + WIDTH;
-                        let mut effect = [0.0; HEADS];
+                        let effect =
+                            quarter_dots(state(gradient), state(&memory.data[at..])).to_array();
                         for h in 0..HEADS {
-                            effect[h] = dot(head(gradient, h), head(&memory.data[at..], h));
                             mean[h] += weight[h] * effect[h];
                         }
                         effects.push(effect);

@@ -1,14 +1,19 @@
 //! A linear layer, fused with the step before it and the residual sum after it.
 
 #[cfg(feature = "train")]
-use super::dense::{self, Factor::*};
+use super::{
+    dense::{self, Factor::*},
+    math::{larger, vectorized},
+};
 use super::{
     int8,
     kernel::{Kernel, Rows},
-    math::{dot, larger, vectorized},
+    math::dot,
 };
 use candle_core::{Result, Tensor};
-use std::{borrow::Cow, sync::Arc};
+#[cfg(feature = "train")]
+use std::borrow::Cow;
+use std::sync::Arc;
 
 /// What is done to each row before the product.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,24 +36,23 @@ pub struct Dropout {
 enum Weights {
     Int8(Arc<int8::Matrix>),
     #[cfg(feature = "train")]
-    Float(Tensor),
+    Float(Tensor, Input),
 }
 
 /// `residual + dropout(input(x) × weightsᵀ)`.
 #[derive(Clone)]
 pub struct Linear {
     weights: Weights,
-    input: Input,
 }
 
 impl Linear {
-    pub fn int8(matrix: int8::Matrix, input: Input) -> Self {
-        Self { weights: Weights::Int8(Arc::new(matrix)), input }
+    pub fn int8(matrix: int8::Matrix) -> Self {
+        Self { weights: Weights::Int8(Arc::new(matrix)) }
     }
 
     #[cfg(feature = "train")]
     pub fn float(matrix: Tensor, input: Input) -> Self {
-        Self { weights: Weights::Float(matrix), input }
+        Self { weights: Weights::Float(matrix, input) }
     }
 
     pub fn forward(&self, x: &Tensor) -> Result<Tensor> {
@@ -66,18 +70,19 @@ impl Linear {
         match &self.weights {
             Weights::Int8(_) => op.apply(inputs),
             #[cfg(feature = "train")]
-            Weights::Float(weights) => op.apply(&[inputs, &[weights]].concat()),
+            Weights::Float(weights, _) => op.apply(&[inputs, &[weights]].concat()),
         }
     }
 }
 
 #[inline(always)]
-fn inverse_rms(row: &[f32]) -> f32 {
+pub fn inverse_rms(row: &[f32]) -> f32 {
     1.0 / (dot(row, row) / row.len() as f32 + 1e-5).sqrt()
 }
 
+#[cfg(feature = "train")]
 impl Input {
-    fn apply<'a>(self, x: Rows<'a>) -> Cow<'a, [f32]> {
+    pub(super) fn apply<'a>(self, x: Rows<'a>) -> Cow<'a, [f32]> {
         if self == Self::Plain {
             return Cow::Borrowed(x.data);
         }
@@ -100,7 +105,6 @@ impl Input {
     }
 
     /// Turns the gradient of this step's output into that of `x`.
-    #[cfg(feature = "train")]
     #[inline(always)]
     fn backward(self, x: &[f32], gradient: &mut [f32]) {
         match self {
@@ -148,17 +152,17 @@ struct Product {
 
 impl Kernel for Product {
     fn forward(&self, inputs: &[Rows]) -> (Vec<f32>, usize) {
-        let x = self.layer.input.apply(inputs[0]);
         match &self.layer.weights {
             Weights::Int8(matrix) => {
                 let zeros = || vec![0.0; inputs[0].len() * matrix.outputs()];
                 let mut output =
                     inputs.get(1).map_or_else(zeros, |residual| residual.data.to_vec());
-                matrix.add_product(&x, &mut output);
+                matrix.add_product(inputs[0].data, &mut output);
                 (output, matrix.outputs())
             }
             #[cfg(feature = "train")]
-            Weights::Float(tensor) => {
+            Weights::Float(tensor, input) => {
+                let x = input.apply(inputs[0]);
                 let (x, weights) = (Rows { data: &x, ..inputs[0] }, inputs[inputs.len() - 1]);
                 let product = if tensor.track_op() { dense::product } else { dense::exact_product };
                 let mut output = product(Plain(x), Transposed(weights));
@@ -173,20 +177,23 @@ impl Kernel for Product {
 
     #[cfg(feature = "train")]
     fn backward(&self, inputs: &[Rows], gradient: Rows) -> Vec<Vec<f32>> {
+        let Weights::Float(_, input) = self.layer.weights else {
+            unreachable!("int8 layers are never trained")
+        };
         let (x, weights) = (inputs[0], inputs[inputs.len() - 1]);
         let mut kept = Cow::Borrowed(gradient.data);
         if self.dropout.rate > 0.0 {
             self.dropout.apply(kept.to_mut());
         }
         let kept = Rows { data: &kept, ..gradient };
-        let prepared = self.layer.input.apply(x);
+        let prepared = input.apply(x);
         let of_weights = dense::product(Transposed(kept), Plain(Rows { data: &prepared, ..x }));
         let mut of_x = dense::product(Plain(kept), Plain(weights));
         vectorized(
             #[inline(always)]
             || {
                 for (row, gradient) in x.data.chunks(x.width).zip(of_x.chunks_mut(x.width)) {
-                    self.layer.input.backward(row, gradient);
+                    input.backward(row, gradient);
                 }
             },
         );

@@ -2,6 +2,9 @@
 //!
 //! Sums use a fixed order and no fused multiply-add, so that every machine gets the same bits.
 
+use std::array::from_fn;
+use wide::{bytemuck::cast, f32x4};
+
 const LANES: usize = 16;
 
 /// Runs `work` compiled for the widest vectors of this CPU. Mark the closure `#[inline(always)]`.
@@ -28,14 +31,12 @@ pub fn vectorized<R>(work: impl FnOnce() -> R) -> R {
     work()
 }
 
+/// Each halving is spelled out, since the compiler makes branches of a loop in WebAssembly.
 #[inline(always)]
-fn fold_lanes(mut lanes: [f32; LANES], join: impl Fn(f32, f32) -> f32) -> f32 {
-    for half in [8, 4, 2, 1] {
-        for lane in 0..half {
-            lanes[lane] = join(lanes[lane], lanes[lane + half]);
-        }
-    }
-    lanes[0]
+fn fold_lanes(lanes: [f32; LANES], join: impl Fn(f32, f32) -> f32) -> f32 {
+    let eight: [f32; 8] = from_fn(|lane| join(lanes[lane], lanes[lane + 8]));
+    let four: [f32; 4] = from_fn(|lane| join(eight[lane], eight[lane + 4]));
+    join(join(four[0], four[2]), join(four[1], four[3]))
 }
 
 /// Joins `map(value)` over all `values`.
@@ -66,16 +67,34 @@ pub fn larger(a: f32, b: f32) -> f32 {
     if a < b { b } else { a }
 }
 
+/// Four sums that add up to the dot product. Left to itself, the compiler fills only half of each
+/// vector in WebAssembly.
+#[inline(always)]
+fn partial_dots(a: &[f32], b: &[f32]) -> f32x4 {
+    let mut sums = [f32x4::ZERO; 4];
+    for (a, b) in a.as_chunks::<LANES>().0.iter().zip(b.as_chunks::<LANES>().0) {
+        let (a, b): ([f32x4; 4], [f32x4; 4]) = (cast(*a), cast(*b));
+        sums = from_fn(|at| sums[at] + a[at] * b[at]);
+    }
+    (sums[0] + sums[2]) + (sums[1] + sums[3])
+}
+
 /// The dot product of slices whose length is a multiple of 16.
 #[inline(always)]
 pub fn dot(a: &[f32], b: &[f32]) -> f32 {
-    let mut lanes = [0.0; LANES];
-    for (a, b) in a.as_chunks::<LANES>().0.iter().zip(b.as_chunks::<LANES>().0) {
-        for lane in 0..LANES {
-            lanes[lane] += a[lane] * b[lane];
-        }
+    let [a, b, c, d] = partial_dots(a, b).to_array();
+    (a + c) + (b + d)
+}
+
+/// The [`dot`] of each quarter of `a` with the same quarter of `b`.
+#[inline(always)]
+pub fn quarter_dots<const N: usize>(a: &[f32; N], b: &[f32; N]) -> f32x4 {
+    let mut partial = [f32x4::ZERO; 4];
+    for (at, partial) in partial.iter_mut().enumerate() {
+        *partial = partial_dots(&a[at * N / 4..][..N / 4], &b[at * N / 4..][..N / 4]);
     }
-    fold_lanes(lanes, |a, b| a + b)
+    let [a, b, c, d] = f32x4::transpose(partial);
+    (a + c) + (b + d)
 }
 
 /// `target += factor * values`.

@@ -9,6 +9,7 @@ pub(crate) mod dense;
 mod gather;
 pub mod int8;
 mod kernel;
+mod lanes;
 mod layers;
 mod linear;
 pub(crate) mod math;

@@ -3,7 +3,7 @@
 //! A weight file is GGUF followed by its CRC-32. Matrices are `Q8_0` with one scale for all the
 //! blocks of a row, so that the kernel can sum a whole row in integers.
 
-use super::{Input, Linear, WIDTH, int8};
+use super::{Input, Linear, WIDTH, int8, lanes::Vectors};
 use candle_core::{
     Device, Result, Tensor, bail,
     quantized::{GgmlDType, QTensor, gguf_file},
@@ -128,7 +128,7 @@ impl<'a> Weights<'a> {
             Source::File(file) => {
                 let matrix = file.get(shape, &name)?;
                 match matrix.dtype() {
-                    GgmlDType::Q8_0 => Ok(Linear::int8(pack(&matrix, outputs, shape.1)?, input)),
+                    GgmlDType::Q8_0 => Ok(Linear::int8(pack(&matrix, (outputs, shape.1), input)?)),
                     #[cfg(feature = "train")]
                     GgmlDType::F32 => Ok(Linear::float(
                         matrix.dequantize(&Device::Cpu)?.narrow(0, 0, outputs)?,
@@ -145,7 +145,7 @@ impl<'a> Weights<'a> {
     }
 }
 
-fn pack(matrix: &QTensor, outputs: usize, inputs: usize) -> Result<int8::Matrix> {
+fn pack(matrix: &QTensor, (outputs, inputs): (usize, usize), input: Input) -> Result<int8::Matrix> {
     let data = matrix.data()?;
     let (mut weights, mut scales) = (Vec::with_capacity(outputs * inputs), Vec::new());
     for row in data.as_chunks::<{ 2 + BLOCK }>().0.chunks(inputs / BLOCK).take(outputs) {
@@ -154,5 +154,5 @@ fn pack(matrix: &QTensor, outputs: usize, inputs: usize) -> Result<int8::Matrix>
             weights.extend(block[2..].iter().map(|byte| *byte as i8));
         }
     }
-    Ok(int8::Matrix::new(&weights, scales))
+    Ok(int8::Matrix::pack(&weights, scales, input, Vectors::widest()))
 }

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use super::features::plain;
 use crate::procedure::Reason;
-use crate::text::Span;
+use crate::text::{Span, cue_words};
 
 /// How many characters after a mention may tell that it was refused.
 const REFUSAL_REACH: usize = 24;
@@ -25,20 +25,13 @@ enum Role {
 }
 
 /// Cue phrases, separated by spaces. Where several start at one character, the longest counts.
-const CUES: [(Role, &str); 8] = [
-    (
-        Role::Denial,
-        "未行 未予 未做 未作 未能 未再 未曾 未接受 未进行 未实施 未施行 未同意 未及 没有 没做 不行 不予 不做 不宜 不能 不愿 不需 不必 不同意 \
-         不考虑 不建议 不适合 不接受 暂不 暂缓 无需 无须 无法 无行 拒绝 拒行 取消 放弃 否认 避免",
-    ),
-    (
-        Role::Plan,
-        "拟 计划 建议 择期 择日 准备 为行 为求 为进一步 欲行 要求 必要时 考虑行 定于 预约 明日 明天 明晨 下周 下月 将行 将于 将在 需行 需要 可行 待行 返院",
-    ),
-    (
-        Role::Past,
-        "既往 曾 年前 月前 周前 年余前 月余前 年多前 多年 去年 前年 幼时 此前 以前 外院 当地医院",
-    ),
+const CUES: [(Role, &str); 11] = [
+    (Role::Denial, cue_words::DENIALS),
+    (Role::Denial, "未施行 未及 不行 不能 不接受 无行 避免"),
+    (Role::Plan, cue_words::PLANS),
+    (Role::Plan, "拟 计划 择期 准备 为求 为进一步 欲行 要求 考虑行 定于 明晨 下月 将在 需要 返院"),
+    (Role::Past, cue_words::PAST),
+    (Role::Past, "曾 周前 年余前 月余前 年多前 多年 去年 前年 幼时 此前 以前 当地医院"),
     // Headings, under which every sentence of the line is past.
     (Role::History, "既往史 手术史: 既往手术"),
     // Bring the account back to this stay.

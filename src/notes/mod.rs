@@ -13,7 +13,7 @@ pub(crate) mod features;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::procedure::{self, Engine, Reason, Record, Status};
+use crate::procedure::{self, Engine, Options, Reason, Record, Status};
 use crate::tagger::{Crf, without_overlaps};
 use crate::text::Span;
 
@@ -110,6 +110,16 @@ impl Tagger {
     /// Finds and codes the procedures of a note. One that is negated, planned or past is never
     /// [`Status::Confident`], since it does not belong on this stay's record.
     pub fn annotate(&self, engine: &Engine, note: &str) -> Result<Note, Error> {
+        self.annotate_with(engine, note, &Options::default())
+    }
+
+    /// The same, with the chosen stages.
+    pub fn annotate_with(
+        &self,
+        engine: &Engine,
+        note: &str,
+        options: &Options,
+    ) -> Result<Note, Error> {
         let length = note.chars().count();
         if length > MAX_CHARS {
             return Err(Error::TooLong(length));
@@ -124,7 +134,7 @@ impl Tagger {
         {
             let name = &original[start..end];
             if !coded.contains_key(name) {
-                coded.insert(name, engine.normalize(&String::from_iter(name))?);
+                coded.insert(name, engine.normalize_with(&String::from_iter(name), options)?);
             }
             let mut record = coded[name].clone();
             let doubt = (record.status == Status::Confident && probability < SURE_FROM)

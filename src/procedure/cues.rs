@@ -1,15 +1,20 @@
 //! Words that say a procedure was not done, is only planned, or lies in the past.
 
 use super::{Reason, clauses};
-use crate::text::Cleaned;
+use crate::text::{Cleaned, cue_words};
 use std::ops::Range;
 
-const DENIALS: &str = "未行 未做 未作 未予 未进行 未实施 未施 未执行 未能 未完成 未成功 未再 未手术 未接受 未同意 未切 未置 未放 未留置 \
-    未植入 未曾 尚未 并未 从未 没有 没做 拒绝 拒行 取消 放弃 暂不 暂缓 暂停手术 无需 无须 不需 不予 不做 不宜 不愿 不同意 不考虑 不建议 不必 \
-    不适合 不能行 无法 否认 禁忌 无手术";
-const PLANS: &str = "拟行 拟于 拟在 拟做 拟予 拟施 拟择期 拟手术 拟进行 (拟) 计划行 计划于 计划做 准备行 建议 考虑 必要时 待行 待定 待手术 \
-    预约 将行 将于 择日 明日 明天 下周 可行 需行 为行 打算 是否 ?";
-const PAST: &str = "既往 曾行 曾于 曾做 年前 月前 外院 术后复查 术后状态 术后随访 术后改变";
+const DENIALS: &[&str] = &[
+    cue_words::DENIALS,
+    "未施 未执行 未完成 未成功 未手术 未切 未置 未放 未留置 未植入 尚未 并未 从未 \
+     暂停手术 不能行 禁忌 无手术",
+];
+const PLANS: &[&str] = &[
+    cue_words::PLANS,
+    "拟行 拟于 拟在 拟做 拟予 拟施 拟择期 拟手术 拟进行 (拟) 计划行 计划于 计划做 \
+     准备行 考虑 待定 待手术 打算 是否 ?",
+];
+const PAST: &[&str] = &[cue_words::PAST, "曾行 曾于 曾做 术后复查 术后状态 术后随访 术后改变"];
 /// These count only at the start of a clause: elsewhere they are parts of words.
 const OPENINGS: [(&str, Option<Reason>); 3] = [
     // Unspecified, immune, gasless, sutureless, and done electively.
@@ -28,8 +33,8 @@ pub fn names_an_action(text: &[char]) -> bool {
 }
 
 /// Where the first of the space-separated `words` stands in `clause`.
-fn find(clause: &[char], words: &str) -> Option<Range<usize>> {
-    let found = words.split(' ').filter_map(|word| {
+fn find(clause: &[char], words: &[&str]) -> Option<Range<usize>> {
+    let found = words.iter().flat_map(|words| words.split(' ')).filter_map(|word| {
         let length = word.chars().count();
         let start =
             clause.windows(length).position(|window| window.iter().copied().eq(word.chars()))?;
@@ -46,11 +51,11 @@ fn cue(clause: &[char]) -> Option<(Reason, usize)> {
             clause[denial.end..].iter().filter(|char| char.is_alphanumeric()).collect();
         let has_object = object.chars().count() > 1
             && !object.ends_with("手术")
-            && find(&clause[denial.end..], "进行 实施 施行 完成").is_none();
+            && find(&clause[denial.end..], &["进行 实施 施行 完成"]).is_none();
         return Some((Reason::Negated, if has_object { denial.start } else { 0 }));
     }
     let opening =
-        OPENINGS.iter().find(|(words, _)| find(clause, words).is_some_and(|at| at.start == 0));
+        OPENINGS.iter().find(|(words, _)| find(clause, &[words]).is_some_and(|at| at.start == 0));
     let ends_in_past =
         PAST_ENDINGS.split(' ').any(|word| String::from_iter(clause).ends_with(word));
     let reason = (opening.and_then(|opening| opening.1))

@@ -15,11 +15,11 @@ use super::{
     vocabulary::{self, END, Kind, Token},
 };
 use crate::{
-    catalog::{Catalog, Code, EntryId, distinct},
+    catalog::{Catalog, Code, EntryId, distinct, retrieval::Weighting},
     nn::{Dropout, Tokens, math::log_add},
     text::{Cleaned, clean, clean_name},
 };
-use std::{borrow::Cow, collections::BTreeSet, sync::Arc};
+use std::{borrow::Cow, cell::OnceCell, collections::BTreeSet, sync::Arc};
 
 /// A model at work on one catalog. It is `Sync`, and cheap to clone.
 #[derive(Clone)]
@@ -53,6 +53,7 @@ pub(crate) struct Run<'a> {
     pub(super) clause_decoders: Vec<Decoder<'a>>,
     /// The cross-encoder's logit for each entry that it read.
     pub(super) cross_encoded: Vec<(EntryId, f32)>,
+    similarity: OnceCell<Vec<f32>>,
     /// Best first.
     pub(crate) candidates: Vec<Candidate>,
 }
@@ -192,6 +193,7 @@ impl Engine {
             clauses: Vec::new(),
             clause_decoders: Vec::new(),
             cross_encoded: Vec::new(),
+            similarity: OnceCell::new(),
             candidates: Vec::new(),
         };
         match options.candidates {
@@ -214,6 +216,12 @@ impl Engine {
 }
 
 impl Run<'_> {
+    /// The n-gram cosine of the text with each entry's name.
+    pub(super) fn similarity(&self) -> &[f32] {
+        let index = self.constraint.catalog.index();
+        self.similarity.get_or_init(|| index.scores(&self.text.chars, Weighting::Cosine))
+    }
+
     /// Runs the beam, and makes a candidate of each set that it writes.
     fn generate(&mut self) -> Result<(), Error> {
         let constraint = self.options.constrain.then_some(&self.constraint);

@@ -96,9 +96,15 @@ impl Run<'_> {
         let [likeliest, masked] = [kept, masked].map(|tokens| {
             let mut scored: Vec<_> =
                 tokens.into_iter().map(|token| (token, probability(token))).collect();
-            scored.sort_by(|a, b| b.1.total_cmp(&a.1));
-            let listed = scored.into_iter().take(LISTED);
-            listed
+            let order =
+                |a: &(Token, f32), b: &(Token, f32)| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0));
+            if scored.len() > LISTED {
+                scored.select_nth_unstable_by(LISTED, order);
+                scored.truncate(LISTED);
+            }
+            scored.sort_by(order);
+            scored
+                .into_iter()
                 .map(|(token, probability)| Likelihood {
                     token: vocabulary.spell(token),
                     probability,

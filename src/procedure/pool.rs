@@ -189,8 +189,8 @@ impl Run<'_> {
     /// The names most like the text: overall, and under each of the code head's favourites.
     fn retrieve(&self, code_logits: &[f32]) -> Vec<EntryId> {
         let catalog = self.constraint.catalog;
-        let similarity = catalog.index().scores(&self.text.chars, retrieval::Weighting::Cosine);
-        let mut found: Vec<_> = retrieval::best(&similarity, RETRIEVED)
+        let similarity = self.similarity();
+        let mut found: Vec<_> = retrieval::best(similarity, RETRIEVED)
             .into_iter()
             .map(|at| EntryId(at as u32))
             .collect();

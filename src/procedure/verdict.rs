@@ -121,8 +121,7 @@ impl Run<'_> {
             candidate.entries.iter().for_each(|id| add(*id, candidate.probability));
         }
         if fill {
-            let similarity = catalog.index().scores(&self.text.chars, retrieval::Weighting::Cosine);
-            let similar = retrieval::best(&similarity, ALTERNATIVES + 1).into_iter();
+            let similar = retrieval::best(self.similarity(), ALTERNATIVES + 1).into_iter();
             similar.for_each(|at| add(catalog.most_specific(EntryId(at as u32)), 0.0));
         }
         scored.sort_by(|a, b| b.1.total_cmp(&a.1));

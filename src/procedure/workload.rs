@@ -1,7 +1,7 @@
 //! The network passes behind one answer, so that another runtime can be timed on the same work.
 
 use super::{Engine, Error, Options, decoder::Decoder, reranker};
-use crate::nn::Tokens;
+use crate::nn::{Tokens, math::sigmoid};
 use serde::Serialize;
 
 /// Every network pass that the default method ran for a text, with results to check against.
@@ -9,6 +9,8 @@ use serde::Serialize;
 pub struct Workload {
     /// The whole text first, which alone goes through the code head, then each clause.
     decodings: Vec<Decoding>,
+    /// The code head's best row, and its probability.
+    likeliest_code: Option<(usize, f32)>,
     /// The cross-encoder's batch, which may be empty.
     pairs: Tokens,
     pair_scores: Vec<f32>,
@@ -66,6 +68,8 @@ impl Engine {
         );
         let decodings =
             [&run.decoder].into_iter().chain(&run.clause_decoders).map(Decoding::new).collect();
-        Ok(Workload { decodings, pairs, pair_scores })
+        let codes = run.decoder.codes()?.1.into_iter().map(sigmoid).enumerate();
+        let likeliest_code = codes.max_by(|a, b| a.1.total_cmp(&b.1));
+        Ok(Workload { decodings, likeliest_code, pairs, pair_scores })
     }
 }

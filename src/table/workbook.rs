@@ -16,14 +16,20 @@ pub(super) fn read(bytes: &[u8]) -> Result<Vec<Sheet>, Error> {
             continue;
         }
         let mut sheet = Sheet::new(&about.name, Vec::new());
+        // Cell by cell where calamine can: a range is as large as its two farthest cells make it.
         if let Sheets::Xlsx(xlsx) = &mut workbook {
-            // Cell by cell: a range would be as large as its two farthest cells make it.
             let mut cells = xlsx.worksheet_cells_reader(&about.name).map_err(damaged)?;
             while let Some((cell, style)) = cells.next_cell_with_style_id().map_err(damaged)? {
                 let format = cells.styles().get(style).and_then(|s| s.number_format.as_ref());
                 let format = format.map_or("", |format| &format.format_code);
                 let value = cell.get_value().clone().into();
                 put(&mut budget, &mut sheet, cell.get_position(), value, format)?;
+            }
+        } else if let Sheets::Xlsb(xlsb) = &mut workbook {
+            let mut cells = xlsb.worksheet_cells_reader(&about.name).map_err(damaged)?;
+            while let Some(cell) = cells.next_cell().map_err(damaged)? {
+                let value = cell.get_value().clone().into();
+                put(&mut budget, &mut sheet, cell.get_position(), value, "")?;
             }
         } else {
             let range = workbook.worksheet_range(&about.name).map_err(damaged)?;
@@ -89,6 +95,7 @@ fn put(
         Data::String(text) => text,
         Data::Bool(truth) => if truth { "TRUE" } else { "FALSE" }.to_owned(),
         Data::DateTime(moment) => date_text(moment),
+        Data::DateTimeIso(moment) => moment.trim_end_matches("T00:00:00").replace('T', " "),
         other => other.to_string(),
     };
     budget.put(sheet, (at.0 as usize, at.1 as usize), text)

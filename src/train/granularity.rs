@@ -125,8 +125,14 @@ impl Experiment {
             model: &model,
             lessons: sources.map(|source| source.iter().map(lesson).collect()),
         };
-        let schedule =
-            Schedule { steps, rate: 3e-3, dropout: 0.1, seed: 1, checkpoint_every: steps };
+        let schedule = Schedule {
+            steps,
+            parts: 4,
+            rate: 3e-3,
+            dropout: 0.1,
+            seed: 1,
+            checkpoint_every: steps,
+        };
         run::train(&task, &parameters, schedule, &tempfile::tempdir()?.path().join("run"))?;
         let names = |tokens: &[Token]| -> BTreeSet<String> {
             let names = tokens.split(|token| *token < FIRST_TEXT).filter(|name| !name.is_empty());

@@ -10,6 +10,7 @@ use crate::nn::{
     with_rows,
 };
 use candle_core::{Device, Result, Tensor};
+use rayon::prelude::*;
 use std::collections::{BTreeMap, HashMap};
 
 const MOMENTUM: f32 = 0.92;
@@ -48,10 +49,13 @@ impl Optimizer {
         step: usize,
         rate: f32,
     ) -> Result<()> {
-        for ((name, variable), mut update) in parameters.0.iter().zip(gradients) {
+        let work = parameters.0.iter().zip(gradients).map(|((name, variable), gradient)| {
+            let size = gradient.len() * if is_table(name) { 2 } else { 1 };
+            (name, variable, gradient, self.0.remove(name).unwrap_or_else(|| vec![0.0; size]))
+        });
+        let work = work.collect::<Vec<_>>().into_par_iter().with_max_len(1);
+        let states = work.map(|(name, variable, mut update, mut state)| {
             let (rows, columns) = variable.dims2()?;
-            let size = update.len() * if is_table(name) { 2 } else { 1 };
-            let state = self.0.entry(name.clone()).or_insert_with(|| vec![0.0; size]);
             let (means, squares) = state.split_at_mut(update.len());
             let rate = if name.ends_with(".embedding") { rate * EMBEDDING_RATE } else { rate };
             let correction = (1.0 - SQUARE_MOMENTUM.powi(step as i32 + 1)).sqrt();
@@ -84,7 +88,9 @@ impl Optimizer {
                 }
             })?;
             variable.set(&Tensor::from_vec(update, (rows, columns), &Device::Cpu)?)?;
-        }
+            Ok((name.clone(), state))
+        });
+        self.0 = states.collect::<Result<_>>()?;
         Ok(())
     }
 }

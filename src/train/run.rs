@@ -1,15 +1,16 @@
 //! The training loop.
 
 use super::{optimizer::Optimizer, parameters::Parameters};
-use crate::nn::{Dropout, math::add_scaled, with_rows};
+use crate::{
+    nn::{Dropout, math::add_scaled, with_rows},
+    whole_file,
+};
 use anyhow::{Context, Result, ensure};
 use candle_core::{Device, Tensor, safetensors};
 use rand::prelude::*;
 use rayon::prelude::*;
-use std::{collections::HashMap, fs, path::Path, time::Instant};
+use std::{collections::HashMap, path::Path, time::Instant};
 
-/// A step's batch is computed in parts, which fit the cache and can run on separate cores.
-const PARTS: u64 = 4;
 const WARM_UP_STEPS: f32 = 100.0;
 /// The share of the steps, at the end, over which the rate falls to zero.
 const COOL_DOWN: f32 = 0.6;
@@ -20,6 +21,8 @@ const STEP_KEY: &str = "step";
 pub struct Schedule {
     /// The number of steps in all, counting those of a resumed run.
     pub steps: usize,
+    /// The parts of a step's batch. Each fits the cache, and can run on a core of its own.
+    pub parts: u64,
     /// The highest learning rate.
     pub rate: f32,
     /// The share of each block's output that is dropped.
@@ -78,32 +81,29 @@ pub fn train(
     let (started, mut losses) = (Instant::now(), Vec::new());
     for step in first..schedule.steps {
         let part = |part| {
-            let mut rng = StdRng::seed_from_u64((schedule.seed << 32) + step as u64 * PARTS + part);
+            let number = step as u64 * schedule.parts + part;
+            let mut rng = StdRng::seed_from_u64((schedule.seed << 32) + number);
             let mut dropout = Dropout { rate: schedule.dropout, seed: rng.random() };
             let loss = task.loss(&mut rng, &mut dropout)?;
             Ok((loss.to_scalar::<f32>()?, gradients(&loss, parameters)?))
         };
-        let mut total: Vec<Vec<f32>> = Vec::new();
-        for (loss, gradients) in (0..PARTS).into_par_iter().map(part).collect::<Result<Vec<_>>>()? {
-            ensure!(loss.is_finite(), "the loss diverged at step {step}");
-            losses.push(loss);
-            match total.is_empty() {
-                true => total = gradients,
-                false => total
-                    .iter_mut()
-                    .zip(&gradients)
-                    .for_each(|(sum, part)| add_scaled(sum, 1.0, part)),
-            }
-        }
+        let parts: Vec<(f32, _)> =
+            (0..schedule.parts).into_par_iter().map(part).collect::<Result<_>>()?;
+        losses.extend(parts.iter().map(|part| part.0));
+        ensure!(parts.iter().all(|part| part.0.is_finite()), "the loss diverged at step {step}");
+        let sum = |parameter: usize| {
+            let mut sum = parts[0].1[parameter].clone();
+            parts[1..].iter().for_each(|part| add_scaled(&mut sum, 1.0, &part.1[parameter]));
+            sum
+        };
+        let total = (0..parameters.0.len()).into_par_iter().map(sum).collect();
         optimizer.step(parameters, total, step, schedule.rate_at(step))?;
         let done = step + 1;
         if done.is_multiple_of(schedule.checkpoint_every) || done == schedule.steps {
             let mut tensors = parameters.values();
             tensors.extend(optimizer.state()?);
             tensors.insert(STEP_KEY.to_owned(), Tensor::new(done as u32, &Device::Cpu)?);
-            let partial = path.with_extension("partial");
-            safetensors::save(&tensors, &partial)?;
-            fs::rename(partial, path)?;
+            whole_file::write(path, |draft| Ok(safetensors::save(&tensors, draft.path())?))?;
             let pace = started.elapsed().as_secs_f32() / (done - first) as f32;
             let loss = losses.iter().sum::<f32>() / losses.len() as f32;
             let (steps, minutes) = (schedule.steps, pace * (schedule.steps - done) as f32 / 60.0);

@@ -51,7 +51,14 @@ impl Stage {
             Self::Reranker => (2_500, 1e-3),
             Self::Adapters => (100, 1e-2),
         };
-        Schedule { steps, rate, dropout: 0.1, seed: 1 + self as u64, checkpoint_every: 250 }
+        Schedule {
+            steps,
+            parts: 4,
+            rate,
+            dropout: 0.1,
+            seed: 1 + self as u64,
+            checkpoint_every: 250,
+        }
     }
 
     /// What the names of its tensors start with.

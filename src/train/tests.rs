@@ -139,7 +139,8 @@ impl Task for Interruptible<'_> {
 #[test]
 fn training_lowers_the_loss_and_resumes_to_the_same_weights() {
     let ((corpus, description), folder) = (tiny(), tempfile::tempdir().unwrap());
-    let schedule = Schedule { steps: 6, rate: 3e-2, dropout: 0.1, seed: 1, checkpoint_every: 3 };
+    let schedule =
+        Schedule { steps: 6, parts: 4, rate: 3e-2, dropout: 0.1, seed: 1, checkpoint_every: 3 };
     let train = |name: &str, stop_at_checkpoint| {
         let path = folder.path().join(name);
         let known = run::read_checkpoint(&path).unwrap();

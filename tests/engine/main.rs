@@ -3,6 +3,8 @@
 mod catalog_files;
 mod diseases;
 mod explain;
+#[cfg(target_os = "linux")]
+mod limits;
 mod normalize;
 mod notes;
 mod procedures;

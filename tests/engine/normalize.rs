@@ -120,6 +120,9 @@ fn notes_give_their_mentions_from_lines_or_from_a_table() {
     let mention = &piped[0]["mentions"][0];
     assert_eq!((&mention["start"], &mention["end"]), (&9.into(), &18.into()));
     assert_eq!(mention["entities"][0]["code"], "51.23");
+    let by_baseline = records(&run(&[], &["--notes", "--method", "bm25"], note).0);
+    assert_eq!(mention["status"], "confident");
+    assert_eq!(by_baseline[0]["mentions"][0]["status"], "review");
     assert_eq!(piped[1]["mentions"], serde_json::json!([]));
     let file = format!("病案号,小结\n0012,\"{note}\"\n");
     let (output, _) =

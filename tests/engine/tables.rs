@@ -3,6 +3,7 @@
 use guiyi::table::{self, CsvWriter, Error, XlsxWriter};
 use rand::{Rng, SeedableRng, rngs::StdRng, seq::IndexedRandom};
 use rust_xlsxwriter::{ExcelDateTime, Format, Workbook};
+use std::io::{Cursor, Write};
 
 fn rows(bytes: &[u8]) -> Vec<Vec<String>> {
     table::read(bytes).unwrap().remove(0).rows
@@ -132,4 +133,53 @@ fn even_one_name_shows_its_encoding() {
         table::decode(&gbk) != *name || table::decode(name.as_bytes()) != *name
     });
     assert_eq!(misread.collect::<Vec<_>>(), [""; 0]);
+}
+
+/// An OpenDocument sheet, whose empty rows and cells run to the sheet's edges as LibreOffice's do.
+fn open_document(rows: &str) -> Vec<u8> {
+    let rest = r#"<table:table-row table:number-rows-repeated="1048000">
+        <table:table-cell table:number-columns-repeated="16384"/></table:table-row>"#;
+    let content = format!(
+        r#"<office:document-content><office:body><office:spreadsheet>
+        <table:table table:name="三月">{rows}{rest}</table:table>
+        </office:spreadsheet></office:body></office:document-content>"#
+    );
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, text) in [
+        ("mimetype", "application/vnd.oasis.opendocument.spreadsheet"),
+        ("META-INF/manifest.xml", "<manifest:manifest/>"),
+        ("content.xml", &content),
+    ] {
+        archive.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        archive.write_all(text.as_bytes()).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+#[test]
+fn every_kind_of_workbook_gives_the_same_cells() {
+    let expected =
+        [["病案号", "手术名称", "手术日期", "天数"], ["0012", "阑尾切除术", "2024-03-09", "3"]];
+    let text = |text| {
+        format!(
+            r#"<table:table-cell office:value-type="string"><text:p>{text}</text:p></table:table-cell>"#
+        )
+    };
+    let ods = open_document(&format!(
+        r#"<table:table-row>{}</table:table-row><table:table-row>{}{}{}{}</table:table-row>"#,
+        expected[0].map(text).concat(),
+        text("0012"),
+        text("阑尾切除术"),
+        r#"<table:table-cell office:value-type="date" office:date-value="2024-03-09T00:00:00"/>"#,
+        r#"<table:table-cell office:value-type="float" office:value="3"/>"#,
+    ));
+    for (kind, bytes) in [
+        ("xls", &include_bytes!("workbooks/march.xls")[..]),
+        ("xlsb", include_bytes!("workbooks/march.xlsb")),
+        ("ods", &ods),
+    ] {
+        let sheet = table::read(bytes).unwrap().remove(0);
+        assert_eq!(sheet.name, "三月", "{kind}");
+        assert_eq!(sheet.rows, expected, "{kind}");
+    }
 }

@@ -15,7 +15,10 @@ export type Spawn = (
 const START_SHARE = 0.25;
 
 /** Runs orders on a new thread. A killed worker raises no event, so silence counts as death. */
-export function runOnThread(spawn: Spawn, module: WebAssembly.Module): Runner {
+export async function runOnThread(
+  spawn: Spawn,
+  module: WebAssembly.Module | Promise<WebAssembly.Module>,
+): Promise<Runner> {
   let settle: (outcome: Outcome) => void = () => {};
   let patienceSeconds = 0;
   let timer: ReturnType<typeof setTimeout> | undefined;
@@ -31,7 +34,13 @@ export function runOnThread(spawn: Spawn, module: WebAssembly.Module): Runner {
     (message) => (message === "started" ? wait(patienceSeconds) : finish(message)),
     (message) => finish(crashed(message)),
   );
-  thread.postMessage({ module });
+  try {
+    // The thread starts up while the module is still being read and compiled.
+    thread.postMessage({ module: await module });
+  } catch (error) {
+    thread.terminate();
+    throw error;
+  }
   return {
     run: (order) =>
       new Promise((resolve) => {

@@ -48,9 +48,7 @@ async function unpack(name: string): Promise<Bytes> {
 
 async function retrieve(file: SiteFile, onBytes: (count: number) => void): Promise<Bytes> {
   // Plain HTTP has no caches, and a private window or a full disk may refuse them.
-  const cache = await (async () => caches.open(cacheName()))().catch(() => undefined);
-  const kept = await cache
-    ?.match(file.path)
+  const kept = await (async () => caches.match(file.path, { cacheName: cacheName() }))()
     .then(async (response) => response && ifIntact(await response.arrayBuffer(), file))
     .catch(() => undefined);
   if (kept) {
@@ -65,7 +63,9 @@ async function retrieve(file: SiteFile, onBytes: (count: number) => void): Promi
     bytes = await checked(blob, file);
   }
   if (!bytes) throw new GuiyiError("damaged", file.path);
-  await cache?.put(file.path, new Response(blob)).catch(() => {});
+  await (async () => caches.open(cacheName()))()
+    .then((cache) => cache.put(file.path, new Response(blob)))
+    .catch(() => {});
   return bytes;
 }
 

@@ -58,10 +58,13 @@ async function compile(name: string): Promise<WebAssembly.Module> {
 function launcher(name: keyof typeof WORKER_SCRIPTS): () => Promise<Runner> {
   let spawn: Spawn | undefined;
   let module: WebAssembly.Module | undefined;
+  const compiled = async (): Promise<WebAssembly.Module> => {
+    module ??= await compile(name);
+    return module;
+  };
   return async () => {
     spawn ??= spawnFromBlob(WORKER_SCRIPTS[name]);
-    module ??= await compile(name);
-    return runOnThread(spawn, module);
+    return runOnThread(spawn, compiled());
   };
 }
 

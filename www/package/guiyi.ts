@@ -54,6 +54,9 @@ const job = (name: string, request: unknown): Job => ({
   patienceSeconds: PATIENCE_SECONDS,
 });
 
+/** Reads a reply of the worker's type `Json`. */
+const parse = (reply: unknown): unknown => JSON.parse(String(reply));
+
 function bytesOf(file: CatalogFile): Uint8Array {
   return typeof file === "string" ? new TextEncoder().encode(file) : new Uint8Array(file);
 }
@@ -98,11 +101,11 @@ export async function loadOn(platform: Platform, options: LoadOptions): Promise<
 }
 
 function interfaceOf(pool: Pool): Guiyi {
-  const ask = async <T>(name: string, text: string, options: DecodingOptions = {}): Promise<T> =>
-    addUtf16<T>(await pool.call(job(name, { text, options })), text);
+  const ask = async <T>(name: string, text: string): Promise<T> =>
+    addUtf16<T>(await pool.call(job(name, { text })), text);
   return {
     async normalize(text, options = {}) {
-      const reply = await pool.call(job("normalize", { texts: [text], options }));
+      const reply = await pool.call(job("normalize", { texts: [text], options })).then(parse);
       return addUtf16<[ProcedureRecord]>(reply, text)[0];
     },
     async normalizeAll(texts, options = {}) {
@@ -110,13 +113,15 @@ function interfaceOf(pool: Pool): Guiyi {
       const jobs = [];
       for (let at = 0; at < distinct.length; at += TEXTS_PER_JOB) {
         const request = { texts: distinct.slice(at, at + TEXTS_PER_JOB), options };
-        jobs.push(pool.batch(job("normalize", request)));
+        jobs.push(pool.batch(job("normalize", request)).then(parse));
       }
       const records = addUtf16<ProcedureRecord[]>((await Promise.all(jobs)).flat(), "");
       const byText = new Map(distinct.map((text, at) => [text, records[at]]));
       return texts.map((text) => byText.get(text) as ProcedureRecord);
     },
-    trace: (text, options) => ask("explain", text, options),
+    async trace(text, options = {}) {
+      return addUtf16<Trace>(await pool.call(job("explain", { text, options })).then(parse), text);
+    },
     notes: (text) => ask("notes", text),
     diseases: (text) => ask("diseases", text),
     async useCatalog(file) {

@@ -1,38 +1,60 @@
 //! Coding batches on all cores, each distinct text once.
 
 use crate::procedure::{Engine, Error, MAX_CHARS, Options, Record};
+use lru::LruCache;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 
-/// How many records are remembered, about 150 MB at most. A year's distinct texts fit.
-const REMEMBERED: usize = 100_000;
-
 pub struct Coder<'a> {
     engine: &'a Engine,
-    options: Options,
-    known: FxHashMap<String, Arc<Record>>,
+    options: &'a Options,
+    known: LruCache<String, Arc<Record>>,
+    remembered: usize,
 }
 
 impl<'a> Coder<'a> {
-    pub fn new(engine: &'a Engine, options: Options) -> Self {
-        Self { engine, options, known: FxHashMap::default() }
+    /// A coder that keeps the records of the last `remembered` distinct texts for later batches.
+    pub fn new(engine: &'a Engine, options: &'a Options, remembered: usize) -> Self {
+        Self { engine, options, known: LruCache::unbounded(), remembered }
     }
 
     /// The record of each text, in order.
     pub fn code(&mut self, texts: &[impl AsRef<str>]) -> Result<Vec<Arc<Record>>, Error> {
-        if self.known.len() > REMEMBERED {
-            self.known.clear();
-        }
         let texts = || texts.iter().map(AsRef::as_ref);
-        let new: FxHashSet<_> = texts().filter(|text| !self.known.contains_key(*text)).collect();
-        let code = |text: &&str| self.engine.normalize_with(text, &self.options).map(Arc::new);
-        let coded = new.par_iter().map(|text| Ok(((*text).to_owned(), code(text)?)));
-        self.known.extend(coded.collect::<Result<Vec<_>, Error>>()?);
-        let records = texts().map(|text| self.known[text].clone()).collect();
-        for overlong in new.iter().filter(|text| text.len() > 4 * MAX_CHARS) {
-            self.known.remove(*overlong);
+        let new: FxHashSet<_> = texts().filter(|text| !self.known.contains(*text)).collect();
+        let (engine, options) = (self.engine, self.options);
+        let code = |text| Ok((text, Arc::new(engine.normalize_with(text, options)?)));
+        let coded = new.into_par_iter().map(code).collect::<Result<FxHashMap<_, _>, Error>>()?;
+        let records = texts().filter_map(|text| self.known.get(text).or(coded.get(text)).cloned());
+        let records = records.collect();
+        // A record holds its text, which may be megabytes of a line that is too long to code.
+        for (text, record) in coded.into_iter().filter(|(text, _)| text.len() <= 4 * MAX_CHARS) {
+            self.known.put(text.to_owned(), record);
+        }
+        while self.known.len() > self.remembered {
+            self.known.pop_lru();
         }
         Ok(records)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{catalog::Catalog, procedure::Model};
+
+    #[test]
+    fn only_the_latest_texts_are_kept_and_they_are_not_coded_again() {
+        let engine = Engine::new(Model::bundled().unwrap(), Catalog::builtin());
+        let options = Options::default();
+        let mut coder = Coder::new(&engine, &options, 2);
+        let common = coder.code(&["脾切除"]).unwrap().remove(0);
+        for rare in ["肝切除", "肾切除", "胃切除"] {
+            let records = coder.code(&[rare, "脾切除", rare]).unwrap();
+            assert_eq!(records[2].text, rare);
+            assert!(Arc::ptr_eq(&records[0], &records[2]) && Arc::ptr_eq(&records[1], &common));
+            assert_eq!(coder.known.len(), 2);
+        }
     }
 }

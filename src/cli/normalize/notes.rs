@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     notes::{Error, Mention, Note, Tagger},
-    procedure::{Engine, Reason, Record},
+    procedure::{Engine, Options, Reason, Record},
     review::{Export, Import},
 };
 use anyhow::{Context, Result};
@@ -43,7 +43,7 @@ struct Line<'a> {
 /// Writes each note's mentions, and returns the first refusal. A refused note stops no other.
 pub(super) fn run(
     source: Source,
-    engine: &Engine,
+    (engine, options): (&Engine, &Options),
     (format, export, out): (Format, Export, impl Write),
     progress: &ProgressBar,
 ) -> Result<Option<anyhow::Error>> {
@@ -56,7 +56,8 @@ pub(super) fn run(
     let mut sink = Sink::new(format, export, out, &titles)?;
     let (tagger, mut refusal, mut number) = (Tagger::bundled()?, None, 0);
     let mut write_batch = |batch: &[Input]| -> Result<()> {
-        let notes: Vec<_> = batch.par_iter().map(|one| tagger.annotate(engine, one.text)).collect();
+        let notes: Vec<_> =
+            batch.par_iter().map(|one| tagger.annotate_with(engine, one.text, options)).collect();
         for (input, note) in batch.iter().zip(notes) {
             number += 1;
             write(&mut sink, input, &note)?;

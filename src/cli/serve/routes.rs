@@ -91,10 +91,12 @@ impl Engines {
                     .annotate(&text()?)
                     .map_err(|error| Refusal(413, error.to_string()))?,
             ),
-            Endpoint::Notes => match self.notes.annotate(&self.procedures, &text()?) {
-                Err(error @ notes::Error::TooLong(_)) => Err(Refusal(413, error.to_string())),
-                outcome => json(outcome.map_err(internal)?),
-            },
+            Endpoint::Notes => {
+                match self.notes.annotate_with(&self.procedures, &text()?, &self.options) {
+                    Err(error @ notes::Error::TooLong(_)) => Err(Refusal(413, error.to_string())),
+                    outcome => json(outcome.map_err(internal)?),
+                }
+            }
             Endpoint::Procedures => match parse(body, r#"{"text": "…"} or {"texts": ["…"]}"#)? {
                 OneOrMany::Text(text) => json(code(&text)?),
                 OneOrMany::Texts(texts) if texts.len() > MAX_TEXTS => {

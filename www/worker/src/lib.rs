@@ -12,7 +12,7 @@ mod state;
 pub mod trace;
 pub mod workbench;
 
-pub use request::{Failure, FailureKind, Request, to_js};
+pub use request::{Failure, FailureKind, Json, Request, to_js};
 pub use serde_bytes::ByteBuf as Bytes;
 pub use state::State;
 

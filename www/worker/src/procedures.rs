@@ -1,6 +1,6 @@
 //! Coding procedure mentions.
 
-use crate::{Failure, Request, State, request::Route};
+use crate::{Failure, Json, Request, State, request::Route};
 use guiyi::procedure::{Options, Record};
 use serde::{Deserialize, Serialize};
 
@@ -11,24 +11,24 @@ pub(crate) const ROUTES: &[Route] = &[Route::to::<Normalize>()];
 pub struct Normalize {
     /// The mentions.
     pub texts: Vec<String>,
-    /// The stages to run.
-    #[serde(default)]
-    pub options: Options,
+    /// The stages to run, if not the default ones.
+    pub options: Option<Options>,
 }
 
 impl Normalize {
     /// Codes `texts` by the default method.
     pub fn new(texts: Vec<String>) -> Self {
-        Self { texts, options: Options::default() }
+        Self { texts, options: None }
     }
 }
 
 impl Request for Normalize {
     const NAME: &'static str = "normalize";
-    type Reply = Vec<Record>;
+    type Reply = Json<Vec<Record>>;
 
     fn run(self, state: &mut State) -> Result<Self::Reply, Failure> {
-        let engine = state.engine()?;
-        self.texts.iter().map(|text| Ok(engine.normalize_with(text, &self.options)?)).collect()
+        let (engine, options) = (state.engine()?, self.options.unwrap_or_default());
+        let records = self.texts.iter().map(|text| engine.normalize_with(text, &options));
+        Ok(Json(records.collect::<Result<_, _>>()?))
     }
 }

@@ -1,7 +1,7 @@
 //! What a request is, and how it crosses between threads.
 
 use crate::State;
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de, de::DeserializeOwned, ser};
 use std::fmt::Display;
 use wasm_bindgen::JsValue;
 
@@ -68,6 +68,23 @@ pub fn to_js(value: &impl Serialize) -> Result<JsValue, Failure> {
     let serializer =
         serde_wasm_bindgen::Serializer::json_compatible().serialize_bytes_as_arrays(false);
     Ok(value.serialize(&serializer)?)
+}
+
+/// A reply that crosses as one JSON string. For a value of many small parts that is several times
+/// quicker than building and copying its objects.
+pub struct Json<T>(pub T);
+
+impl<T: Serialize> Serialize for Json<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&serde_json::to_string(&self.0).map_err(ser::Error::custom)?)
+    }
+}
+
+impl<'de, T: DeserializeOwned> Deserialize<'de> for Json<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let json = String::deserialize(deserializer)?;
+        serde_json::from_slice(json.as_bytes()).map(Self).map_err(de::Error::custom)
+    }
 }
 
 /// A request's name and its handler.

@@ -1,6 +1,6 @@
 //! Recording how a text is decoded.
 
-use crate::{Failure, Request, State, request::Route};
+use crate::{Failure, Json, Request, State, request::Route};
 use guiyi::{
     catalog::{
         Catalog,
@@ -31,10 +31,10 @@ pub struct Explain {
 
 impl Request for Explain {
     const NAME: &'static str = "explain";
-    type Reply = Trace;
+    type Reply = Json<Trace>;
 
-    fn run(self, state: &mut State) -> Result<Trace, Failure> {
-        Ok(state.engine()?.explain(&self.text, &self.options)?)
+    fn run(self, state: &mut State) -> Result<Self::Reply, Failure> {
+        Ok(Json(state.engine()?.explain(&self.text, &self.options)?))
     }
 }
 
@@ -68,14 +68,14 @@ pub struct Name {
 
 impl Request for Illustrate {
     const NAME: &'static str = "illustrate";
-    type Reply = Illustrated;
+    type Reply = Json<Illustrated>;
 
-    fn run(self, state: &mut State) -> Result<Illustrated, Failure> {
-        let trace = self.0.run(state)?;
+    fn run(self, state: &mut State) -> Result<Self::Reply, Failure> {
+        let Json(trace) = self.0.run(state)?;
         let catalog = state.engine()?.catalog();
         let names = (0..trace.steps.len()).filter_map(|at| name_at(catalog, &trace.steps, at));
         let endings = trace.beam.iter().map(|node| ending(catalog, &trace.beam, node)).collect();
-        Ok(Illustrated { names: names.collect(), endings, trace })
+        Ok(Json(Illustrated { names: names.collect(), endings, trace }))
     }
 }
 

@@ -63,7 +63,7 @@ impl Coder {
             });
             coder.answered.notify();
             if engine_ready() {
-                coder.schedule();
+                coder.schedule(&coder.lines.read_untracked());
             }
         });
         coder
@@ -75,14 +75,16 @@ impl Coder {
             .take(MAX_LINES + 1)
             .map(|(number, text)| Line { number, text: text.into() })
             .collect();
-        self.too_many.set(lines.len() > MAX_LINES);
-        if lines.len() > MAX_LINES {
+        let too_many = lines.len() > MAX_LINES;
+        if too_many {
             lines.clear();
         }
-        self.lines.set(lines);
+        // The request goes out first, so that the worker runs while the view follows.
         if untrack(engine_ready) {
-            self.schedule();
+            self.schedule(&lines);
         }
+        self.too_many.maybe_update(|shown| std::mem::replace(shown, too_many) != too_many);
+        self.lines.set(lines);
     }
 
     /// Reads the answers so far, and follows later ones.
@@ -103,8 +105,7 @@ impl Coder {
         });
     }
 
-    fn schedule(self) {
-        let lines = self.lines.read_untracked();
+    fn schedule(self, lines: &[Line]) {
         let mut work = self.work.write_value();
         let mut known = std::mem::take(&mut work.answers);
         let mut seen = HashSet::new();
@@ -162,7 +163,7 @@ async fn ask(texts: &[Arc<str>], in_batch: bool) -> Vec<Answer> {
     let request = Normalize::new(texts.iter().map(ToString::to_string).collect());
     let reply = if in_batch { workers::batch(request).await } else { workers::call(request).await };
     match reply {
-        Ok(records) => records.into_iter().map(|record| Ok(Arc::new(record))).collect(),
+        Ok(records) => records.0.into_iter().map(|record| Ok(Arc::new(record))).collect(),
         Err(failure) if texts.len() == 1 => vec![Err(failure)],
         Err(_) => {
             let mut answers = Vec::new();

@@ -42,8 +42,8 @@ pub fn ProceduresView() -> impl IntoView {
     };
     let read_editor = move || {
         if let Some(editor) = editor.get_untracked() {
-            copied.set(false);
             coder.set_text(&editor.value());
+            copied.set(false);
         }
     };
     let rewrite = move |change: &dyn Fn(String) -> String| {

@@ -2,7 +2,7 @@
 
 use super::coder::{Answer, Coder, Line};
 use crate::{
-    i18n::{t, tf},
+    i18n::{tf, tr},
     shell::open_trace,
     ui::{
         EntryName, FailureNotice, Icon, StatusBadge, copy_table, icon, mark_class, marked_text,
@@ -49,6 +49,7 @@ fn preview(text: &str) -> String {
     }
 }
 
+/// It is drawn again when the language changes, so it needs no effect for each of its words.
 fn coded(record: Arc<Record>) -> AnyView {
     let Record { status, confidence, reason, confirmed, .. } = *record;
     let spans: Vec<_> = record.entities.iter().map(|entity| &entity.spans[..]).collect();
@@ -59,43 +60,36 @@ fn coded(record: Arc<Record>) -> AnyView {
         .enumerate()
         .map(|(at, entity)| entity_view(&record.text, at, entity));
     let entities = entities.collect_view();
-    let trust = move || match (confirmed, status) {
-        (true, _) => Some(t("已人工确认", "Confirmed by you")().to_owned()),
+    let trust = match (confirmed, status) {
+        (true, _) => Some(tr("已人工确认", "Confirmed by you").to_owned()),
         (false, Status::NoMatch) => None,
         (false, _) => Some(percent(confidence)),
     };
-    let alternatives = (!record.alternatives.is_empty()).then(|| {
-        let count = record.alternatives.len();
-        view! {
-            <details class="alternatives" open=reason == Some(Reason::Unsure)>
-                <summary>{move || tf!("其他候选 {count}", "Alternatives {count}")}</summary>
-                <ul>{record.alternatives.iter().cloned().map(alternative_view).collect_view()}</ul>
-            </details>
-        }
-    });
+    let alternatives = (!record.alternatives.is_empty())
+        .then(|| alternatives_view(record.clone(), reason == Some(Reason::Unsure)));
     let copied: Vec<_> = record
         .entities
         .iter()
         .map(|entity| vec![entity.code.clone(), entity.name.clone()])
         .collect();
     let copy_button = (!copied.is_empty()).then(|| view! {
-        <button class="button quiet small" on:click=move |_| copy_table(&copied)>{icon(Icon::Copy)} {t("复制", "Copy")}</button>
+        <button class="button quiet small" on:click=move |_| copy_table(&copied)>{icon(Icon::Copy)} {tr("复制", "Copy")}</button>
     });
     let trace_button = (!matches!(reason, Some(Reason::Empty | Reason::TooLong))).then(|| view! {
         <button class="button quiet small open-trace" on:click=move |_| open_trace(&record.text)>
-            {icon(Icon::Branch)} {t("解码过程", "Trace")}
+            {icon(Icon::Branch)} {tr("解码过程", "Trace")}
         </button>
     });
     view! {
         <div class="result-top">
             <p class="result-text" lang="zh-CN">{text}</p>
             <p class="result-status">
-                <span class="number muted small" title=t("全部编码都正确的概率", "The probability that all the codes are right")>{trust}</span>
+                <span class="number muted small" title=tr("全部编码都正确的概率", "The probability that all the codes are right")>{trust}</span>
                 <StatusBadge status />
             </p>
         </div>
         <ul class="entities">{entities}</ul>
-        {reason.map(|reason| view! { <p class="result-reason" class:review=status == Status::Review>{move || reason_text(reason)}</p> })}
+        {reason.map(|reason| view! { <p class="result-reason" class:review=status == Status::Review>{reason_text(reason)}</p> })}
         <div class="result-foot">
             {alternatives}
             <div class="result-actions">{copy_button} {trace_button}</div>
@@ -112,16 +106,35 @@ fn entity_view(text: &str, at: usize, entity: &Entity) -> AnyView {
         .filter(|(position, _)| is_marked(position))
         .map(|(_, c)| c)
         .collect();
-    let source = move || (!marked.is_empty()).then(|| tf!("，对应“{marked}”", ", from “{marked}”"));
+    let source = (!marked.is_empty()).then(|| tf!("，对应“{marked}”", ", from “{marked}”"));
     view! {
         <li class="entity">
             <span class=format!("code {}", mark_class(at))>{code}</span> " "
             <span>
                 <EntryName name english />
                 <span class="visually-hidden">{source}</span>
-                {code_also.map(|hint| view! { <span class="code-also">{t("另编码：", "Code also: ")} {hint}</span> })}
+                {code_also.map(|hint| view! { <span class="code-also">{tr("另编码：", "Code also: ")} {hint}</span> })}
             </span>
         </li>
+    }
+    .into_any()
+}
+
+/// Most lists are never opened, so their rows are drawn only then.
+fn alternatives_view(record: Arc<Record>, starts_open: bool) -> AnyView {
+    let (count, is_open) = (record.alternatives.len(), RwSignal::new(starts_open));
+    let rows = move || {
+        is_open
+            .get()
+            .then(|| record.alternatives.iter().cloned().map(alternative_view).collect_view())
+    };
+    let follow =
+        move |event| is_open.set(event_target::<web_sys::Element>(&event).has_attribute("open"));
+    view! {
+        <details class="alternatives" prop:open=move || is_open.get() on:toggle=follow>
+            <summary>{tf!("其他候选 {count}", "Alternatives {count}")}</summary>
+            <ul>{rows}</ul>
+        </details>
     }
     .into_any()
 }
@@ -130,7 +143,7 @@ fn alternative_view(Alternative { code, name, english, score }: Alternative) -> 
     let copied = [vec![code.clone(), name.clone()]];
     view! {
         <li>
-            <button class="alternative" title=t("点击复制", "Click to copy") on:click=move |_| copy_table(&copied)>
+            <button class="alternative" title=tr("点击复制", "Click to copy") on:click=move |_| copy_table(&copied)>
                 <span class="code">{code}</span> " "
                 <EntryName name english /> " "
                 <span class="score" aria-hidden="true"><span style:width=format!("{:.0}%", score * 100.0)></span></span>

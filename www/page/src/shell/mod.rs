@@ -2,10 +2,12 @@
 
 mod leaving;
 mod navigation;
+mod rehearsal;
 mod startup;
 
 pub use leaving::{leave_without_warning, warn_before_leaving};
 pub use navigation::{Tab, current_tab, open_trace};
+pub use rehearsal::{end_rehearsal, is_laid_out};
 pub use startup::engine_ready;
 
 use crate::{
@@ -35,11 +37,12 @@ pub fn Shell() -> impl IntoView {
     let panel = move |tab: Tab| {
         // A view is built on its first visit and then only hidden, so its work survives.
         let visited = Memo::new(move |was: Option<&bool>| {
-            current_tab() == tab || was.copied().unwrap_or(tab == Tab::Procedures)
+            is_laid_out(tab) || was.copied().unwrap_or(tab == Tab::Procedures)
         });
         let content = move || visited.get().then(|| untrack(|| view_of(tab, offline)));
         view! {
-            <div class="tab-panel" id=format!("panel-{}", tab.slug()) hidden=move || current_tab() != tab>
+            <div class="tab-panel" id=format!("panel-{}", tab.slug()) hidden=move || !is_laid_out(tab)
+                class:offstage=move || current_tab() != tab>
                 {content}
             </div>
         }

@@ -78,6 +78,12 @@ pub fn open_trace(text: &str) {
     OPENER.set(button.map(|button| (untrack(current_tab), button)));
     TRACED.with(|traced| traced.set(text.to_owned()));
     let _ = location().set_hash(&Tab::Trace.address());
+    // The address reports its change a task later, and the worker can start now.
+    show(Tab::Trace);
+}
+
+fn show(tab: Tab) {
+    CURRENT.with(|current| current.maybe_update(|shown| std::mem::replace(shown, tab) != tab));
 }
 
 pub(super) fn traced_text() -> RwSignal<String> {
@@ -87,7 +93,7 @@ pub(super) fn traced_text() -> RwSignal<String> {
 pub(super) fn follow_address() {
     let on_change = |_: &_| {
         let tab = Tab::in_address();
-        CURRENT.with(|current| current.set(tab));
+        show(tab);
         // The tab is drawn by then.
         request_animation_frame(move || {
             match OPENER.with_borrow_mut(|opener| opener.take_if(|(from, _)| *from == tab)) {

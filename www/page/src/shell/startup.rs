@@ -1,6 +1,8 @@
 //! Starts the engine, and shows its download or its failure.
 
+use super::rehearsal;
 use crate::{host, i18n::t, ui::FailureNotice, workbench, workers};
+use futures::channel::oneshot;
 use guiyi_worker::{Failure, procedures::Normalize};
 use leptos::{prelude::*, task::spawn_local};
 
@@ -17,19 +19,26 @@ pub fn engine_ready() -> bool {
 #[component]
 pub(super) fn Startup(progress: Signal<f64>) -> impl IntoView {
     let failure = RwSignal::new(None::<Failure>);
+    let (loaded, on_loaded) = oneshot::channel::<()>();
+    let loaded = StoredValue::new(Some(loaded));
     let start = move || {
         failure.set(None);
         spawn_local(async move {
-            if let Err(error) = workers::call(Normalize::new(Vec::new())).await {
-                return failure.set(Some(error));
+            match workers::call(Normalize::new(Vec::new())).await {
+                // Dropping the sender wakes its receiver.
+                Ok(_) => loaded.set_value(None),
+                Err(error) => failure.set(Some(error)),
             }
-            workbench::restore().await;
-            READY.with(|ready| ready.set(true));
-            let _ = gloo::utils::document_element().set_attribute("data-engine", "ready");
-            host::load_the_rest();
         });
     };
     start();
+    spawn_local(async {
+        workbench::restore(on_loaded).await;
+        READY.with(|ready| ready.set(true));
+        let _ = gloo::utils::document_element().set_attribute("data-engine", "ready");
+        host::load_the_rest();
+        rehearsal::schedule();
+    });
     move || {
         match failure.get() {
         Some(failure) => view! {

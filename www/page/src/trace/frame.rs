@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     i18n::{t, tf},
-    shell::{Tab, current_tab},
+    shell::{Tab, is_laid_out},
     ui::{Icon, download, icon},
 };
 use leptos::{ev, html::Div, prelude::*};
@@ -88,7 +88,7 @@ fn width_of(frame: NodeRef<Div>) -> RwSignal<Option<f32>> {
     };
     window_event_listener(ev::resize, move |_| measure());
     Effect::new(move || {
-        if current_tab() == Tab::Trace {
+        if is_laid_out(Tab::Trace) {
             request_animation_frame(measure);
         }
     });

@@ -2,7 +2,7 @@
 
 use super::{run::Run, tour};
 use crate::{
-    shell::{Tab, current_tab, engine_ready},
+    shell::{Tab, current_tab, end_rehearsal, engine_ready, is_laid_out},
     workers,
 };
 use gloo::timers::callback::{Interval, Timeout};
@@ -77,10 +77,11 @@ impl Tracer {
             }
         });
         let latest = StoredValue::new(0_u32);
+        let is_drawn = Memo::new(|_| engine_ready() && is_laid_out(Tab::Trace));
         Effect::new(move || {
             let (query, pinned) = (self.query.get(), self.pinned.get());
             latest.update_value(|latest| *latest += 1);
-            if !engine_ready() || current_tab() != Tab::Trace {
+            if !is_drawn.get() {
                 return self.playing.set(false);
             }
             let own = latest.get_value();
@@ -115,11 +116,19 @@ impl Tracer {
         self.baseline.set(baseline.map(Arc::new));
         self.busy.set(false);
         if !self.painted.get_untracked() {
-            // A timer that is set in a frame runs once that frame is painted.
-            request_animation_frame(move || {
-                Timeout::new(0, move || self.painted.set(true)).forget();
+            after_paint(move || {
+                self.painted.set(true);
+                after_paint(move || self.clear_rehearsal());
             });
         }
+    }
+
+    fn clear_rehearsal(self) {
+        if untrack(|| is_laid_out(Tab::Trace) && current_tab() != Tab::Trace) {
+            self.run.set(None);
+            self.painted.set(false);
+        }
+        end_rehearsal();
     }
 
     fn keep_time(self) {
@@ -178,11 +187,16 @@ impl Tracer {
 /// The run of `query` and, if they differ, that of the `pinned` options.
 async fn runs(query: Explain, pinned: Options) -> Result<(Run, Option<Run>), Failure> {
     let run = async |query: Explain| {
-        workers::call(Illustrate(query.clone())).await.map(|reply| Run::new(query, reply))
+        workers::call(Illustrate(query.clone())).await.map(|reply| Run::new(query, reply.0))
     };
     let other = Explain { text: query.text.clone(), options: pinned };
     let baseline = if other == query { None } else { Some(run(other).await?) };
     Ok((run(query).await?, baseline))
+}
+
+/// A timer that is set in a frame runs once that frame is painted.
+fn after_paint(work: impl FnOnce() + 'static) {
+    request_animation_frame(move || drop(Timeout::new(0, work).forget()));
 }
 
 fn prefers_reduced_motion() -> bool {

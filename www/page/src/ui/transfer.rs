@@ -7,6 +7,7 @@ use gloo::{
     file::{Blob, ObjectUrl},
     timers::callback::Timeout,
 };
+use guiyi::table::inert;
 use leptos::prelude::*;
 use wasm_bindgen::{JsCast, UnwrapThrowExt};
 use web_sys::{ClipboardEvent, HtmlAnchorElement, HtmlDocument};
@@ -34,7 +35,8 @@ pub fn copy_table(rows: &[Vec<String>]) {
 /// Text from a user's catalog, in a form that is one cell and no formula.
 fn plain_cell(text: &str) -> String {
     let text = text.trim().replace(['\t', '\r', '\n'], " ");
-    if text.starts_with(['=', '+', '-', '@', '"']) { format!("'{text}") } else { text }
+    // A pasted cell that opens with a quotation mark would swallow the cells after it.
+    if text.starts_with('"') { format!("'{text}") } else { inert(&text).into_owned() }
 }
 
 fn copy_as(forms: Vec<(&'static str, String)>) {

@@ -44,8 +44,8 @@ async fn configure(file: Option<&File>) -> Result<(), Problem> {
     Ok(())
 }
 
-pub(super) async fn restore() {
-    if let Some(file) = storage::get::<File>(Slot::Catalog).await
+pub(super) async fn restore(stored: Option<File>) {
+    if let Some(file) = stored
         && let Err(Problem { chinese, english }) = configure(Some(&file)).await
     {
         DESK.storage_trouble.set(Some(Problem::new(

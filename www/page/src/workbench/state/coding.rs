@@ -1,13 +1,13 @@
 //! Coding the queue's texts on the pool of workers.
 
-use super::{DESK, change_queue, decisions, review, with_queue};
+use super::{DESK, change_queue, decisions, next_frame, review, with_queue};
 use crate::workers;
-use futures::{StreamExt, stream};
+use futures::{FutureExt, StreamExt, stream};
 use guiyi::review::Item;
 use guiyi_worker::{procedures::Normalize, workbench::Problem};
 use js_sys::Date;
 use leptos::{prelude::*, task::spawn_local};
-use std::cell::Cell;
+use std::{cell::Cell, pin::pin};
 
 /// Small enough that the first rows show at once, and that a cancel is quick.
 const BATCH: usize = 32;
@@ -65,13 +65,17 @@ async fn code(run: u32, wanted: &[usize]) -> Result<(), Problem> {
     if DESK.tally.get_untracked().all > 0 {
         decisions::sync().await?;
     }
-    let batches = wanted.chunks(BATCH).take_while(|_| LATEST_RUN.get() == run);
-    let requests = batches.map(|batch| workers::batch(request(batch)));
+    let mut batches = wanted.chunks(BATCH).take_while(|_| LATEST_RUN.get() == run);
+    // The first rows come from the worker that is already warm, and are drawn before the others
+    // take every core.
+    let first = stream::iter(batches.next()).then(|batch| workers::call(request(batch)));
+    let requests = stream::iter(batches).map(|batch| workers::batch(request(batch)));
     // Twice the workers, so that none waits for the page to send more.
-    let mut replies = stream::iter(requests).buffer_unordered(2 * workers::batch_size());
+    let rest = requests.buffer_unordered(2 * workers::batch_size());
+    let mut replies = pin!(first.chain(next_frame().map(|()| rest).flatten_stream()));
     let (began, mut sorted) = (Date::now(), 0.0);
     while let Some(records) = replies.next().await.filter(|_| LATEST_RUN.get() == run) {
-        let (records, now) = (records?, Date::now());
+        let (records, now) = (records?.0, Date::now());
         DESK.progress.update(|progress| {
             progress.done += records.len();
             let left =
@@ -92,7 +96,7 @@ pub(super) async fn recode_echoes() -> Result<(), Problem> {
     let is_echo = |item: &Item| item.record.as_ref().is_some_and(|record| record.confirmed);
     let (run, echoes) = (LATEST_RUN.get(), select(|item| item.decision.is_none() && is_echo(item)));
     for batch in echoes.chunks(BATCH).take_while(|_| LATEST_RUN.get() == run) {
-        let records = workers::call(request(batch)).await?;
+        let records = workers::call(request(batch)).await?.0;
         if LATEST_RUN.get() == run {
             change_queue(|queue| records.into_iter().for_each(|record| queue.set_record(record)));
         }

@@ -8,7 +8,7 @@ pub mod review;
 pub mod storage;
 pub mod table;
 
-use futures::channel::oneshot;
+use futures::{channel::oneshot, future::select};
 use gloo::timers::future::TimeoutFuture;
 use guiyi::review::{History, Mapping, Queue};
 use guiyi_worker::{Bytes, workbench::Problem};
@@ -99,6 +99,17 @@ async fn breathe() {
     }
 }
 
+/// Waits until the browser has drawn what there is, or has had the time to.
+async fn next_frame() {
+    if !document().hidden() {
+        let (drawn, wait) = oneshot::channel();
+        request_animation_frame(move || drawn.send(()).unwrap_or_default());
+        // A tab that is hidden meanwhile draws no frame.
+        select(wait, TimeoutFuture::new(100)).await;
+        breathe().await;
+    }
+}
+
 /// Reads a worker's JSON Lines without holding up a frame.
 async fn parse_lines<T: DeserializeOwned>(bytes: &[u8]) -> Result<Vec<T>, Problem> {
     let mut values = Vec::new();
@@ -112,13 +123,16 @@ async fn parse_lines<T: DeserializeOwned>(bytes: &[u8]) -> Result<Vec<T>, Proble
 }
 
 /// Puts what is stored to use. `ready` is dropped once the engine's answers can be trusted.
-pub fn restore(ready: oneshot::Sender<()>) {
+pub fn restore(loaded: impl Future + 'static, ready: oneshot::Sender<()>) {
     run(("正在准备…", "Getting ready…"), async move {
         decisions::follow_other_tabs();
-        let stored = decisions::load().await;
-        catalogs::restore().await;
+        let catalog = storage::get(storage::Slot::Catalog);
+        let (stored, catalog, _) = futures::join!(decisions::load(), catalog, loaded);
+        catalogs::restore(catalog).await;
         // Most visits have nothing learned, and need not wait for the page's copy of the catalog.
         let ready = stored.iter().next().is_some().then_some(ready);
+        // What the user has typed meanwhile goes to the worker first.
+        breathe().await;
         catalogs::adopt(stored).await?;
         drop(ready);
         catalogs::restore_mapping().await;

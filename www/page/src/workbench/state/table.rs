@@ -1,7 +1,7 @@
 //! The open table: opening it, keeping it on this machine, and exporting it.
 
 use super::{
-    DESK, File, SLICE, breathe, change_queue, coding, parse_lines, review, run,
+    DESK, File, SLICE, breathe, change_queue, coding, next_frame, parse_lines, review, run,
     storage::{self, Slot},
     with_queue,
 };
@@ -95,6 +95,8 @@ async fn open(source: Source, is_kept: bool) -> Result<(), Problem> {
     }
     let outline = Arc::new(opened.outline);
     DESK.table.set(Some(Table { source, outline, is_kept, has_new_work: false }));
+    // The desk and its rows are each most of a frame's work.
+    next_frame().await;
     review::reset();
     coding::resume();
     Ok(())
