@@ -107,6 +107,22 @@ impl Layout {
         Self { header, columns: columns.collect() }
     }
 
+    /// Whether a row holds more than rules such as `----` or, below the header, units such as `(岁)`.
+    pub(super) fn has_values(&self, sheet: &Sheet, row: usize) -> bool {
+        let may_be_list = self.header.is_none_or(|header| sheet.rows[header].len() == 1);
+        let is_value = |(at, cell): (usize, &String)| {
+            let is_unit = row == self.first_row()
+                && self.columns.iter().all(|column| column.text != at)
+                && cell.trim_start().starts_with(['(', '（', '[']);
+            cell.contains(char::is_alphanumeric) && !is_unit
+        };
+        match may_be_list {
+            // In a list, a dash is somebody's answer.
+            true => filled(sheet, row) > 0,
+            false => sheet.rows[row].iter().enumerate().any(is_value),
+        }
+    }
+
     /// The first row below the header.
     pub fn first_row(&self) -> usize {
         self.header.map_or(0, |row| row + 1)
@@ -118,7 +134,7 @@ pub(super) fn top_rows(sheet: &Sheet) -> impl Iterator<Item = usize> {
     (0..sheet.rows.len()).filter(|row| filled(sheet, *row) > 0).take(HEADER_ROWS)
 }
 
-pub(super) fn filled(sheet: &Sheet, row: usize) -> usize {
+fn filled(sheet: &Sheet, row: usize) -> usize {
     sheet.rows[row].iter().filter(|cell| !cell.trim().is_empty()).count()
 }
 

@@ -2,7 +2,7 @@
 
 use super::{
     Column, Layout,
-    columns::{filled, is_blank, top_rows},
+    columns::{is_blank, top_rows},
     titles::plain,
 };
 use crate::table::{self, Sheet, column_letters};
@@ -194,13 +194,13 @@ impl Import {
     }
 
     /// The cells of one row that a record is owed for: the first text column's and any other that
-    /// is filled. An empty row, a total or a repeated header has none.
+    /// is filled. An empty row, a total, a repeated header or a row of rules or units has none.
     pub fn row_cells(&self, at: usize, row: usize) -> impl Iterator<Item = Cell<'_>> {
         let (sheet, layout) = (&self.sheets[at], &self.layouts[at]);
         let is_header = layout.header.is_some_and(|header| sheet.rows[header] == sheet.rows[row]);
         let is_total = ["合计", "总计", "Total"].contains(&sheet.cell(row, 0).trim());
         let is_data =
-            row >= layout.first_row() && !is_header && !is_total && filled(sheet, row) > 0;
+            row >= layout.first_row() && !is_header && !is_total && layout.has_values(sheet, row);
         let columns = layout.columns.iter().enumerate().filter(move |_| is_data);
         columns.filter_map(move |(position, &column)| {
             let text = sheet.cell(row, column.text);

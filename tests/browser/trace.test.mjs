@@ -154,3 +154,58 @@ for (const [name, options] of Object.entries({
     }
   });
 }
+
+/** 13,000 entries, of which 1,500 with long names are in category 39. Real ones reach about 700. */
+function crowdedCatalog() {
+  const character = (number) => String.fromCodePoint(0x4e00 + number);
+  const row = (_, at) => {
+    const category = at < 1500 ? 39 : at % 100;
+    const name = `${character(at % 150)}动脉${character(Math.floor(at / 150))}血管内覆膜支架置入修补术`;
+    return `${String(category).padStart(2, "0")}.${String(at).padStart(4, "0")}x001 ${name}`;
+  };
+  return Array.from({ length: 13_000 }, row).join("\n");
+}
+
+/** In the page: the texts of a drawing that leave it, or that lie over another. */
+function illegibleTexts(drawing) {
+  const frame = drawing.getBoundingClientRect();
+  const texts = [...drawing.querySelectorAll("text")].filter((text) => text.textContent);
+  const boxes = texts.map((text) => text.getBoundingClientRect());
+  // A text's box is taller than its ink.
+  const overlap = (a, b) =>
+    Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1 &&
+    Math.abs(a.top + a.bottom - b.top - b.bottom) / 2 < 10;
+  const isIllegible = (box) =>
+    box.left < frame.left - 1 ||
+    box.right > frame.right + 1 ||
+    boxes.some((other) => other !== box && overlap(box, other));
+  return texts.filter((_, at) => isIllegible(boxes[at])).map((text) => text.textContent);
+}
+
+for (const [name, options] of Object.entries({ wide: {}, narrow: { viewport: PHONE } })) {
+  test(`the trie of a crowded category stays legible at every step: ${name}`, async (t) => {
+    const page = await openTrace(t, options);
+    await page.click("#catalog");
+    const file = { name: "crowded.txt", mimeType: "", buffer: Buffer.from(crowdedCatalog()) };
+    await page.setInputFiles("#catalog-file", file);
+    await page.waitForSelector('#catalog-facts:has-text("crowded.txt")');
+    await page.keyboard.press("Escape");
+    await decoded(page, () => page.fill("#trace-text", "主动脉覆膜支架置入术"));
+    await force(page, 1, /^39 /);
+    assert.match(await page.textContent("#trace-trie .tr-drawing"), /1595 names/);
+    const last = Number(await page.getAttribute("#trace-scrubber", "max"));
+    for (let step = 1; step <= last; step++) {
+      await page.fill("#trace-scrubber", String(step));
+      assert.deepEqual(await page.$eval("#trace-trie .tr-drawing", illegibleTexts), [], `${step}`);
+    }
+  });
+}
+
+test("the view's rehearsal is never seen, and leaves no figure behind", async (t) => {
+  const page = await open(t);
+  await page.waitForSelector("#panel-trace[hidden] #trace", { state: "attached" });
+  assert.equal(await page.locator("#trace .tr-drawing, #trace .code").count(), 0);
+  assert.equal(await page.evaluate(() => document.activeElement.id), "mentions");
+  await decoded(page, () => page.click('header a[href="#/trace"]'));
+  await page.waitForSelector("#trace-ranking .tr-drawing");
+});

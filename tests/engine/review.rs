@@ -90,6 +90,13 @@ fn finds_the_procedure_columns() {
 }
 
 #[test]
+fn rules_and_units_get_no_record_and_a_patient_without_a_procedure_does() {
+    let file = "```\n号,年龄,手术名称\n,(岁),-\n---,---,---\n1,40,甲术\n2,(不详),\n```";
+    let import = Import::read(file.as_bytes()).unwrap();
+    assert_eq!(import.cells().map(|cell| cell.text).collect::<Vec<_>>(), ["甲术", ""]);
+}
+
+#[test]
 fn identical_texts_are_one_row_and_the_least_sure_come_first() {
     let queue = queue();
     assert_eq!(queue.items()[0].group.places, ["A2", "A4"]);

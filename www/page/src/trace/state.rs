@@ -120,6 +120,8 @@ impl Tracer {
                 self.painted.set(true);
                 after_paint(move || self.clear_rehearsal());
             });
+        } else {
+            end_rehearsal();
         }
     }
 

@@ -136,6 +136,7 @@ struct Ahead<'a> {
     trunk: f32,
     /// The x where the codes start.
     notes: f32,
+    has_codes: bool,
     width: f32,
 }
 
@@ -151,12 +152,15 @@ impl<'a> Ahead<'a> {
             && width > 560.0
             && outline.lines.iter().any(|line| line.english.is_some());
         let codes = outline.lines.iter().map(|line| line.code.len()).max().unwrap_or(0) as f32;
+        // On a phone, long codes would leave room for only two characters of each name.
+        let has_codes = width > 420.0 || codes <= 5.0;
+        let codes = if has_codes { codes } else { 0.0 };
         let notes = width - codes * 7.5 - if has_glosses { width * 0.33 } else { 2.0 };
         let longest =
             outline.lines.iter().map(|line| width_of(&line.rest, FONT)).fold(0.0, f32::max);
         let trunk = (notes - BOUGH - longest - 8.0 * JOINT).clamp(6.0, here);
         let trunk = if here - trunk < 24.0 { here } else { trunk };
-        Self { run, at, outline, lines, here, trunk, notes, width }
+        Self { run, at, outline, lines, here, trunk, notes, has_codes, width }
     }
 
     fn shapes(&self) -> Vec<Shape> {
@@ -211,7 +215,7 @@ impl<'a> Ahead<'a> {
             (from, depth) = ((centre.0 + 13.0, y), 1);
             joints.push(from);
         }
-        let (limit, mut is_cut) = (self.notes - 34.0, false);
+        let (limit, mut is_cut) = (self.notes - 44.0, false);
         // An edge to another row leaves from the middle of the joint.
         let joined = |from: Point, to: Point| {
             elbow(edge, if from.1 == y { from } else { (from.0 + 6.0, from.1) }, to)
@@ -325,10 +329,11 @@ impl<'a> Ahead<'a> {
     fn note(&self, entry: &Line, (end, y): Point) -> Shape {
         let more = if entry.more > 0 { format!("+{}", entry.more) } else { String::new() };
         let leader = (end + 8.0 + width_of(&more, 11.0)).min(self.notes - 6.0);
-        let mut shapes = vec![
-            line("stroke dotted faint", (leader, y), (self.notes - 6.0, y)),
-            text("code small", (self.notes, y), &entry.code),
-        ];
+        let mut shapes = Vec::new();
+        if self.has_codes {
+            shapes.push(line("stroke dotted faint", (leader, y), (self.notes - 6.0, y)));
+            shapes.push(text("code small", (self.notes, y), &entry.code));
+        }
         if entry.more > 0 {
             shapes.push(text("muted tiny halo", (end + 4.0, y), more));
         }
