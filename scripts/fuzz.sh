@@ -9,6 +9,7 @@ cp Cargo.lock fuzz/Cargo.lock
 for target in $(cargo fuzz list); do
   mkdir -p "fuzz/corpus/$target"
   # The parsers are safe Rust, so they need no sanitizer, and so no nightly compiler.
-  cargo fuzz run --sanitizer none "$@" "$target" "fuzz/corpus/$target" fuzz/seeds -- \
-    -max_total_time="${FUZZ_SECONDS:-60}" -max_len=2048
+  cargo fuzz run --sanitizer none "$@" "$target" "fuzz/corpus/$target" \
+    fuzz/seeds tests/engine/workbooks -- \
+    -max_total_time="${FUZZ_SECONDS:-60}" -max_len=8192
 done
