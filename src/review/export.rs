@@ -92,6 +92,11 @@ type Answers = FxHashMap<String, Answer>;
 impl Export<'_> {
     /// Every sheet as a workbook, with results beside those that were coded.
     pub fn xlsx(&self, import: &Import, answers: &Answers) -> Result<Vec<u8>, table::Error> {
+        self.workbook(import, answers)?.finish()
+    }
+
+    /// The same before it is packed, which takes much memory: a caller can free the inputs first.
+    pub fn workbook(&self, import: &Import, answers: &Answers) -> Result<XlsxWriter, table::Error> {
         let mut writer = XlsxWriter::default();
         for (at, (sheet, layout)) in import.sheets().enumerate() {
             writer.sheet(&sheet.name);
@@ -113,7 +118,7 @@ impl Export<'_> {
                 }
             }
         }
-        writer.finish()
+        Ok(writer)
     }
 
     /// The coded sheets as CSV, one below the other. Sheets with the same titles share a header.

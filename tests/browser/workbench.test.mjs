@@ -207,6 +207,17 @@ test("a table may be dropped anywhere on the page, or pasted", async (t) => {
   await page.waitForSelector("#current-text:has-text('甲式手术')");
 });
 
+test("idle batch workers are stopped, and an export starts one again", async (t) => {
+  const page = await open(t, { tab: "workbench" });
+  const started = page.waitForEvent("worker");
+  await page.click("#example-table");
+  await (await started).waitForEvent("close");
+  assert.equal(page.workers().length, 1);
+  await page.selectOption("#export-format", "csv");
+  const { bytes } = await saved(page, () => page.click("#export-table"));
+  assert.match(bytes.toString(), /13\.41/);
+});
+
 test("coding can be stopped and resumed", async (t) => {
   const page = await open(t, { tab: "workbench" });
   await pick(page, "#table-file", "长.txt", numbered(5_000));

@@ -19,19 +19,25 @@ class Lane {
   #applied = new WeakSet<Job>();
   #whole = false;
   #closed = false;
+  #idle: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
     private readonly supplier: Supplier,
     private readonly settings: Map<string, Job>,
+    private readonly idleSeconds?: number,
   ) {}
 
   /** Runs `job` after those before it. A setting that succeeds is kept for every lane. */
   enqueue(job: Job, isSetting = false): Promise<unknown> {
     this.pending += 1;
+    clearTimeout(this.#idle);
     const done = this.#queue
       .then(() => this.#runWithRestarts(job, isSetting))
       .finally(() => {
         this.pending -= 1;
+        if (this.pending === 0 && this.idleSeconds) {
+          this.#idle = setTimeout(() => this.#discardWorker(), this.idleSeconds * 1000);
+        }
       });
     this.#queue = done.catch(() => {});
     return done;
@@ -92,13 +98,15 @@ export class Pool {
   readonly #main: Lane;
   readonly #batch: Lane[];
 
+  /** WebAssembly never gives memory back, so batch workers may be stopped after `idleSeconds`. */
   constructor(
     supplier: Supplier,
     readonly size: number,
+    idleSeconds?: number,
   ) {
     const settings = new Map<string, Job>();
     this.#main = new Lane(supplier, settings);
-    this.#batch = Array.from({ length: size }, () => new Lane(supplier, settings));
+    this.#batch = Array.from({ length: size }, () => new Lane(supplier, settings, idleSeconds));
   }
 
   call(job: Job): Promise<unknown> {

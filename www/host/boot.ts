@@ -14,6 +14,7 @@ const FIRST_ENGINE = release.embedded || hasOfflineCopy() ? "engine" : "starter"
 const FIRST_LOAD = ["page", FIRST_ENGINE, "procedures"];
 /** Each worker holds its own engine, so more would cost memory for little speed. */
 const MAX_BATCH_WORKERS = 6;
+const BATCH_IDLE_SECONDS = 5;
 const RETRY_MS = 15_000;
 /** The other assets wait this long, so as not to compete with the first code. */
 const FIRST_CODE_MS = 500;
@@ -72,7 +73,7 @@ function startPool(): Pool {
   const launch = { starter: launcher("starter"), engine: launcher("engine") };
   const start = (whole: boolean) => launch[whole || isLoaded("engine") ? "engine" : FIRST_ENGINE]();
   const size = Math.min(navigator.hardwareConcurrency || 2, MAX_BATCH_WORKERS);
-  const pool = new Pool({ start, asset: loadAsset }, size);
+  const pool = new Pool({ start, asset: loadAsset }, size, BATCH_IDLE_SECONDS);
   // The worker loads its model while the page mounts. The page repeats this and shows any failure.
   pool.call({ name: "normalize", request: { texts: [] }, patienceSeconds: 20 }).catch(() => {});
   return pool;

@@ -141,16 +141,19 @@ pub struct ExportTable {
 }
 
 impl ExportTable {
-    fn write(&self, catalog: &Catalog) -> Result<Bytes, Problem> {
+    fn write(self, catalog: &Catalog) -> Result<Bytes, Problem> {
         let import = self.table.import()?;
         let answers =
             serde_json::Deserializer::from_slice(&self.answers).into_iter::<(String, Answer)>();
         let answers = answers.collect::<Result<_, _>>().map_err(Failure::from)?;
+        drop((self.table, self.answers));
         let mapping = self.mapping.as_ref().map(|bytes| Mapping::from_file(bytes)).transpose()?;
-        let Self { shape, wording, .. } = *self;
+        let Self { shape, wording, .. } = self;
         let export = Export { catalog, mapping: mapping.as_ref(), shape, wording };
         if !self.as_csv {
-            return Ok(export.xlsx(&import, &answers)?.into());
+            let workbook = export.workbook(&import, &answers)?;
+            drop((import, answers));
+            return Ok(workbook.finish()?.into());
         }
         let mut bytes = Vec::new();
         export.csv(&import, &answers, &mut bytes).map_err(Failure::from)?;

@@ -11,11 +11,16 @@ use crate::{
     workers,
 };
 use guiyi::review::{Group, Shape, Wording};
-use guiyi_worker::workbench::{ExportTable, OpenTable, Outline, Problem};
+use guiyi_worker::{
+    procedures::Normalize,
+    workbench::{ExportTable, OpenTable, Outline, Problem},
+};
 use leptos::{prelude::*, task::spawn_local};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
+/// Room for one text and its answer, so that an export seldom has to move them all.
+const ANSWER_BYTES: usize = 256;
 const READING: (&str, &str) = ("正在读取表格…", "Reading the table…");
 
 /// All that it takes to open a table again.
@@ -138,8 +143,11 @@ pub fn keep(is_wanted: bool) {
 pub fn export(as_csv: bool, shape: Shape) {
     run(("正在导出…", "Exporting…"), async move {
         let Some(Table { source, .. }) = current() else { return Ok(()) };
-        let mut answers = Vec::new();
-        for start in (0..with_queue(|queue| queue.items().len())).step_by(2 * SLICE) {
+        // A worker that lacked its model would have the whole export sent twice.
+        workers::batch(Normalize::new(Vec::new())).await?;
+        let count = with_queue(|queue| queue.items().len());
+        let mut answers = Vec::with_capacity(count * ANSWER_BYTES);
+        for start in (0..count).step_by(2 * SLICE) {
             with_queue(|queue| {
                 for item in queue.items()[start..].iter().take(2 * SLICE) {
                     if let Some(answer) = item.answer() {
