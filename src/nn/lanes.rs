@@ -5,9 +5,13 @@ use wide::{bytemuck::cast, f32x4, i16x8, i32x4};
 /// A vector of 32-bit sums, each fed by a pair of 16-bit products.
 pub trait Lanes: Copy {
     const COUNT: usize;
-    /// Widens the first `2 * COUNT` weights.
-    fn load(weights: &[i8]) -> Self;
-    /// Repeats two 16-bit activations.
+    /// Loads the first `2 * COUNT` words.
+    fn load(words: &[i16]) -> Self;
+    /// The signed high byte of each word.
+    fn high_bytes(self) -> Self;
+    /// Each sum less 256 times that of `other`, wrapping.
+    fn less_256_times(self, other: Self) -> Self;
+    /// Repeats a sum, or two 16-bit activations.
     fn splat(pair: i32) -> Self;
     fn add_products(self, a: Self, b: Self) -> Self;
     /// Adds each sum, times its own scale and `scale`, to the first `COUNT` of `output`.
@@ -24,13 +28,18 @@ impl Lanes for i32x4 {
     const COUNT: usize = 4;
 
     #[inline(always)]
-    fn load(weights: &[i8]) -> Self {
-        let weights: &[i8; 8] = weights.first_chunk().expect("panels are whole");
-        // SAFETY: this reads the eight bytes of `weights`, and needs no alignment.
-        #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-        return unsafe { std::arch::wasm32::i16x8_load_extend_i8x8(weights.as_ptr()) }.into();
-        #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
-        cast(weights.map(i16::from))
+    fn load(words: &[i16]) -> Self {
+        cast::<[i16; 8], _>(*words.first_chunk().expect("panels are whole"))
+    }
+
+    #[inline(always)]
+    fn high_bytes(self) -> Self {
+        cast(cast::<_, i16x8>(self) >> 8)
+    }
+
+    #[inline(always)]
+    fn less_256_times(self, other: Self) -> Self {
+        self - (other << 8)
     }
 
     #[inline(always)]
@@ -54,7 +63,7 @@ impl Lanes for i32x4 {
 
 /// A module whose `run` does a job on one width of x86 vectors.
 macro_rules! x86_lanes {
-    ($module:ident, $feature:literal, $vector:ty, $load:ident, $widen:ident, $splat:ident, $products:ident, $add:ident) => {
+    ($module:ident, $feature:literal, $vector:ty, $right:ident, $left:ident, $subtract:ident, $splat:ident, $products:ident, $add:ident) => {
         #[cfg(target_arch = "x86_64")]
         mod $module {
             use std::arch::x86_64::*;
@@ -70,8 +79,18 @@ macro_rules! x86_lanes {
                 const COUNT: usize = size_of::<Self>() / 4;
 
                 #[inline(always)]
-                fn load(weights: &[i8]) -> Self {
-                    unsafe { $widen($load(weights[..2 * Self::COUNT].as_ptr().cast())) }
+                fn load(words: &[i16]) -> Self {
+                    unsafe { words[..2 * Self::COUNT].as_ptr().cast::<Self>().read_unaligned() }
+                }
+
+                #[inline(always)]
+                fn high_bytes(self) -> Self {
+                    unsafe { $right::<8>(self) }
+                }
+
+                #[inline(always)]
+                fn less_256_times(self, other: Self) -> Self {
+                    unsafe { $subtract(self, $left::<8>(other)) }
                 }
 
                 #[inline(always)]
@@ -103,8 +122,9 @@ x86_lanes!(
     avx2,
     "avx2",
     __m256i,
-    _mm_loadu_si128,
-    _mm256_cvtepi8_epi16,
+    _mm256_srai_epi16,
+    _mm256_slli_epi32,
+    _mm256_sub_epi32,
     _mm256_set1_epi32,
     _mm256_madd_epi16,
     _mm256_add_epi32
@@ -113,8 +133,9 @@ x86_lanes!(
     avx512,
     "avx512bw",
     __m512i,
-    _mm256_loadu_si256,
-    _mm512_cvtepi8_epi16,
+    _mm512_srai_epi16,
+    _mm512_slli_epi32,
+    _mm512_sub_epi32,
     _mm512_set1_epi32,
     _mm512_madd_epi16,
     _mm512_add_epi32
