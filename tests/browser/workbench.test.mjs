@@ -209,9 +209,14 @@ test("a table may be dropped anywhere on the page, or pasted", async (t) => {
 
 test("idle batch workers are stopped, and an export starts one again", async (t) => {
   const page = await open(t, { tab: "workbench" });
-  const started = page.waitForEvent("worker");
+  let started = 0;
+  page.on("worker", () => started++);
   await page.click("#example-table");
-  await (await started).waitForEvent("close");
+  await coded(page);
+  for (let waits = 0; page.workers().length > 1 && waits < 300; waits++) {
+    await page.waitForTimeout(100);
+  }
+  assert(started > 0);
   assert.equal(page.workers().length, 1);
   await page.selectOption("#export-format", "csv");
   const { bytes } = await saved(page, () => page.click("#export-table"));

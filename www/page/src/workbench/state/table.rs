@@ -100,10 +100,10 @@ async fn open(source: Source, is_kept: bool) -> Result<(), Problem> {
     }
     let outline = Arc::new(opened.outline);
     DESK.table.set(Some(Table { source, outline, is_kept, has_new_work: false }));
+    coding::resume();
     // The desk and its rows are each most of a frame's work.
     next_frame().await;
     review::reset();
-    coding::resume();
     Ok(())
 }
 

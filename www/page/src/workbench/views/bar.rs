@@ -33,10 +33,13 @@ pub fn FileFacts() -> impl IntoView {
         let (first, more) = (&chosen.next()?.title, chosen.count());
         Some(if more == 0 { first.clone() } else { format!("{first} +{more}") })
     };
-    let is_kept = || {
-        DESK.task.track();
-        DESK.table.read().as_ref().is_some_and(|table| table.is_kept)
-    };
+    let keep = NodeRef::<leptos::html::Input>::new();
+    // The user's tick stands while the table is being stored, and goes again if that failed.
+    Effect::new(move || {
+        if let Some(keep) = keep.get().filter(|_| DESK.task.read().is_none()) {
+            keep.set_checked(DESK.table.read().as_ref().is_some_and(|table| table.is_kept));
+        }
+    });
     view! {
         <div class="toolbar wb-facts">
             <strong class="wb-file-name">{|| DESK.table.read().as_ref().map(|table| table.source.file.name.clone())}</strong>
@@ -46,7 +49,7 @@ pub fn FileFacts() -> impl IntoView {
             </button>
             {storage::is_allowed().then(|| view! {
                 <label class="small wb-keep" title=t("表格会存在这个浏览器里，刷新后自动打开。确认记录总是会保存。", "Stores the table in this browser, so that it reopens. Decisions are always stored.")>
-                    <input id="keep-table" type="checkbox" prop:checked=is_kept on:change=|event| table::keep(event_target_checked(&event)) />
+                    <input id="keep-table" type="checkbox" node_ref=keep on:change=|event| table::keep(event_target_checked(&event)) />
                     {t("保留在本机", "Keep on this machine")}
                 </label>
             })}
