@@ -14,6 +14,7 @@ pub(crate) struct ConceptId(pub u32);
 /// Where a term comes from, most trusted first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema), schemars(rename = "TermSource"))]
 pub enum Source {
     /// The user's own list of terms.
     User,

@@ -29,6 +29,7 @@ const SETTLED_COUNT: u32 = 3;
 /// The rule that matched a mention to a term, strongest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema), schemars(rename = "LinkRule"))]
 pub enum Rule {
     /// The same words, apart from case, number, punctuation and stop words.
     Exact,

@@ -18,6 +18,7 @@ const MIN_LINK_PROBABILITY: f32 = 0.5;
 
 /// The diseases of one document.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema), schemars(rename = "DiseaseReport"))]
 pub struct Report {
     /// The document, unchanged.
     pub text: String,
@@ -55,6 +56,7 @@ impl Report {
 
 /// One place where a document names a disease.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema), schemars(rename = "DiseaseMention"))]
 pub struct Mention {
     /// Where it starts, in code points.
     pub start: usize,
@@ -81,6 +83,7 @@ pub struct Mention {
 
 /// A concept, and why a mention was linked to it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Link {
     /// A MeSH id, or the id that the user gave a term of their own.
     pub id: String,
