@@ -1,4 +1,6 @@
-import { spawnSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
+import { basename } from "node:path";
+import { BINDINGS } from "./bundle.mjs";
 
 /**
  * Builds the WebAssembly modules, if they are stale.
@@ -6,7 +8,9 @@ import { spawnSync } from "node:child_process";
  * @returns {{modules: string[], outDir: string}} the modules, and the `OUT_DIR` of the `guiyi` crate
  */
 export function buildModules(flags = []) {
-  const target = ["--release", "--target", "wasm32-unknown-unknown", "-p", "guiyi-page"];
+  // In one call, the packages share one build of their dependencies.
+  const packages = ["-p", "guiyi-page", "-p", "guiyi-worker"];
+  const target = ["--release", "--target", "wasm32-unknown-unknown", ...packages];
   const { status, stdout } = spawnSync(
     "cargo",
     ["build", ...target, "--message-format=json-render-diagnostics", ...flags],
@@ -22,4 +26,19 @@ export function buildModules(flags = []) {
     modules: messages.flatMap((message) => message.executable ?? []),
     outDir: messages.find((message) => /[\\/]guiyi-\w+[\\/]out$/.test(message.out_dir)).out_dir,
   };
+}
+
+/**
+ * Where the module that goes with the bindings of `module` is.
+ * @param {string} module
+ */
+export const boundPath = (module) => `${BINDINGS}/${basename(module, ".wasm")}_bg.wasm`;
+
+/**
+ * Writes a module's JavaScript bindings, and the module that goes with them.
+ * @param {string} module
+ */
+export function bind(module) {
+  const flags = ["--target=web", "--no-typescript", "--remove-name-section"];
+  execFileSync("wasm-bindgen", [...flags, "--out-dir", BINDINGS, module], { stdio: "inherit" });
 }

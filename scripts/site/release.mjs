@@ -1,9 +1,16 @@
-// Trunk's post-build hook: replaces the staged modules with the site.
+// Trunk's post-build hook: adds the workers to the staged page, and replaces it with the site.
+//
+// Trunk calls cargo once for each package, which would compile every dependency twice.
 
+import { execSync } from "node:child_process";
 import { cpSync, mkdirSync, rmSync } from "node:fs";
 import { assemble, readAssets } from "./assemble.mjs";
 import { BINDINGS } from "./bundle.mjs";
-import { buildModules } from "./cargo.mjs";
+import { bind, boundPath, buildModules } from "./cargo.mjs";
+
+/** A browser compiles each function on its first call, so large ones slow the start. */
+const SHRINK =
+  "-O2 --enable-simd --enable-bulk-memory --enable-nontrapping-float-to-int --one-caller-inline-max-function-size=30";
 
 const site = process.env.TRUNK_STAGING_DIR;
 if (!site) throw new Error("run this through `make site`");
@@ -11,4 +18,10 @@ rmSync(BINDINGS, { recursive: true, force: true });
 cpSync(site, BINDINGS, { recursive: true });
 rmSync(site, { recursive: true });
 mkdirSync(site);
-assemble({ data: readAssets(buildModules().outDir), site });
+const { modules, outDir } = buildModules();
+for (const worker of modules.filter((module) => !module.endsWith("guiyi-page.wasm"))) {
+  bind(worker);
+  // Through a shell, because on Windows npm installs wasm-opt as a batch file.
+  execSync(`wasm-opt ${SHRINK} ${boundPath(worker)} -o ${boundPath(worker)}`, { stdio: "inherit" });
+}
+assemble({ data: readAssets(outDir), site });

@@ -1,6 +1,6 @@
 // Modules that `scripts/site/bundle.mjs` resolves.
 
-/** wasm-bindgen's bindings of `www/page/src/bin/engine.rs`, or of the starter. */
+/** wasm-bindgen's bindings of `www/worker/src/bin/engine.rs`, or of the starter. */
 declare module "guiyi:engine" {
   export default function init(source: { module_or_path: WebAssembly.Module }): Promise<unknown>;
   export class Session {

@@ -10,6 +10,15 @@ export interface Supplier {
 
 /** How many workers may die on one job before the job is blamed. */
 const TRIES = 3;
+/** How many items of a long list go into one job. */
+const ITEMS_PER_JOB = 64;
+
+/** The settings in force: one job for each name and code system. */
+type Settings = ReadonlyMap<string, Job>;
+
+function settingKey({ name, request }: Job): string {
+  return `${name} ${(request as { system?: string }).system ?? ""}`;
+}
 
 /** One worker and its queue. The worker starts with the first job, and again after it dies. */
 class Lane {
@@ -23,16 +32,15 @@ class Lane {
 
   constructor(
     private readonly supplier: Supplier,
-    private readonly settings: Map<string, Job>,
     private readonly idleSeconds?: number,
   ) {}
 
-  /** Runs `job` after those before it. A setting that succeeds is kept for every lane. */
-  enqueue(job: Job, isSetting = false): Promise<unknown> {
+  /** Runs `job` after those before it, on a worker that has `settings`. */
+  enqueue(job: Job, settings: Promise<Settings>): Promise<unknown> {
     this.pending += 1;
     clearTimeout(this.#idle);
     const done = this.#queue
-      .then(() => this.#runWithRestarts(job, isSetting))
+      .then(async () => this.#runWithRestarts(job, await settings))
       .finally(() => {
         this.pending -= 1;
         if (this.pending === 0 && this.idleSeconds) {
@@ -54,15 +62,13 @@ class Lane {
     this.#applied = new WeakSet();
   }
 
-  async #runWithRestarts(job: Job, isSetting: boolean): Promise<unknown> {
+  async #runWithRestarts(job: Job, settings: Settings): Promise<unknown> {
     for (let attempt = 1; ; ) {
       try {
-        for (const setting of this.settings.values()) {
+        for (const setting of settings.values()) {
           if (!this.#applied.has(setting)) await this.#run(setting, attempt);
         }
-        const reply = await this.#run(job, attempt);
-        if (isSetting) this.settings.set(job.name, job);
-        return reply;
+        return await this.#run(job, attempt);
       } catch (error) {
         const kind = error instanceof GuiyiError && error.kind;
         if (kind === "unknown_request" && !this.#whole) this.#whole = true;
@@ -93,10 +99,14 @@ class Lane {
   }
 }
 
-/** A worker that answers the user at once, and `size` more for batches. */
+/**
+ * A worker that answers the user at once, and `size` more for batches. Whichever of them runs a
+ * job, it runs under the settings that were asked for before it, and under none that came later.
+ */
 export class Pool {
   readonly #main: Lane;
   readonly #batch: Lane[];
+  #settings: Promise<Settings> = Promise.resolve(new Map());
 
   /** WebAssembly never gives memory back, so batch workers may be stopped after `idleSeconds`. */
   constructor(
@@ -104,24 +114,41 @@ export class Pool {
     readonly size: number,
     idleSeconds?: number,
   ) {
-    const settings = new Map<string, Job>();
-    this.#main = new Lane(supplier, settings);
-    this.#batch = Array.from({ length: size }, () => new Lane(supplier, settings, idleSeconds));
+    this.#main = new Lane(supplier);
+    this.#batch = Array.from({ length: size }, () => new Lane(supplier, idleSeconds));
   }
 
   call(job: Job): Promise<unknown> {
-    return this.#main.enqueue(job);
+    return this.#main.enqueue(job, this.#settings);
   }
 
   /** Runs `job` on the batch worker with the least to do. */
   batch(job: Job): Promise<unknown> {
     const [idlest = this.#main] = [...this.#batch].sort((a, b) => a.pending - b.pending);
-    return idlest.enqueue(job);
+    return idlest.enqueue(job, this.#settings);
   }
 
-  /** Runs `job` on every worker, present and future, until one of the same name replaces it. */
+  /** Spreads a long list over the batch workers, and returns the replies in its order. */
+  batchAll<T>(items: readonly T[], jobFor: (slice: T[]) => Job): Promise<unknown[]> {
+    const replies = [];
+    for (let at = 0; at < items.length; at += ITEMS_PER_JOB) {
+      replies.push(this.batch(jobFor(items.slice(at, at + ITEMS_PER_JOB))));
+    }
+    return Promise.all(replies);
+  }
+
+  /**
+   * Runs `job` on every worker, present and future, until one of the same name and system replaces
+   * it. One that fails is not kept.
+   */
   configure(job: Job): Promise<unknown> {
-    return this.#main.enqueue(job, true);
+    const earlier = this.#settings;
+    const done = this.call(job);
+    this.#settings = done.then(
+      async () => new Map(await earlier).set(settingKey(job), job),
+      () => earlier,
+    );
+    return done;
   }
 
   close(): void {
