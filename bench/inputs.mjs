@@ -1,4 +1,4 @@
-// The texts that are timed: held-out ones from GUIYI_DATA, or else mentions from kb/phrases.
+// The texts that are timed: held-out ones from GUIYI_DATA, or else mentions from kb/procedures/phrases.
 
 import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
@@ -30,10 +30,10 @@ function allMentions() {
   if (heldOut.length > 0) {
     return { source: "Yidu-N7K test half", texts: heldOut.map((row) => row.split("\t")[0] ?? "") };
   }
-  const folder = join(ROOT, "kb/phrases");
+  const folder = join(ROOT, "kb/procedures/phrases");
   const rows = readdirSync(folder).flatMap((name) => linesOf(join(folder, name)));
   const texts = rows.flatMap((row) => row.split("\t")[1]?.split("|") ?? []);
-  return { source: "kb/phrases, which the model was trained on", texts };
+  return { source: "kb/procedures/phrases, which the model was trained on", texts };
 }
 
 const { source, texts } = allMentions();

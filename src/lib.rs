@@ -16,6 +16,7 @@
 pub mod catalog;
 #[cfg(feature = "cli")]
 pub mod cli;
+pub mod coder;
 pub mod disease;
 #[cfg(feature = "train")]
 pub mod eval;
@@ -23,6 +24,8 @@ pub mod nn;
 pub mod notes;
 pub mod procedure;
 pub mod review;
+pub mod search;
+pub mod system;
 pub mod table;
 pub mod tagger;
 pub mod text;
@@ -30,3 +33,6 @@ pub mod text;
 pub mod train;
 #[cfg(feature = "train")]
 mod whole_file;
+
+/// Every code system that ships with the crate. The first is the default.
+pub static SYSTEMS: [&system::System; 1] = [&procedure::SYSTEM];

@@ -6,6 +6,7 @@ import { GGMLQuantizationType, gguf } from "@huggingface/gguf";
 
 const BLOCK = 32;
 const SCALE_BYTES = 2;
+const CHECKSUM_BYTES = 4;
 
 /** @typedef {import("./graph.mjs").Matrix} Matrix */
 /** @typedef {{tokens: number, writable: number, codes: number}} Sizes */
@@ -22,9 +23,9 @@ function fromHalf(bits) {
  * @returns {Promise<Weights>}
  */
 export async function readWeights(path) {
-  const { metadata, tensorInfos, tensorDataOffset } = await gguf(path, { allowLocalFile: true });
+  const { tensorInfos, tensorDataOffset } = await gguf(path, { allowLocalFile: true });
   const file = readFileSync(path);
-  const description = /** @type {Record<string, unknown>} */ (metadata)["guiyi.description"];
+  const description = file.subarray(file.lastIndexOf(0, -CHECKSUM_BYTES - 1) + 1, -CHECKSUM_BYTES);
   /** @param {string} name */
   const matrix = (name) => {
     const tensor = tensorInfos.find((info) => info.name === name);

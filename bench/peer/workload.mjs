@@ -6,7 +6,7 @@ import { CLI } from "../product.mjs";
 /** @typedef {{ids: number[], positions: number[], roles: number[], sequences: {start: number, end: number}[]}} Tokens */
 /** @typedef {{mention: Tokens, rows: Tokens, parents: (number | null)[], batch_ends: number[], log_probabilities: (number | null)[]}} Decoding */
 /** @typedef {[row: number, probability: number] | null} Code */
-/** @typedef {{decodings: Decoding[], likeliest_code: Code, pairs: Tokens, pair_scores: number[]}} Workload as src/procedure/workload.rs writes it */
+/** @typedef {{decodings: Decoding[], likeliest_code: Code, pairs: Tokens, pair_scores: number[]}} Workload as src/coder/trace/workload.rs writes it */
 
 /** @typedef {[id: number, position: number, role: number]} Token rows of one embedding table */
 /**

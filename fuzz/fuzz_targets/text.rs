@@ -3,7 +3,7 @@
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    let cleaned = guiyi::text::clean(text);
+    let cleaned = guiyi::procedure::SYSTEM.clean(text);
     let length = text.chars().count();
     assert_eq!(cleaned.chars.len(), cleaned.origins.len());
     assert!(cleaned.origins.iter().all(|span| span.start < span.end && span.end <= length));

@@ -2,8 +2,10 @@
 //!
 //! Columns are found by what they hold, since many catalogs have no header.
 
-use super::{Catalog, Code, Entry, MAX_ENTRIES, MAX_NAME_CHARS};
+use super::{Catalog, Entry, MAX_ENTRIES, MAX_NAME_CHARS};
 use crate::{
+    procedure::SYSTEM,
+    system::System,
     table::{self, Place, Sheet},
     text::clean_name,
 };
@@ -73,7 +75,7 @@ fn list(faults: &[Fault]) -> String {
 
 impl Catalog {
     /// Reads a workbook or text file of codes and names, with or without a header.
-    pub fn from_file(bytes: &[u8]) -> Result<Self, Error> {
+    pub fn read(system: &'static System, bytes: &[u8]) -> Result<Self, Error> {
         let sheets = code_sheets(bytes)?;
         let mut found: Vec<_> =
             sheets.iter().filter_map(|sheet| Some((sheet, Columns::find(sheet)?))).collect();
@@ -98,7 +100,7 @@ impl Catalog {
                 entry.code_also = prefixes.find_map(|prefix| hints.get(prefix).cloned());
             }
         }
-        Ok(Self::new(entries)?)
+        Ok(Self::of(system, entries)?)
     }
 }
 
@@ -153,7 +155,7 @@ pub(crate) fn with_places(code: &str, places: usize) -> String {
 /// Whether a cell is a code with a point, which tells it from a serial number.
 pub(crate) fn is_dotted_code(cell: &str) -> bool {
     let code = with_leading_zero(&tidy_code(cell));
-    code.contains('.') && !code.ends_with('.') && Code::parse(&code).is_some()
+    code.contains('.') && !code.ends_with('.') && SYSTEM.code(&code).is_some()
 }
 
 /// Where a sheet keeps what.
@@ -208,7 +210,7 @@ impl Columns {
         let english = english.map(|found| found.0).filter(|english| *english != name);
         // Category headings such as `00` come before the first code with a point.
         let is_entry = |row: &usize| {
-            Code::parse(&with_leading_zero(&tidy_code(sheet.cell(*row, code)))).is_some()
+            SYSTEM.code(&with_leading_zero(&tidy_code(sheet.cell(*row, code)))).is_some()
         };
         let start = (0..dotted).find(is_entry).unwrap_or(dotted);
         Some(Self { start, code, extra_code, name, english, code_also })
@@ -222,7 +224,7 @@ impl Columns {
             let has_code = !sheet.cell(row, self.code).trim().is_empty();
             let column = self.extra_code.filter(|_| !has_code).unwrap_or(self.code);
             let (code, name) = (tidy_code(sheet.cell(row, column)), sheet.cell(row, self.name));
-            let (name, is_code) = (name.trim(), Code::parse(&with_leading_zero(&code)).is_some());
+            let (name, is_code) = (name.trim(), SYSTEM.code(&with_leading_zero(&code)).is_some());
             // Chapter titles, totals and repeated headers have no code, nor an attempt at one.
             let is_wordy = !code.is_ascii() && !name.is_empty();
             let is_remark = code.is_empty() || name.is_empty() || Some(&code) == title.as_ref();
@@ -243,7 +245,13 @@ impl Columns {
                     let english = self.english.map(|column| sheet.cell(row, column).trim());
                     let english = english.filter(|name| !name.is_empty()).map(str::to_owned);
                     let code_also = self.hint(sheet, row);
-                    entries.push(Entry { code, name: name.to_owned(), english, code_also });
+                    entries.push(Entry {
+                        code,
+                        name: name.to_owned(),
+                        english,
+                        code_also,
+                        ..Entry::default()
+                    });
                     rows.push((row, sheet.is_number(row, column)));
                     continue;
                 }
@@ -299,11 +307,11 @@ fn restore_zeros(entries: &mut [Entry], stored_as_number: impl Fn(usize) -> bool
         return damaged;
     }
     let is_extended = entries.iter().any(|entry| entry.code.len() > "51.23".len());
-    let standard = (!is_extended).then(Catalog::builtin);
+
     for at in &damaged {
         let code = &mut entries[*at].code;
         let padded = with_places(code, if is_extended { 4 } else { 2 });
-        if standard.as_ref().is_none_or(|standard| standard.find_code(&padded).is_some()) {
+        if is_extended || (SYSTEM.syntax.is_standard)(&padded) {
             *code = padded;
         }
     }
@@ -315,7 +323,7 @@ fn restore_zeros(entries: &mut [Entry], stored_as_number: impl Fn(usize) -> bool
 }
 
 fn is_code_range(cell: &str) -> bool {
-    cell.split_once('-').is_some_and(|(from, to)| Code::parse(from).and(Code::parse(to)).is_some())
+    cell.split_once('-').is_some_and(|(from, to)| SYSTEM.code(from).and(SYSTEM.code(to)).is_some())
 }
 
 fn shorten(cell: &str) -> String {

@@ -1,20 +1,21 @@
 //! Catalogs of codes and names, with a prefix tree for each category.
 
-mod code;
 pub mod file;
 pub mod outline;
 pub mod retrieval;
-pub mod search;
+
 mod trie;
 
-pub use code::Code;
 pub use trie::{NodeId, Trie};
 
-use crate::text::clean_name;
+use crate::{
+    system::{Category, Code, Parts, System},
+    text::clean_name,
+};
 use retrieval::Index;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
-use std::sync::OnceLock;
+use std::{ops::Range, sync::OnceLock};
 
 /// The most entries in a catalog. The largest in use has about 14,000.
 pub const MAX_ENTRIES: usize = 200_000;
@@ -32,8 +33,8 @@ pub enum Error {
     #[error("the catalog has {0} entries; the limit is {MAX_ENTRIES}")]
     TooLarge(usize),
     /// A code has the wrong shape.
-    #[error("{0:?} is not an ICD-9-CM-3 code")]
-    Code(String),
+    #[error("{0:?} is no code of {1}")]
+    Code(String, &'static str),
     /// The entry with this code has an empty or overlong name.
     #[error("the name of {0} must have 1 to {MAX_NAME_CHARS} characters")]
     Name(String),
@@ -50,6 +51,22 @@ pub struct Entry {
     pub english: Option<String>,
     /// The catalog's "code also" (另编码) hint.
     pub code_also: Option<String>,
+    /// Whether it is a grey code (灰码), which settlement refuses. It is never an answer.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub grey: bool,
+    /// The catalog's other columns, such as 手术级别.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub details: Vec<Detail>,
+}
+
+/// One of a catalog's other columns, for one entry.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+pub struct Detail {
+    /// The column's title.
+    pub title: String,
+    /// The entry's cell.
+    pub value: String,
 }
 
 /// An entry's position in its catalog.
@@ -66,6 +83,8 @@ impl EntryId {
 /// What is derived from an entry.
 #[derive(Debug)]
 struct Derived {
+    category: Category,
+    group: Code,
     code: Code,
     key: Vec<char>,
     heading: bool,
@@ -74,6 +93,8 @@ struct Derived {
 /// Entries sorted by code. Tries and the retrieval index are built when first used.
 #[derive(Debug)]
 pub struct Catalog {
+    system: &'static System,
+    style: usize,
     entries: Vec<Entry>,
     derived: Vec<Derived>,
     /// For each cleaned name, its most specific entry in each category that has it.
@@ -83,45 +104,46 @@ pub struct Catalog {
 }
 
 impl Catalog {
-    /// The built-in catalog: 3,882 codes of up to four digits, named in Chinese and English.
-    pub fn builtin() -> Self {
-        let rows = include_str!(concat!(env!("OUT_DIR"), "/catalog.tsv")).lines();
-        let entries = rows.map(|row| {
-            let mut cells = row.split('\t').map(str::to_owned);
-            let (code, name) = (cells.next().unwrap_or_default(), cells.next().unwrap_or_default());
-            Entry { code, name, english: cells.next(), code_also: None }
-        });
-        Self::new(entries.collect()).expect("the build pins a valid catalog")
-    }
-
     /// A catalog of `entries`, in any order. Repeated rows count once.
-    pub fn new(mut entries: Vec<Entry>) -> Result<Self, Error> {
+    pub fn of(system: &'static System, mut entries: Vec<Entry>) -> Result<Self, Error> {
         match entries.len() {
             0 => return Err(Error::Empty),
             count if count > MAX_ENTRIES => return Err(Error::TooLarge(count)),
             _ => {}
         }
-        entries.sort_by_cached_key(|entry| entry.code.to_ascii_lowercase());
+        entries.sort_by_cached_key(|entry| {
+            (system.category_of(&entry.code), entry.code.to_ascii_lowercase())
+        });
         entries.dedup_by(|a, b| a.code == b.code && a.name == b.name);
-        let mut derived = Vec::with_capacity(entries.len());
-        for entry in &entries {
-            let code = Code::parse(&entry.code).ok_or_else(|| Error::Code(entry.code.clone()))?;
+        let (mut derived, mut codes) = (Vec::with_capacity(entries.len()), Vec::new());
+        for (at, entry) in entries.iter().enumerate() {
+            let placed = || {
+                let parts: Parts = (system.syntax.split)(&entry.code)?;
+                let category = system.categories.find(parts.label)?;
+                Some((parts, category, Code::new(parts.group)?, Code::new(parts.standard)?))
+            };
+            let (parts, category, group, code) =
+                placed().ok_or_else(|| Error::Code(entry.code.clone(), system.classification))?;
             let key = clean_name(&entry.name);
             if key.is_empty() || key.len() > MAX_NAME_CHARS {
                 return Err(Error::Name(entry.code.clone()));
             }
             // `51.2200` stays a final code even with `51.2200x004` after it.
-            let is_standard = entry.code.len() <= "51.23".len();
-            let later = entries.partition_point(|other| !after(&other.code, &entry.code));
-            let extended =
-                entries.get(later).is_some_and(|next| next.code.starts_with(&entry.code));
-            derived.push(Derived { code, key, heading: is_standard && extended });
+            let later = &entries[at..];
+            let next = later.partition_point(|other| other.code.eq_ignore_ascii_case(&entry.code));
+            let heading = parts.extension.is_empty()
+                && later.get(next).is_some_and(|next| next.code.starts_with(&entry.code));
+            derived.push(Derived { category, group, code, key, heading });
+            codes.push(parts);
         }
         let mut by_name: FxHashMap<_, Vec<EntryId>> = FxHashMap::default();
         for (id, entry) in (0..).map(EntryId).zip(&derived) {
+            if entries[id.index()].grey {
+                continue;
+            }
             let namesakes = by_name.entry(entry.key.clone()).or_default();
             match namesakes.last_mut() {
-                Some(kept) if derived[kept.index()].code.category() == entry.code.category() => {
+                Some(kept) if derived[kept.index()].category == entry.category => {
                     if derived[kept.index()].heading {
                         *kept = id;
                     }
@@ -129,8 +151,28 @@ impl Catalog {
                 _ => namesakes.push(id),
             }
         }
-        let tries = (0..Code::CATEGORIES).map(|_| OnceLock::new()).collect();
-        Ok(Self { entries, derived, by_name, tries, index: OnceLock::new() })
+        let (style, index) = ((system.syntax.style)(&codes), OnceLock::new());
+        let tries = system.categories.all().map(|_| OnceLock::new()).collect();
+        Ok(Self { system, style, entries, derived, by_name, tries, index })
+    }
+
+    /// This catalog with these codes grey as well. Codes that it lacks are passed over.
+    pub fn with_grey<'a>(&self, codes: impl IntoIterator<Item = &'a str>) -> Self {
+        let mut entries = self.entries.clone();
+        for id in codes.into_iter().flat_map(|code| self.with_code(code)) {
+            entries[id.index()].grey = true;
+        }
+        Self::of(self.system, entries).expect("the entries were a catalog already")
+    }
+
+    /// The code system that the entries belong to.
+    pub fn system(&self) -> &'static System {
+        self.system
+    }
+
+    /// The catalog's [naming style](crate::system::Syntax::style).
+    pub(crate) fn style(&self) -> usize {
+        self.style
     }
 
     /// Every entry, sorted by code.
@@ -153,6 +195,16 @@ impl Catalog {
         self.derived[id.index()].code
     }
 
+    /// An entry's category.
+    pub fn category_of(&self, id: EntryId) -> Category {
+        self.derived[id.index()].category
+    }
+
+    /// The start of an entry's code that it shares with its alternatives.
+    pub(crate) fn group(&self, id: EntryId) -> Code {
+        self.derived[id.index()].group
+    }
+
     /// An entry's cleaned name, as the generator spells it.
     pub fn key(&self, id: EntryId) -> &[char] {
         &self.derived[id.index()].key
@@ -165,8 +217,29 @@ impl Catalog {
 
     /// The first entry with this code, in any letter case.
     pub fn find_code(&self, code: &str) -> Option<EntryId> {
-        let at = self.entries.partition_point(|entry| after(code, &entry.code));
-        self.entries.get(at)?.code.eq_ignore_ascii_case(code).then_some(EntryId(at as u32))
+        self.with_code(code).next()
+    }
+
+    /// Every entry with this code, in any letter case. A few catalogs give a code two names.
+    pub fn with_code<'a>(&'a self, code: &'a str) -> impl Iterator<Item = EntryId> + 'a {
+        self.starting_with(code).take_while(|id| self.entry(*id).code.len() == code.len())
+    }
+
+    /// The entries whose codes start with `prefix`, which reaches at least to their category.
+    pub(crate) fn starting_with(
+        &self,
+        prefix: &str,
+    ) -> impl ExactSizeIterator<Item = EntryId> + use<> {
+        let category = self.system.category_of(prefix);
+        let Range { start, end } = category.map_or(0..0, |category| self.range(category));
+        let order = |entry: &Entry| {
+            let lower = |byte: u8| byte.to_ascii_lowercase();
+            entry.code.bytes().take(prefix.len()).map(lower).cmp(prefix.bytes().map(lower))
+        };
+        let entries = &self.entries[start..end];
+        let from = start + entries.partition_point(|entry| order(entry).is_lt());
+        let to = start + entries.partition_point(|entry| order(entry).is_le());
+        (from as u32..to as u32).map(EntryId)
     }
 
     /// The entries with this cleaned name: the most specific one of each category.
@@ -180,8 +253,8 @@ impl Catalog {
         let namesakes = self.named(&clean_name(text));
         let literal = namesakes.iter().filter_map(|id| {
             let alike = self
-                .category(self.code(*id).category())
-                .filter(|id| self.entry(*id).name == text.trim());
+                .category(self.category_of(*id))
+                .filter(|id| self.entry(*id).name == text.trim() && !self.entry(*id).grey);
             alike.min_by_key(|id| self.is_heading(*id))
         });
         Some(literal.collect::<Vec<_>>())
@@ -191,34 +264,37 @@ impl Catalog {
 
     /// The entry that stands for `id`'s name in its category.
     pub fn most_specific(&self, id: EntryId) -> EntryId {
-        let same_category =
-            |other: &&EntryId| self.code(**other).category() == self.code(id).category();
+        let same_category = |other: &&EntryId| self.category_of(**other) == self.category_of(id);
         self.named(self.key(id)).iter().find(same_category).copied().unwrap_or(id)
     }
 
     /// The entries of one category.
-    pub fn category(&self, category: u8) -> impl ExactSizeIterator<Item = EntryId> + use<> {
-        let start = self.derived.partition_point(|entry| entry.code.category() < category);
-        let end = self.derived.partition_point(|entry| entry.code.category() <= category);
-        (start as u32..end as u32).map(EntryId)
+    pub fn category(&self, category: Category) -> impl ExactSizeIterator<Item = EntryId> + use<> {
+        self.range(category).map(|at| EntryId(at as u32))
+    }
+
+    fn range(&self, category: Category) -> Range<usize> {
+        let start = self.derived.partition_point(|entry| entry.category < category);
+        start..self.derived.partition_point(|entry| entry.category <= category)
     }
 
     /// The entries whose standard code is `code`.
     pub fn under(&self, code: Code) -> impl Iterator<Item = EntryId> + '_ {
-        self.category(code.category()).filter(move |id| self.code(*id) == code)
+        self.starting_with(code.as_str()).filter(move |id| self.code(*id) == code)
     }
 
-    /// A category's prefix tree, built on first use.
-    pub fn trie(&self, category: u8) -> &Trie {
-        self.tries[usize::from(category)].get_or_init(|| {
-            let ids = self.category(category).filter(|id| self.most_specific(*id) == *id);
+    /// A category's prefix tree, built on first use. It holds no grey entry.
+    pub fn trie(&self, category: Category) -> &Trie {
+        self.tries[category.index()].get_or_init(|| {
+            let ids = self.category(category).filter(|id| self.named(self.key(*id)).contains(id));
             Trie::new(ids.map(|id| (self.key(id), id)).collect())
         })
     }
 
     /// The tries built so far, with their categories.
-    pub fn loaded_tries(&self) -> impl Iterator<Item = (u8, &Trie)> {
-        (0..).zip(&self.tries).filter_map(|(category, trie)| Some((category, trie.get()?)))
+    pub(crate) fn loaded_tries(&self) -> impl Iterator<Item = (Category, &Trie)> {
+        let tries = self.system.categories.all().zip(&self.tries);
+        tries.filter_map(|(category, trie)| Some((category, trie.get()?)))
     }
 
     /// The n-gram index of the names, by entry position.
@@ -247,12 +323,6 @@ pub(crate) fn distinct<T: PartialEq>(items: Vec<T>) -> Vec<T> {
     kept
 }
 
-/// Whether code `a` sorts after code `b`, ignoring letter case.
-fn after(a: &str, b: &str) -> bool {
-    let lower = |byte: u8| byte.to_ascii_lowercase();
-    a.bytes().map(lower).gt(b.bytes().map(lower))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -273,7 +343,7 @@ mod tests {
         assert!(!catalog.is_heading(specific));
         assert!(catalog.find_code("51.2200X004").is_some());
         assert_eq!(catalog.loaded_tries().count(), 0);
-        assert_eq!(catalog.trie(51).below(Trie::ROOT).len(), 2);
+        assert_eq!(catalog.trie(Category(51)).below(Trie::ROOT).len(), 2);
         assert_eq!(catalog.loaded_tries().count(), 1);
     }
 }

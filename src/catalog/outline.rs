@@ -1,14 +1,9 @@
-//! A catalog for people to look at: what each category holds, and a trie cut down to a few lines.
+//! A catalog for people to look at: a trie cut down to a few lines.
 
 use super::{Catalog, NodeId, Trie};
+use crate::system::Category;
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
-
-/// What a category holds, in Chinese and in English.
-pub fn category_names(category: u8) -> Option<(&'static str, &'static str)> {
-    let row = include_str!("../../kb/categories.tsv").lines().nth(category.into())?;
-    row.split_once('\t')?.1.split_once('\t')
-}
 
 /// Some of the names that continue a prefix. Every other name is counted.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -50,7 +45,12 @@ type Branch = (Option<char>, NodeId);
 
 impl Outline {
     /// The outline below `prefix` in a category's trie, or `None` if no name starts so.
-    pub fn new(catalog: &Catalog, category: u8, prefix: &[char], focus: Focus) -> Option<Self> {
+    pub fn new(
+        catalog: &Catalog,
+        category: Category,
+        prefix: &[char],
+        focus: Focus,
+    ) -> Option<Self> {
         let trie = catalog.trie(category);
         let node = prefix.iter().try_fold(Trie::ROOT, |node, char| trie.child(node, *char))?;
         let mut walk = Walk { catalog, trie, depth: prefix.len(), lines: Vec::new() };

@@ -2,16 +2,19 @@
 
 use super::{EngineArgs, data::DataArgs};
 use crate::{
+    coder::{Engine, Model},
     eval::{
-        habits::Simulation,
         labelled::{self, Grain, Labelled},
+        learning::Simulation,
         paper,
         phrases::{self, Split},
         reliability,
         report::Report,
     },
-    procedure::{Engine, Model},
-    train::{FineTuner, granularity::Experiment},
+    train::{
+        FineTuner,
+        granularity::{Experiment, Unit},
+    },
 };
 use anyhow::{Context, Result, ensure};
 use std::{
@@ -112,8 +115,10 @@ pub fn run(args: Args) -> Result<()> {
         )?;
     }
     write!(out, "{report}")?;
-    for (chapter, share) in report.by_chapter().into_iter().filter(|_| args.by_chapter) {
-        writeln!(out, "{chapter:<32}{share}")?;
+    for (chapter, share) in
+        report.by_chapter(engine.catalog().system()).into_iter().filter(|_| args.by_chapter)
+    {
+        writeln!(out, "{:<6}{:<46}{share}", chapter.range(), chapter.title.english)?;
     }
     Ok(args.plot.map_or(Ok(()), |path| fs::write(path, reliability::plot(&report)))?)
 }
@@ -142,7 +147,9 @@ pub fn tables(args: TablesArgs) -> Result<()> {
     writeln!(out, "Percentages on {} rows. The paper's are in brackets.", rows.len())?;
     paper::write_methods(&mut out, &engine, &rows)?;
     if args.steps > 0 {
-        paper::write_granularity(&mut out, &Experiment::new(data)?, args.steps)
+        let experiment = Experiment::new(data)?;
+        let unit = |is_word| if is_word { Unit::Word } else { Unit::Character };
+        paper::write_granularity(&mut out, |words| experiment.accuracy(words.map(unit), args.steps))
     } else {
         Ok(())
     }

@@ -2,11 +2,11 @@
 
 use super::{EngineArgs, output::write_to};
 use crate::{
-    catalog::outline::category_names,
-    procedure::{
+    coder::{
         Entity, Options, Trace,
-        trace::{Fate, Likelihood, Step},
+        trace::{Fate, Likelihood, Meaning, Step, Token},
     },
+    system::System,
 };
 use anyhow::Result;
 use serde::Serialize;
@@ -37,27 +37,17 @@ enum Format {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let options = Options { prefix: tokens(&args.force), ..args.engine.options() };
-    let trace = args.engine.engine()?.explain(&args.text, &options)?;
+    let prefix = Token::split(&args.force).iter().map(Token::to_string).collect();
+    let options = Options { prefix, ..args.engine.options() };
+    let engine = args.engine.engine()?;
+    let trace = engine.explain(&args.text, &options)?;
     write_to(None, |out| match args.format {
-        Format::Text => Ok(print(out, &trace)?),
+        Format::Text => Ok(print(out, engine.catalog().system(), &trace)?),
         Format::Json => Ok(writeln!(out, "{}", serde_json::to_string(&trace)?)?),
     })
 }
 
-/// Splits text into characters, labels and `<end>`.
-fn tokens(mut text: &str) -> Vec<String> {
-    let next = || {
-        let first = text.chars().next()?;
-        let closing = text.find('>').filter(|_| first == '<');
-        let token;
-        (token, text) = text.split_at(closing.map_or(first.len_utf8(), |at| at + 1));
-        Some(token.to_owned())
-    };
-    std::iter::from_fn(next).collect()
-}
-
-fn print(out: &mut dyn Write, trace: &Trace) -> io::Result<()> {
+fn print(out: &mut dyn Write, system: &System, trace: &Trace) -> io::Result<()> {
     let record = &trace.record;
     let mut summary = vec![["Text".to_owned(), record.text.clone()]];
     let read: String = trace.input.iter().map(|input| input.char).collect();
@@ -76,7 +66,7 @@ fn print(out: &mut dyn Write, trace: &Trace) -> io::Result<()> {
         return Ok(());
     }
     writeln!(out, "\nSteps, with the model's probabilities before the mask")?;
-    table(out, &steps(trace))?;
+    table(out, &steps(system, trace))?;
     writeln!(out, "\nBeam")?;
     table(out, &finished(trace))?;
     let pruned = trace.beam.iter().filter(|node| node.fate == Fate::Pruned).count();
@@ -87,7 +77,7 @@ fn print(out: &mut dyn Write, trace: &Trace) -> io::Result<()> {
     writeln!(out, "\nTries loaded: {}, in {} KB", trace.tries.len(), bytes.div_ceil(1000))
 }
 
-fn steps(trace: &Trace) -> Vec<[String; 7]> {
+fn steps(system: &System, trace: &Trace) -> Vec<[String; 7]> {
     let titles = ["Token", "Probability", "Choice", "Runner-up", "Masked", "Looked at", ""];
     let row = |step: &Step| {
         let choice = match step.allowed.len() {
@@ -97,11 +87,11 @@ fn steps(trace: &Trace) -> Vec<[String; 7]> {
             count => format!("1 of {count}"),
         };
         let runner_up = step.likeliest.iter().find(|other| other.token != step.token);
-        let label = step.category.filter(|_| step.token.parse::<char>().is_err());
-        let category = label.and_then(category_names).map(|names| names.1);
+        let label = step.category.filter(|_| matches!(step.token.meaning(), Meaning::Label(_)));
+        let category = label.map(|category| system.categories.name(category).english);
         let notes = [step.overruled.then_some("! the mask overruled the model"), category];
         [
-            step.token.clone(),
+            step.token.to_string(),
             bar(step.probability),
             choice,
             rival(runner_up),
@@ -131,7 +121,7 @@ fn finished(trace: &Trace) -> Vec<[String; 2]> {
     ends.sort_by(|a, b| b.score.total_cmp(&a.score));
     let rows = ends.into_iter().map(|end| {
         let path = std::iter::successors(Some(end), |node| Some(&trace.beam[node.parent?]));
-        let tokens: Vec<_> = path.map(|node| node.token.as_str()).collect();
+        let tokens: Vec<_> = path.map(|node| &*node.token).collect();
         [bar(end.score.exp()), tokens.into_iter().rev().collect()]
     });
     rows.collect()

@@ -1,10 +1,6 @@
 //! Files of texts with their right entries.
 
-use crate::{
-    catalog::{Catalog, Code},
-    table,
-    text::clean_name,
-};
+use crate::{catalog::Catalog, procedure::SYSTEM, table, text::clean_name};
 use anyhow::{Context, Result};
 use std::{collections::BTreeSet, fmt, fs, path::Path};
 
@@ -80,7 +76,7 @@ impl Labelled {
             Grain::Entry if by_name => name.to_owned(),
             Grain::Entry => code.to_lowercase(),
             Grain::Standard => {
-                Code::parse(code).map_or_else(|| name.to_owned(), |code| code.to_string())
+                SYSTEM.code(code).map_or_else(|| name.to_owned(), |code| code.to_string())
             }
         };
         let right = self.labels.iter().map(|l| {
@@ -118,7 +114,7 @@ pub fn read(path: &Path, catalog: &Catalog) -> Result<Vec<Labelled>> {
     let rows = rows.filter(|row| row.iter().any(|cell| !cell.is_empty())).skip(1);
     let labelled = rows.map(|row| {
         let answer = row.get(1).map_or("", |cell| cell.trim());
-        if answer.split(',').all(|code| code.is_empty() || Code::parse(code.trim()).is_some()) {
+        if answer.split(',').all(|code| code.is_empty() || SYSTEM.code(code.trim()).is_some()) {
             return Labelled::coded(&row[0], answer);
         }
         let label = |name: &str| {

@@ -1,8 +1,8 @@
 //! Scoring against labelled data.
 
 pub mod diseases;
-pub mod habits;
 pub mod labelled;
+pub mod learning;
 pub mod paper;
 pub mod phrases;
 pub mod reliability;

@@ -4,11 +4,7 @@ use super::{
     labelled::{Grain, Labelled},
     report::{Report, Scored, Share},
 };
-use crate::{
-    procedure::{Engine, Method, Options},
-    text::clean,
-    train::granularity::{Experiment, Unit},
-};
+use crate::coder::{Engine, Method, Options};
 use anyhow::Result;
 use std::{collections::BTreeSet, io::Write};
 
@@ -53,7 +49,7 @@ fn write_by_count(
     Ok(writeln!(out, "| {name} | {} |", cells.collect::<Vec<_>>().join(" | "))?)
 }
 
-/// Writes Tables 3 to 6. The engine needs a [`Refiner`](crate::procedure::Refiner).
+/// Writes Tables 3 to 6. The engine needs a refiner.
 pub fn write_methods(out: &mut impl Write, engine: &Engine, rows: &[Labelled]) -> Result<()> {
     let by_count = ["one entry", "several", "all"];
     heading(out, "Table 3: strict accuracy", &[&["`--method`"], &by_count[..]].concat())?;
@@ -69,8 +65,10 @@ pub fn write_methods(out: &mut impl Write, engine: &Engine, rows: &[Labelled]) -
 
     heading(out, "Table 4: the right number of entries", &[&["method"], &by_count[..]].concat())?;
     let counted = |row: &Scored| row.record.entities.len() == row.row.labels.len();
-    let split =
-        |row: &Scored| clean(&row.row.text).text().split('+').count() == row.row.labels.len();
+    let split = |row: &Scored| {
+        engine.catalog().system().clean(&row.row.text).text().split('+').count()
+            == row.row.labels.len()
+    };
     write_by_count(out, "`bm25`", bm25, ["100", "", "96.3"], counted)?;
     write_by_count(out, "splitting at `+`", bm25, ["96.6", "70.3", "95.6"], split)?;
     write_by_count(out, "`reranked`", reranked, ["98.6", "76.4", "97.7"], counted)?;
@@ -104,7 +102,7 @@ pub fn write_methods(out: &mut impl Write, engine: &Engine, rows: &[Labelled]) -
     ] {
         let (mut offered, mut found) = (0, Vec::new());
         for row in rows {
-            let run = engine.answer(&row.text, &options, false)?.1;
+            let run = engine.answer(&row.text, &options, None, false)?.1;
             let entries =
                 run.iter().flat_map(|run| &run.candidates).flat_map(|candidate| &candidate.entries);
             let names: BTreeSet<_> = entries.map(|id| &engine.catalog().entry(*id).name).collect();
@@ -121,24 +119,19 @@ pub fn write_methods(out: &mut impl Write, engine: &Engine, rows: &[Labelled]) -
     Ok(())
 }
 
-/// Writes Table 7, from four new generators of `steps` steps each.
+/// Writes Table 7. `accuracy` trains and scores a generator, given whether its input and its output
+/// are words.
 pub fn write_granularity(
     out: &mut impl Write,
-    experiment: &Experiment,
-    steps: usize,
+    accuracy: impl Fn([bool; 2]) -> Result<f32>,
 ) -> Result<()> {
     heading(out, "Table 7: characters against words", &["output", "words in", "characters in"])?;
-    for (name, output, theirs) in
-        [("words", Unit::Word, ["81.2", "83.6"]), ("characters", Unit::Character, ["82.5", "84.3"])]
+    for (name, writes_words, theirs) in
+        [("words", true, ["81.2", "83.6"]), ("characters", false, ["82.5", "84.3"])]
     {
-        let [words, characters] =
-            [Unit::Word, Unit::Character].map(|input| experiment.accuracy([input, output], steps));
-        writeln!(
-            out,
-            "| {name} | {} | {} |",
-            cell(words?, theirs[0]),
-            cell(characters?, theirs[1])
-        )?;
+        let [words, characters] = [true, false].map(|reads| accuracy([reads, writes_words]));
+        let (words, characters) = (cell(words?, theirs[0]), cell(characters?, theirs[1]));
+        writeln!(out, "| {name} | {words} | {characters} |")?;
     }
     Ok(())
 }

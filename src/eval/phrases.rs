@@ -27,6 +27,7 @@ impl Split {
 
 /// One split of the phrasings, with their standard codes, and of the texts that are no procedure.
 pub fn read(kb: &Path, split: Split) -> Result<Vec<Labelled>> {
+    let kb = kb.join("procedures");
     let folder = kb.join("phrases");
     let files = fs::read_dir(&folder).with_context(|| folder.display().to_string())?;
     let mut paths = files.map(|file| Ok(file?.path())).collect::<Result<Vec<_>>>()?;

@@ -2,33 +2,11 @@
 
 use super::labelled::{Grain, Judgement, Labelled};
 use crate::{
-    catalog::Code,
-    procedure::{Engine, Error, Options, Record, Status},
+    coder::{Engine, Error, Options, Record, Status},
+    system::{Chapter, System},
 };
 use rayon::prelude::*;
 use std::fmt;
-
-/// The first category of each chapter of ICD-9-CM-3.
-const CHAPTERS: [(u8, &str); 18] = [
-    (0, "00 not elsewhere classified"),
-    (1, "01-05 nervous system"),
-    (6, "06-07 endocrine"),
-    (8, "08-16 eye"),
-    (17, "17 miscellaneous"),
-    (18, "18-20 ear"),
-    (21, "21-29 nose, mouth, pharynx"),
-    (30, "30-34 respiratory"),
-    (35, "35-39 cardiovascular"),
-    (40, "40-41 blood and lymph"),
-    (42, "42-54 digestive"),
-    (55, "55-59 urinary"),
-    (60, "60-64 male genital"),
-    (65, "65-71 female genital"),
-    (72, "72-75 obstetric"),
-    (76, "76-84 musculoskeletal"),
-    (85, "85-86 skin and breast"),
-    (87, "87-99 diagnostic, therapeutic"),
-];
 
 /// One row with the engine's answer.
 pub struct Scored<'a> {
@@ -94,14 +72,12 @@ impl<'a> Report<'a> {
     }
 
     /// The strict accuracy in each chapter, by the first right code.
-    pub fn by_chapter(&self) -> Vec<(&'static str, Share)> {
-        let chapter = |scored: &Scored| {
-            let category = Code::parse(scored.row.labels.first()?.code.as_ref()?)?.category();
-            Some(CHAPTERS.iter().rfind(|chapter| chapter.0 <= category)?.1)
+    pub fn by_chapter(&self, system: &System) -> Vec<(&'static Chapter, Share)> {
+        let chapter_of = |scored: &Scored| {
+            system.chapter_of(system.category_of(scored.row.labels.first()?.code.as_ref()?)?)
         };
-        let shares = CHAPTERS
-            .iter()
-            .map(|(_, name)| (*name, self.accuracy(|row| chapter(row) == Some(name))));
+        let shares = (system.chapters.iter())
+            .map(|chapter| (chapter, self.accuracy(|row| chapter_of(row) == Some(chapter))));
         shares.filter(|share| share.1.1 > 0).collect()
     }
 }

@@ -1,24 +1,22 @@
 //! Where layers get their weights: a file, or the variables of a training run.
 //!
-//! A weight file is GGUF followed by its CRC-32. Matrices are `Q8_0` with one scale for all the
-//! blocks of a row, so that the kernel can sum a whole row in integers.
+//! A weight file is GGUF, a zero byte, the JSON that describes the networks, and the CRC-32 of all
+//! that. Matrices are `Q8_0` with one scale for all the blocks of a row, so that the kernel can sum
+//! a whole row in integers.
 
 use super::{Input, Linear, WIDTH, int8, lanes::Vectors};
 use candle_core::{
     Device, Result, Tensor, bail,
-    quantized::{GgmlDType, QTensor, gguf_file},
+    quantized::{GgmlDType, QTensor},
 };
 use candle_transformers::quantized_var_builder::VarBuilder;
 use std::{
     fmt::Display,
-    io::Cursor,
     sync::{Arc, OnceLock},
 };
 
 /// The weights in a `Q8_0` block, which follow its 16-bit scale.
 pub const BLOCK: usize = 32;
-/// The metadata key of the JSON text that describes the networks.
-pub const DESCRIPTION: &str = "guiyi.description";
 
 /// Makes or finds the float tensor with a name and shape.
 #[cfg(feature = "train")]
@@ -32,23 +30,28 @@ enum Source<'a> {
 }
 
 /// A checked weight file.
-pub struct File {
+pub struct File<'a> {
     tensors: VarBuilder,
-    pub description: String,
+    pub description: &'a [u8],
 }
 
-impl File {
-    pub fn read(bytes: &[u8]) -> Result<Self> {
-        let Some((gguf, checksum)) = bytes.split_last_chunk() else { bail!("it is empty") };
-        if crc32fast::hash(gguf) != u32::from_le_bytes(*checksum) {
+impl<'a> File<'a> {
+    pub fn read(bytes: &'a [u8]) -> Result<Self> {
+        let Some((content, checksum)) = bytes.split_last_chunk() else { bail!("it is empty") };
+        if crc32fast::hash(content) != u32::from_le_bytes(*checksum) {
             bail!("its checksum does not match")
         }
-        let content = gguf_file::Content::read(&mut Cursor::new(gguf))?;
-        let Some(description) = content.metadata.get(DESCRIPTION) else {
-            bail!("it is not Guiyi's")
-        };
-        let tensors = VarBuilder::from_gguf_buffer(gguf, &Device::Cpu)?;
-        Ok(Self { tensors, description: description.to_string()?.clone() })
+        let description = content.rsplit(|byte| *byte == 0).next().unwrap_or_default();
+        if !description.starts_with(b"{\"system\"") {
+            bail!("it names no code system; weights from release 0.1.0 must be trained again")
+        }
+        Ok(Self { tensors: VarBuilder::from_gguf_buffer(content, &Device::Cpu)?, description })
+    }
+
+    /// A matrix in floats, to go on training it.
+    #[cfg(feature = "train")]
+    pub fn matrix(&self, name: &str) -> Result<Tensor> {
+        self.tensors.get_no_shape(name)?.dequantize(&Device::Cpu)
     }
 
     pub fn weights(&self) -> Weights<'_> {

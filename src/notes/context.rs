@@ -6,7 +6,7 @@
 use std::sync::LazyLock;
 
 use super::features::plain;
-use crate::procedure::Reason;
+use crate::coder::Reason;
 use crate::text::{Span, cue_words};
 
 /// How many characters after a mention may tell that it was refused.

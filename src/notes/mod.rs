@@ -13,7 +13,7 @@ pub(crate) mod features;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::procedure::{self, Engine, Options, Reason, Record, Status};
+use crate::coder::{self, Engine, Options, Reason, Record, Status};
 use crate::tagger::{Crf, without_overlaps};
 use crate::text::Span;
 
@@ -37,11 +37,12 @@ pub enum Error {
     DamagedModel,
     /// The engine failed on a mention.
     #[error(transparent)]
-    Engine(#[from] procedure::Error),
+    Engine(#[from] coder::Error),
 }
 
 /// The procedures of one note.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Note {
     /// The note, unchanged.
     pub text: String,
@@ -51,6 +52,7 @@ pub struct Note {
 
 /// One place where a note names a procedure, or several joined ones.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema), schemars(rename = "NoteMention"))]
 pub struct Mention {
     /// Where it starts in the note, in code points.
     pub start: usize,
@@ -120,6 +122,15 @@ impl Tagger {
         note: &str,
         options: &Options,
     ) -> Result<Note, Error> {
+        self.annotate_by(note, |text| engine.normalize_with(text, options))
+    }
+
+    /// The same, with `code` to give each mention's record.
+    pub fn annotate_by(
+        &self,
+        note: &str,
+        code: impl Fn(&str) -> Result<Record, coder::Error>,
+    ) -> Result<Note, Error> {
         let length = note.chars().count();
         if length > MAX_CHARS {
             return Err(Error::TooLong(length));
@@ -134,7 +145,7 @@ impl Tagger {
         {
             let name = &original[start..end];
             if !coded.contains_key(name) {
-                coded.insert(name, engine.normalize_with(&String::from_iter(name), options)?);
+                coded.insert(name, code(&String::from_iter(name))?);
             }
             let mut record = coded[name].clone();
             let doubt = (record.status == Status::Confident && probability < SURE_FROM)

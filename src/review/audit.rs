@@ -2,7 +2,7 @@
 
 use super::Coded;
 use crate::catalog::{
-    Catalog, Code, EntryId,
+    Catalog, EntryId,
     file::{tidy_code, with_leading_zero, with_places},
 };
 use serde::{Deserialize, Serialize};
@@ -49,8 +49,9 @@ pub fn audit(
 /// though it may be finer than the catalog.
 fn find(catalog: &Catalog, code: &str) -> Option<EntryId> {
     let code = with_leading_zero(&tidy_code(code));
-    let standard = Code::parse(&code)?;
-    let is_coarse = || catalog.under(standard).all(|id| catalog.entry(id).code.len() <= 5);
+    let standard = catalog.system().code(&code)?;
+    let is_coarse =
+        || catalog.under(standard).all(|id| catalog.entry(id).code == standard.as_str());
     (catalog.find_code(&code))
         .or_else(|| catalog.find_code(&with_places(&code, 4)))
         .or_else(|| catalog.find_code(&with_places(&code, 2)))

@@ -2,10 +2,8 @@
 
 use super::Coded;
 use crate::{
-    catalog::{
-        Code,
-        file::{code_sheets, is_dotted_code, tidy_code, with_leading_zero, with_places},
-    },
+    catalog::file::{code_sheets, is_dotted_code, tidy_code, with_leading_zero, with_places},
+    procedure::SYSTEM,
     table::{self, Place, Sheet},
 };
 use rustc_hash::FxHashMap;
@@ -62,7 +60,7 @@ impl Mapping {
             let code = |column| {
                 let code = with_leading_zero(&tidy_code(sheet.cell(row, column)));
                 let is_number = sheet.is_number(row, column) || lost_zeros;
-                Code::parse(&code)?;
+                SYSTEM.code(&code)?;
                 Some(if is_number { with_places(&code, 4) } else { code })
             };
             let target = sheet.cell(row, to).trim();

@@ -56,7 +56,7 @@ pub fn fold(char: char, mut emit: impl FnMut(char)) {
     });
 }
 
-/// Folds a catalog name. Unlike [`clean`], this takes no digits for a list number or a code.
+/// Folds a catalog name. Unlike cleaning a mention, this takes no digits for a list number or a code.
 pub fn clean_name(name: &str) -> Vec<char> {
     let mut chars = Vec::new();
     for char in name.chars() {
@@ -67,7 +67,8 @@ pub fn clean_name(name: &str) -> Vec<char> {
 
 /// Cleans a mention: folds its characters, turns list numbers into `+`, and drops codes, spaces
 /// other than those between Latin words, empty brackets and separators at either end.
-pub fn clean(text: &str) -> Cleaned {
+/// `code_length` tells the length of a code at the start of some characters.
+pub(crate) fn clean(text: &str, code_length: fn(&[char]) -> Option<usize>) -> Cleaned {
     let mut folded = Cleaned::default();
     for (position, char) in text.chars().enumerate() {
         fold(char, |part| folded.push(part, Span::new(position, position + 1)));
@@ -126,14 +127,6 @@ fn digits(chars: &[char]) -> usize {
     chars.iter().take_while(|char| char.is_ascii_digit()).count()
 }
 
-/// The length of a leading code such as `51.2300` or `74.1x01`. `12.5mm` is a measure.
-fn code_length(chars: &[char]) -> Option<usize> {
-    let [_, _, '.', tail @ ..] = chars else { return None };
-    let length = tail.iter().take_while(|c| c.is_ascii_digit() || **c == 'x').count();
-    let is_measure = tail.get(length).is_some_and(|c| c.is_ascii_alphabetic() || *c == '%');
-    (digits(chars) == 2 && digits(tail) > 0 && !is_measure).then_some(3 + length)
-}
-
 /// The length of a leading `3.`, `3、`, `3)` or `(3)`. Only the `expected` number counts, which
 /// keeps the vertebrae of `腰4、5` apart from list items.
 fn list_number_length(chars: &[char], expected: u32) -> Option<usize> {
@@ -148,6 +141,7 @@ fn list_number_length(chars: &[char], expected: u32) -> Option<usize> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::procedure::SYSTEM;
     use rand::prelude::*;
 
     #[test]
@@ -166,7 +160,7 @@ mod tests {
             ("measure", "置入12.5mm支架", "置入12.5mm支架"),
             ("only a dash", "——", ""),
         ] {
-            assert_eq!(clean(text).text(), expected, "{case}");
+            assert_eq!(SYSTEM.clean(text).text(), expected, "{case}");
         }
     }
 
@@ -178,7 +172,7 @@ mod tests {
             let length = rng.random_range(0..16);
             let text: Vec<char> =
                 (0..length).map(|_| *alphabet.choose(&mut rng).unwrap()).collect();
-            let cleaned = clean(&String::from_iter(&text));
+            let cleaned = SYSTEM.clean(&String::from_iter(&text));
             assert_eq!(cleaned.chars.len(), cleaned.origins.len());
             assert!(cleaned.origins.is_sorted());
             for (char, origin) in cleaned.chars.iter().zip(&cleaned.origins) {

@@ -4,5 +4,6 @@ mod clean;
 pub(crate) mod cue_words;
 mod span;
 
-pub use clean::{Cleaned, clean, clean_name, fold};
+pub(crate) use clean::clean;
+pub use clean::{Cleaned, clean_name, fold};
 pub use span::Span;

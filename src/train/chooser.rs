@@ -2,15 +2,16 @@
 
 use super::corpus::{BUILTIN, Corpus, NATIONAL, PUMCH};
 use crate::{
+    coder::{
+        Engine, Model, Options, Reason,
+        choose::chooser::{self, Chooser},
+        choose::evidence::Evidence,
+        pool::candidate::Candidate,
+        trace::Source,
+    },
     eval::{
         labelled::{self, Grain, Labelled},
         phrases::{self, Split},
-    },
-    procedure::{
-        Engine, Model, Options, Reason,
-        candidate::{Candidate, Evidence},
-        chooser::{self, Chooser},
-        trace::Source,
     },
 };
 use anyhow::Result;
@@ -121,7 +122,7 @@ impl Trial<'_> {
     fn run(&self, engine: &Engine, rerank: bool) -> Result<Vec<Outcome>> {
         let options = Options { rerank, ..Options::default() };
         let outcome = |row: &Labelled| {
-            let (record, run) = engine.answer(&row.text, &options, false)?;
+            let (record, run) = engine.answer(&row.text, &options, None, false)?;
             let judged = |candidate: &Candidate| {
                 let entries = candidate.entries.iter().map(|id| engine.catalog().entry(*id));
                 (

@@ -5,14 +5,15 @@
 
 use crate::{
     catalog::{
-        Catalog, Code, EntryId, distinct,
+        Catalog, EntryId, distinct,
         retrieval::{self, Index, Weighting},
     },
     eval::{
         labelled::{self, Label, Labelled},
         phrases::{self, Split},
     },
-    procedure::{lexicon::prepare, vocabulary::Kind},
+    procedure::SYSTEM,
+    system::Code,
 };
 use anyhow::Result;
 use rustc_hash::FxHashMap;
@@ -35,8 +36,6 @@ const SAME_WORDING: f32 = 0.75;
 /// Characters of a name that a text need not spell out.
 const IMPLIED: [char; 6] = ['病', '损', '术', '下', '的', '除'];
 
-pub const KINDS: [Kind; 3] = [Kind::Standard, Kind::Extended, Kind::National];
-
 /// A text with its entries, in the order in which it mentions them.
 #[derive(Clone, Debug)]
 pub struct Example {
@@ -55,7 +54,11 @@ impl Example {
 
     /// A text that is no procedure.
     pub fn nothing(text: &str) -> Self {
-        Self { text: prepare(text).text(), entries: [const { Some(Vec::new()) }; 3], home: BUILTIN }
+        Self {
+            text: SYSTEM.prepare(text).text(),
+            entries: [const { Some(Vec::new()) }; 3],
+            home: BUILTIN,
+        }
     }
 }
 
@@ -135,10 +138,10 @@ impl Corpus {
         corpus.names = [BUILTIN, PUMCH, NATIONAL].map(|home| {
             let catalog = &corpus.catalogs[home];
             let usable = |id: &EntryId| {
-                catalog.most_specific(*id) == *id && catalog.code(*id).detail()[0].is_some()
+                catalog.most_specific(*id) == *id && catalog.code(*id).as_str().contains('.')
             };
             let example =
-                |id| corpus.example(&prepare(&catalog.entry(id).name).chars, vec![id], home);
+                |id| corpus.example(&SYSTEM.prepare(&catalog.entry(id).name).chars, vec![id], home);
             catalog.ids().filter(usable).map(example).collect()
         });
         corpus
@@ -151,7 +154,7 @@ impl Corpus {
             let ids = row.labels.iter().map(|label| catalog.find_code(label.code.as_ref()?));
             let mut ids: Vec<_> =
                 ids.map(|id| Some(catalog.most_specific(id?))).collect::<Option<_>>()?;
-            let text = prepare(&row.text).chars;
+            let text = SYSTEM.prepare(&row.text).chars;
             if home == PUMCH {
                 sort_by_mention(catalog, &text, &mut ids);
             }
@@ -231,7 +234,7 @@ impl Corpus {
             let (catalog, entries) =
                 (&self.catalogs[index], example.entries[index].as_deref_mut().unwrap_or_default());
             let code = |id: &EntryId| &catalog.entry(*id).code[..];
-            let one_stage = Code::parse("13.71").and_then(|code| catalog.under(code).next());
+            let one_stage = SYSTEM.code("13.71").and_then(|code| catalog.under(code).next());
             let has_extraction = entries.iter().any(|id| ("13.1".."13.64").contains(&code(id)));
             if let Some(one_stage) = one_stage.filter(|id| has_extraction && !entries.contains(id))
             {

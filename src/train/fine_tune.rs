@@ -8,8 +8,9 @@ use super::{
     run,
 };
 use crate::{
+    coder::{Error, Model, Refiner, model::Description},
     nn::Dropout,
-    procedure::{Error, Model, Refiner, model::Description},
+    system::Category,
 };
 use anyhow::Result;
 use std::{
@@ -27,7 +28,7 @@ pub struct FineTuner {
     description: Description,
     tensors: Tensors,
     corpus: Corpus,
-    models: Mutex<HashMap<Vec<u8>, Arc<Model>>>,
+    models: Mutex<HashMap<Vec<Category>, Arc<Model>>>,
 }
 
 impl FineTuner {
@@ -37,12 +38,11 @@ impl FineTuner {
         Ok(Self { description, tensors, corpus: Corpus::of_pairs(data)?, models: Mutex::default() })
     }
 
-    fn tune(&self, categories: &[u8]) -> Result<Model> {
+    fn tune(&self, categories: &[Category]) -> Result<Model> {
         let (model, parameters) =
             Parameters::build(&self.description, &self.tensors, "generator.", 0)?;
         let teacher = Teacher { corpus: &self.corpus, model: &model };
-        let is_inside =
-            |id: &_| categories.contains(&self.corpus.catalogs[PUMCH].code(*id).category());
+        let is_inside = |id: &_| categories.contains(&self.corpus.catalogs[PUMCH].category_of(*id));
         let pairs =
             self.corpus.pairs.iter().filter(|pair| pair.own_entries().iter().all(is_inside));
         let lessons = pairs.map(|pair| {
@@ -64,7 +64,7 @@ impl FineTuner {
 }
 
 impl Refiner for FineTuner {
-    fn model_for(&self, categories: &[u8]) -> Result<Arc<Model>, Error> {
+    fn model_for(&self, categories: &[Category]) -> Result<Arc<Model>, Error> {
         let mut models = self.models.lock().unwrap_or_else(PoisonError::into_inner);
         if !models.contains_key(categories) {
             if models.len() == KEPT_MODELS {

@@ -1,18 +1,18 @@
 //! Training the generator.
 
 use super::{
-    corpus::{Corpus, Example, KINDS},
+    corpus::{Corpus, Example},
     loss::{Membership, NextToken},
     run::Task,
     sampler::Sampler,
 };
 use crate::{
-    nn::{Dropout, Kernel, Reach, Tokens},
-    procedure::{
+    coder::{
         Model,
-        generator::Place,
-        vocabulary::{self, START, Token},
+        model::generator::Place,
+        model::vocabulary::{START, Token},
     },
+    nn::{Dropout, Kernel, Reach, Tokens},
 };
 use anyhow::Result;
 use candle_core::Tensor;
@@ -50,7 +50,7 @@ pub fn losses(
         for output in &lesson.outputs {
             let (count, mut place) = (output.len() - 1, Place::default());
             for token in &output[..count] {
-                place = place.after(*token);
+                place = place.after(*token, &model.vocabulary);
                 generator.add_output(&mut outputs, *token, place);
                 categories.push(place.category);
             }
@@ -99,12 +99,11 @@ impl Teacher<'_> {
     pub fn lesson(&self, text: &[char], example: &Example, catalogs: &[usize]) -> Lesson {
         let output = |index: &usize| {
             let entries = example.entries[*index].as_ref()?;
-            let spelled = vocabulary::spell_entries(
-                &self.model.vocabulary,
-                &self.corpus.catalogs[*index],
-                entries,
-            );
-            Some([vec![KINDS[*index].token()], spelled].concat())
+            let (vocabulary, catalog) = (&self.model.vocabulary, &self.corpus.catalogs[*index]);
+            Some(
+                [vec![vocabulary.style(catalog)], vocabulary.spell_entries(catalog, entries)]
+                    .concat(),
+            )
         };
         let codes = self.corpus.codes(example);
         Lesson {

@@ -7,15 +7,17 @@ use super::{
     run::{self, Schedule, Task},
 };
 use crate::{
-    nn::Dropout,
-    procedure::{
+    coder::{
         Model,
-        beam::Beam,
-        decoder::{Decoder, Settings},
-        generator::Sizes,
+        generate::beam::Beam,
+        generate::decoder::{Decoder, Settings},
         model::Description,
-        vocabulary::{self, END, FIRST_TEXT, Kind, Token, UNKNOWN, Vocabulary},
+        model::generator::Sizes,
+        model::vocabulary::{END, Token, UNKNOWN, Vocabulary},
     },
+    nn::Dropout,
+    procedure::SYSTEM,
+    system::Category,
 };
 use anyhow::Result;
 use candle_core::Tensor;
@@ -76,10 +78,10 @@ impl Experiment {
         &self,
         example: &Example,
         [input, output]: [Unit; 2],
-    ) -> (Vec<String>, Vec<(u8, Vec<String>)>) {
+    ) -> (Vec<String>, Vec<(Category, Vec<String>)>) {
         let catalog = &self.corpus.catalogs[PUMCH];
         let entry = |id: &_| {
-            (catalog.code(*id).category(), self.cut(&String::from_iter(catalog.key(*id)), output))
+            (catalog.category_of(*id), self.cut(&String::from_iter(catalog.key(*id)), output))
         };
         (self.cut(&example.text, input), example.own_entries().iter().map(entry).collect())
     }
@@ -97,24 +99,27 @@ impl Experiment {
         }
         let texts: Vec<_> =
             writable.iter().chain(readable.difference(&writable)).cloned().collect();
+        let padding = (0..16).map(|index| format!("<padding {index}>"));
+        let (tokenizer, labels) =
+            Vocabulary::json(&SYSTEM, 1, texts.iter().cloned().chain(padding));
+        let first_text = labels.end;
         let sizes = Sizes {
-            tokens: FIRST_TEXT as usize + texts.len() + 16,
-            writable: (FIRST_TEXT as usize + writable.len()).next_multiple_of(16),
+            tokens: first_text as usize + texts.len() + 16,
+            writable: (first_text as usize + writable.len()).next_multiple_of(16),
             codes: 16,
         };
-        let padding = (0..16).map(|index| format!("<padding {index}>"));
-        let tokenizer = Vocabulary::json(texts.into_iter().chain(padding));
-        let description =
-            Description { tokenizer, sizes, codes: String::new(), chooser: Default::default() };
+        let (system, codes, chooser) = (SYSTEM.name.to_owned(), String::new(), Default::default());
+        let description = Description { system, labels, tokenizer, sizes, codes, chooser };
         let (model, parameters) =
             Parameters::build(&description, &Tensors::new(), "generator.", 1)?;
+        let style = model.vocabulary.style(&self.corpus.catalogs[PUMCH]);
         let lesson = |example: &Example| {
             let token = |text: &String| model.vocabulary.parse(text).unwrap_or(UNKNOWN);
             let (input, entries) = self.pieces(example, units);
             let entries = entries.iter().flat_map(|(category, name)| {
-                [vocabulary::label(*category)].into_iter().chain(name.iter().map(token))
+                [model.vocabulary.label(*category)].into_iter().chain(name.iter().map(token))
             });
-            let output = [Kind::Extended.token()].into_iter().chain(entries).chain([END]).collect();
+            let output = [style].into_iter().chain(entries).chain([END]).collect();
             Lesson {
                 mention: input.iter().map(token).collect(),
                 outputs: vec![output],
@@ -135,7 +140,7 @@ impl Experiment {
         };
         run::train(&task, &parameters, schedule, &tempfile::tempdir()?.path().join("run"))?;
         let names = |tokens: &[Token]| -> BTreeSet<String> {
-            let names = tokens.split(|token| *token < FIRST_TEXT).filter(|name| !name.is_empty());
+            let names = tokens.split(|token| *token < first_text).filter(|name| !name.is_empty());
             names
                 .map(|name| name.iter().map(|token| model.vocabulary.spell(*token)).collect())
                 .collect()
@@ -145,7 +150,7 @@ impl Experiment {
             let mut decoder = Decoder::new(
                 &model,
                 &lesson.mention,
-                Settings { kind: Kind::Extended, refine: false, traced: false },
+                Settings { style, refine: false, traced: false },
             )?;
             let search = Beam { constraint: None, width: 1, given: &[] }.search(&mut decoder)?;
             right += f32::from(names(&search.outputs[0].tokens) == names(&lesson.outputs[0]));

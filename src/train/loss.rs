@@ -1,13 +1,13 @@
 //! The losses, as fused ops that give one number a row.
 
 use crate::{
+    coder::{
+        model::generator::{POINTER_SCALE, copy_logit},
+        model::vocabulary::Token,
+    },
     nn::{
         Kernel, Reach, Rows,
         math::{add_scaled, exp, log_add, log_sum_exp, vectorized},
-    },
-    procedure::{
-        generator::{POINTER_SCALE, copy_logit},
-        vocabulary::Token,
     },
 };
 use std::{ops::Range, sync::Arc};

@@ -5,7 +5,7 @@ mod chooser;
 mod corpus;
 mod fine_tune;
 mod generator;
-pub mod granularity;
+pub(crate) mod granularity;
 mod loss;
 mod noise;
 mod optimizer;

@@ -1,7 +1,7 @@
 //! Rewords a text as a surgeon might, without changing its entries.
 
 use super::corpus::Corpus;
-use crate::procedure::lexicon::prepare;
+use crate::procedure::SYSTEM;
 use anyhow::Result;
 use rand::prelude::*;
 use rustc_hash::FxHashMap;
@@ -61,12 +61,13 @@ impl Noise {
         };
         noise.alphabet.sort_unstable();
         noise.alphabet.dedup();
-        for (from, to) in
-            fs::read_to_string(kb.join("rewrites.tsv"))?.lines().filter_map(|l| l.split_once('\t'))
+        for (from, to) in fs::read_to_string(kb.join("procedures/rewrites.tsv"))?
+            .lines()
+            .filter_map(|l| l.split_once('\t'))
         {
             noise.add(from, to);
         }
-        for group in fs::read_to_string(kb.join("synonyms.txt"))?.lines() {
+        for group in fs::read_to_string(kb.join("procedures/synonyms.txt"))?.lines() {
             group.split('|').for_each(|word| noise.add(word, group));
         }
         Ok(noise)
@@ -139,7 +140,7 @@ impl Noise {
         } else if rng.random_bool(0.02) {
             text = format!("{text}({})", self.gibberish(rng.random_range(2..5), rng));
         }
-        let mut chars = prepare(&text).chars;
+        let mut chars = SYSTEM.prepare(&text).chars;
         if chars.len() > 7 && rng.random_bool(0.1) {
             let at = rng.random_range(1..chars.len());
             match (rng.random_range(0..5), self.alphabet.choose(rng)) {

@@ -1,8 +1,8 @@
 //! A network's variables: their first values, and their export to a weight file.
 
 use crate::{
-    nn::weights::{BLOCK, DESCRIPTION, File, Weights},
-    procedure::{Model, model::Description},
+    coder::{Model, model::Description},
+    nn::weights::{BLOCK, File, Weights},
 };
 use candle_core::{
     Device, Result, Tensor, Var,
@@ -107,24 +107,21 @@ pub fn export(
     }
     let stored: Vec<_> = stored.iter().map(|(name, tensor)| (*name, tensor)).collect();
     let mut file = Cursor::new(Vec::new());
-    let description = gguf_file::Value::String(
-        serde_json::to_string(description).map_err(candle_core::Error::wrap)?,
-    );
-    gguf_file::write(&mut file, &[(DESCRIPTION, &description)], &stored)?;
+    gguf_file::write(&mut file, &[], &stored)?;
     let mut bytes = file.into_inner();
+    bytes.push(0);
+    serde_json::to_writer(&mut bytes, description).map_err(candle_core::Error::wrap)?;
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
     Ok(bytes)
 }
 
 /// The description and the dequantized tensors of a weight file.
 pub fn import(bytes: &[u8]) -> anyhow::Result<(Description, Tensors)> {
-    let description = serde_json::from_str(&File::read(bytes)?.description)?;
-    let mut file = Cursor::new(bytes);
-    let content = gguf_file::Content::read(&mut file)?;
-    let tensor = |name: &String| {
-        Ok((name.clone(), content.tensor(&mut file, name, &Device::Cpu)?.dequantize(&Device::Cpu)?))
-    };
-    Ok((description, content.tensor_infos.keys().map(tensor).collect::<Result<_>>()?))
+    let file = File::read(bytes)?;
+    let description = serde_json::from_slice(file.description)?;
+    let names = Parameters::build(&description, &Tensors::new(), "", 0)?.1.0.into_keys();
+    let tensors = names.map(|name| file.matrix(&name).map(|matrix| (name, matrix)));
+    Ok((description, tensors.collect::<Result<_>>()?))
 }
 
 /// The largest stored weight. Leaving two of the eight bits unused makes the download a quarter

@@ -2,8 +2,8 @@
 
 use super::parameters::EMBEDDING_SIZE;
 use crate::{
+    coder::model::vocabulary::Vocabulary,
     nn::{WIDTH, math},
-    procedure::vocabulary::Vocabulary,
 };
 use anyhow::{Context, Result};
 use candle_core::{Device, Tensor, safetensors::BufferedSafetensors};

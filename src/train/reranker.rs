@@ -1,19 +1,19 @@
 //! Training the cross-encoder on lists of right entries and hard negatives.
 
 use super::{
-    corpus::{Example, KINDS, PUMCH},
+    corpus::{Example, PUMCH},
     loss::Membership,
     run::Task,
     sampler::Sampler,
 };
 use crate::{
     catalog::{EntryId, distinct, retrieval},
-    nn::{Dropout, Kernel, Tokens},
-    procedure::{
+    coder::{
         Model,
-        decoder::{Decoder, Settings},
-        reranker::add_pairs,
+        generate::decoder::{Decoder, Settings},
+        model::reranker::add_pairs,
     },
+    nn::{Dropout, Kernel, Tokens},
 };
 use anyhow::Result;
 use candle_core::Tensor;
@@ -50,7 +50,8 @@ impl RerankerTask<'_> {
         let (corpus, right) =
             (self.sampler.corpus, example.entries[index].clone().unwrap_or_default());
         let catalog = &corpus.catalogs[index];
-        let settings = Settings { kind: KINDS[index], refine: false, traced: false };
+        let settings =
+            Settings { style: self.miner.vocabulary.style(catalog), refine: false, traced: false };
         let (_, logits) =
             Decoder::new(self.miner, &self.miner.vocabulary.tokens(&text), settings)?.codes()?;
         let similarity = catalog.index().scores(&text, retrieval::Weighting::Cosine);
@@ -100,13 +101,7 @@ impl RerankerTask<'_> {
         for list in lists {
             let (catalog, start) =
                 (&self.sampler.corpus.catalogs[list.catalog], pairs.sequences.len());
-            add_pairs(
-                &mut pairs,
-                &self.model.vocabulary,
-                &list.text,
-                (catalog, KINDS[list.catalog]),
-                &list.entries,
-            );
+            add_pairs(&mut pairs, &self.model.vocabulary, &list.text, catalog, &list.entries);
             ranges.push((start..pairs.sequences.len(), (0..list.right).collect()));
         }
         let scores = self.model.reranker.scores(&pairs, dropout)?;

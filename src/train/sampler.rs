@@ -136,10 +136,7 @@ impl<'a> Sampler<'a> {
             || self.parts.get((start + rng.random_range(0..=reach)) % self.parts.len().max(1));
         let parts: Vec<_> = (0..count).map(|_| near()).collect::<Option<_>>()?;
         // Two procedures of one three-digit group often have one combined entry.
-        let group = |part: &&Example| {
-            let code = self.corpus.catalogs[part.home].code(part.own_entries()[0]);
-            (code.category(), code.detail()[0])
-        };
+        let group = |part: &&Example| self.corpus.catalogs[part.home].group(part.own_entries()[0]);
         (distinct(parts.iter().map(group).collect()).len() == count)
             .then(|| self.joined(&parts, rng))
     }

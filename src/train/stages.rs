@@ -13,13 +13,8 @@ use super::{
     sampler::Sampler,
 };
 use crate::{
-    catalog::Code,
-    procedure::{
-        Model,
-        generator::Sizes,
-        model::Description,
-        vocabulary::{FIRST_TEXT, Vocabulary},
-    },
+    coder::{Model, model::Description, model::generator::Sizes, model::vocabulary::Vocabulary},
+    system::Code,
 };
 use anyhow::{Context, Result, ensure};
 use std::{
@@ -126,7 +121,10 @@ impl Project {
         let mut tensors = self.tensors()?;
         ensure!(stage == Stage::Generator || !tensors.is_empty(), "train the generator first");
         if let Some(bert) = bert.filter(|_| tensors.is_empty()) {
-            let vocabulary = Vocabulary::from_json(&self.description.tokenizer)?;
+            let vocabulary = Vocabulary::from_json(
+                &self.description.tokenizer,
+                self.description.labels.clone(),
+            )?;
             tensors.insert(
                 "generator.encoder.embedding".into(),
                 pretrained::embeddings(bert, &vocabulary, schedule.seed)?,
@@ -195,14 +193,19 @@ pub(super) fn describe(corpus: &Corpus, noise: &Noise) -> Description {
     let chars: Vec<char> = writable.iter().copied().chain(readable.map(|count| count.0)).collect();
     let codes: BTreeSet<Code> =
         entries().filter(|(c, id)| !c.is_heading(*id)).map(|(c, id)| c.code(id)).collect();
+    let system = corpus.catalogs[0].system();
+    let styles = corpus.catalogs.iter().map(|catalog| catalog.style() + 1).max().unwrap_or(1);
+    let (tokenizer, labels) = Vocabulary::json(system, styles, chars.iter().map(char::to_string));
     let sizes = Sizes {
-        tokens: FIRST_TEXT as usize + chars.len(),
-        writable: (FIRST_TEXT as usize + writable.len()).next_multiple_of(16),
+        tokens: labels.end as usize + chars.len(),
+        writable: (labels.end as usize + writable.len()).next_multiple_of(16),
         codes: codes.len().next_multiple_of(16),
     };
     let codes = codes.iter().map(Code::to_string).collect::<Vec<_>>().join(" ");
     Description {
-        tokenizer: Vocabulary::json(chars.into_iter().map(String::from)),
+        system: system.name.to_owned(),
+        labels,
+        tokenizer,
         sizes,
         codes,
         chooser: Default::default(),

@@ -1,7 +1,7 @@
 //! Tests of the networks as training uses them, on three tiny catalogs.
 
 use super::{
-    corpus::{BUILTIN, Corpus, KINDS},
+    corpus::{BUILTIN, Corpus},
     generator::{self, Teacher},
     noise::Noise,
     parameters::{self, Parameters, Precision, Tensors},
@@ -12,12 +12,12 @@ use super::{
 };
 use crate::{
     catalog::{Catalog, Entry, EntryId},
-    nn::Dropout,
-    procedure::{
+    coder::{
         Model,
-        decoder::{Decoder, Settings},
+        generate::decoder::{Decoder, Settings},
         model::Description,
     },
+    nn::Dropout,
 };
 use anyhow::Result;
 use candle_core::Tensor;
@@ -103,7 +103,7 @@ fn cached_int8_decoding_agrees_with_the_training_pass() {
     (lesson.codes, lesson.outputs) = (Some(Vec::new()), vec![lesson.outputs[0].clone()]);
     let whole =
         generator::losses(&float, &[lesson.clone()], false, &mut Dropout::default()).unwrap().0;
-    let settings = Settings { kind: KINDS[BUILTIN], refine: false, traced: false };
+    let settings = Settings { style: lesson.outputs[0][0], refine: false, traced: false };
     let (mut decoder, mut prefix) =
         (Decoder::new(&int8, &lesson.mention, settings).unwrap(), Decoder::ROOT);
     for (token, loss) in

@@ -2,13 +2,14 @@
 
 use guiyi::{
     catalog::{
-        Catalog, Code, Trie,
-        outline::{Focus, Outline, category_names},
+        Catalog, Trie,
+        outline::{Focus, Outline},
     },
     procedure::{
-        Engine, Entity, Error, Model, Options, Trace,
-        trace::{Candidate, Fate},
+        Engine, Entity, Error, Model, Options, SYSTEM, Trace,
+        trace::{Candidate, Fate, Token},
     },
+    system::Category,
 };
 use rand::prelude::*;
 use std::{collections::BTreeSet, process::Command, sync::LazyLock};
@@ -24,7 +25,7 @@ fn explain(text: &str, options: Options) -> Trace {
 }
 
 fn tokens(trace: &Trace) -> Vec<String> {
-    trace.steps.iter().map(|step| step.token.clone()).collect()
+    trace.steps.iter().map(|step| step.token.to_string()).collect()
 }
 
 fn codes(entities: &[Entity]) -> BTreeSet<&str> {
@@ -49,8 +50,8 @@ fn a_traced_run_gives_the_plain_answer_under_every_switch() {
 #[test]
 fn each_step_allows_what_the_trie_allows() {
     let catalog = ENGINE.catalog();
-    let labels = (0..Code::CATEGORIES).map(|category| format!("<{category:02}>"));
-    let between_names: BTreeSet<_> = labels.chain(["<end>".to_owned()]).collect();
+    let labels = (0..100).map(|category| Token::from(format!("<{category:02}>")));
+    let between_names: BTreeSet<_> = labels.chain([Token::end()]).collect();
     for text in TEXTS {
         let (mut place, mut written) = (None::<(&Trie, _)>, Vec::new());
         for step in explain(text, Options::default()).steps {
@@ -59,7 +60,7 @@ fn each_step_allows_what_the_trie_allows() {
                 let open = trie
                     .children(node)
                     .filter(|(_, child)| trie.below(*child).iter().any(|id| !written.contains(id)));
-                expected.extend(open.map(|(char, _)| char.to_string()));
+                expected.extend(open.map(|(char, _)| Token::from(char)));
                 ended = trie.entry(node).filter(|id| !written.contains(id));
             }
             if place.is_none() || ended.is_some() {
@@ -84,7 +85,7 @@ fn each_step_allows_what_the_trie_allows() {
 fn the_steps_are_the_best_path_of_the_beam() {
     let trace = explain(TEXTS[0], Options::default());
     let best: Vec<_> = trace.beam.iter().filter(|node| node.best).collect();
-    assert_eq!(Vec::from_iter(best.iter().map(|node| node.token.clone())), tokens(&trace));
+    assert_eq!(Vec::from_iter(best.iter().map(|node| node.token.to_string())), tokens(&trace));
     let score = best.last().unwrap().score;
     let from_steps: f32 = trace.steps.iter().map(|step| step.probability.ln()).sum();
     assert!((score - from_steps).abs() < 1e-3);
@@ -99,7 +100,7 @@ fn decoding_goes_on_from_any_allowed_token_and_refuses_others() {
     for _ in 0..8 {
         let at = rng.random_range(0..trace.steps.len());
         let mut prefix = tokens(&trace)[..at].to_vec();
-        prefix.push(trace.steps[at].allowed.choose(&mut rng).unwrap().clone());
+        prefix.push(trace.steps[at].allowed.choose(&mut rng).unwrap().to_string());
         trace = explain("胆囊切除", Options { prefix: prefix.clone(), ..Options::default() });
         assert!(tokens(&trace).starts_with(&prefix));
         assert_eq!(trace.steps.iter().filter(|step| step.given).count(), prefix.len());
@@ -114,7 +115,7 @@ fn decoding_goes_on_from_any_allowed_token_and_refuses_others() {
 fn an_outline_starts_with_its_path_and_counts_every_name() {
     let (catalog, mut rng) = (Catalog::builtin(), StdRng::seed_from_u64(9));
     for id in catalog.ids().choose_multiple(&mut rng, 300) {
-        let (category, name) = (catalog.code(id).category(), catalog.key(id));
+        let (category, name) = (catalog.category_of(id), catalog.key(id));
         let (prefix, path) = name.split_at(rng.random_range(0..=name.len().min(4)));
         let focus = Focus { room: rng.random_range(1..10), path, favourites: &[] };
         let outline = Outline::new(&catalog, category, prefix, focus).unwrap();
@@ -130,15 +131,14 @@ fn an_outline_starts_with_its_path_and_counts_every_name() {
         assert_eq!(outline.omitted_branches, BTreeSet::from_iter(omitted).len());
     }
     let focus = Focus { room: 8, path: &[], favourites: &[] };
-    assert_eq!(Outline::new(&catalog, 51, &['猫'], focus), None);
+    assert_eq!(Outline::new(&catalog, Category(51), &['猫'], focus), None);
 }
 
 #[test]
 fn every_category_has_its_names() {
-    let rows = include_str!("../../kb/categories.tsv").lines();
-    assert!(rows.map(|row| row[..2].parse::<usize>().unwrap()).eq(0..Code::CATEGORIES));
-    assert!((0..100).all(|category| category_names(category).is_some()));
-    assert_eq!(category_names(47), Some(("阑尾", "Appendix")));
+    assert_eq!(SYSTEM.categories.all().len(), 100);
+    let appendix = SYSTEM.categories.name(SYSTEM.categories.find("47").unwrap());
+    assert_eq!((appendix.chinese, appendix.english), ("阑尾", "Appendix"));
 }
 
 fn command(arguments: &[&str]) -> Result<String, String> {
@@ -173,10 +173,10 @@ fn the_command_prints_tables_without_control_characters() {
     assert!(command(&["胆囊切除", "--force", "<51>猫"]).unwrap_err().contains("not allowed"));
 }
 
-/// If new weights fail this, find other examples for `kb/tour.tsv`.
+/// If new weights fail this, find other examples for `kb/procedures/tour.tsv`.
 #[test]
 fn the_tours_examples_show_what_it_says() {
-    for row in include_str!("../../kb/tour.tsv").lines() {
+    for row in include_str!("../../kb/procedures/tour.tsv").lines() {
         let [effect, text, answer, _gloss] = row.split('\t').collect::<Vec<_>>()[..] else {
             panic!("{row} needs four cells");
         };

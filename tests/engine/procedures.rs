@@ -2,13 +2,12 @@
 
 use guiyi::{
     catalog::{Catalog, Entry},
+    coder::Precedent,
     eval::{
         labelled::{self, Grain, Labelled},
         report::Report,
     },
-    procedure::{
-        Confirmed, Engine, Error, MAX_CHARS, Method, Model, Options, Reason, Record, Status,
-    },
+    procedure::{Engine, Error, MAX_CHARS, Method, Model, Options, Reason, Record, Status},
 };
 use rand::prelude::*;
 use std::sync::LazyLock;
@@ -187,8 +186,8 @@ fn a_catalog_may_hold_characters_that_training_never_saw() {
 #[test]
 fn decoding_builds_only_the_tries_that_it_enters() {
     let engine = Engine::new(ENGINE.model().clone(), Catalog::builtin());
-    engine.normalize("腹腔镜胆囊切除").unwrap();
-    let loaded: Vec<u8> = engine.catalog().loaded_tries().map(|trie| trie.0).collect();
+    let trace = engine.explain("腹腔镜胆囊切除", &Options::default()).unwrap();
+    let loaded: Vec<_> = trace.tries.iter().map(|trie| trie.category.0).collect();
     assert!(loaded.contains(&51) && loaded.len() <= 5, "{loaded:?}");
 }
 
@@ -209,20 +208,14 @@ fn a_damaged_model_or_a_bad_option_is_an_error() {
 }
 
 #[test]
-fn a_decision_answers_its_text_and_an_adapter_carries_it_to_new_wordings() {
-    let habit = [Confirmed {
-        text: "右侧大隐静脉高位结扎剥脱术".into(),
-        codes: vec!["38.89".into()],
-    }];
-    let mut engine = ENGINE.clone();
-    engine.set_confirmed(&habit);
-    let record = engine.normalize("右侧大隐静脉高位结扎剥脱术。").unwrap();
-    assert_eq!((codes(&record), record.confirmed), (vec!["38.89"], true));
-
+fn a_correction_reaches_new_wordings_until_it_is_withdrawn() {
     let (mut engine, reworded) = (ENGINE.clone(), "左大隐静脉高位结扎及剥脱");
-    engine.set_adapter(Some(engine.learn(&habit).unwrap()));
-    assert_eq!(codes(&engine.normalize(reworded).unwrap()), ["38.89"]);
+    let entries = vec![engine.catalog().find_code("38.89").unwrap()];
+    let text = "右侧大隐静脉高位结扎剥脱术".into();
+    engine.set_precedents(&[Precedent { text, entries, corrected: true }]);
+    let record = engine.normalize(reworded).unwrap();
+    assert_eq!((codes(&record), record.learned, record.confirmed), (vec!["38.89"], true, false));
     assert_eq!(engine.normalize("胆囊摘除").unwrap(), ENGINE.normalize("胆囊摘除").unwrap());
-    engine.set_adapter(None);
-    assert_eq!(codes(&engine.normalize(reworded).unwrap()), ["38.59"]);
+    engine.set_precedents(&[]);
+    assert_eq!(engine.normalize(reworded).unwrap(), ENGINE.normalize(reworded).unwrap());
 }

@@ -4,7 +4,7 @@ export const CATARACT = "左眼白内障超声乳化+人工晶体植入术";
 
 /** Distinct procedure phrases from across the catalog. */
 export function phrases(count) {
-  const folder = new URL("../../../kb/phrases/", import.meta.url);
+  const folder = new URL("../../../kb/procedures/phrases/", import.meta.url);
   const cells = readdirSync(folder).flatMap((file) =>
     readFileSync(new URL(file, folder), "utf8").split(/[\t\n|]/),
   );

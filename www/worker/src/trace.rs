@@ -90,7 +90,8 @@ fn spelled<'a>(mut tokens: impl Iterator<Item = &'a str>) -> Option<(u8, Vec<cha
 }
 
 fn entity(catalog: &Catalog, category: u8, name: &[char]) -> Entity {
-    match catalog.named(name).iter().min_by_key(|id| catalog.code(**id).category() != category) {
+    match catalog.named(name).iter().min_by_key(|id| catalog.category_of(**id).0 != category.into())
+    {
         Some(id) => Entity::new(catalog, *id),
         None => Entity { name: name.iter().collect(), ..Entity::default() },
     }
@@ -104,7 +105,7 @@ fn name_at(catalog: &Catalog, steps: &[Step], start: usize) -> Option<Name> {
         let favourites: Vec<char> =
             step.likeliest.iter().filter_map(|likely| likely.token.parse().ok()).collect();
         let focus = Focus { room: OUTLINE_LINES, path, favourites: &favourites };
-        Outline::new(catalog, category, prefix, focus)
+        Outline::new(catalog, guiyi::system::Category(category.into()), prefix, focus)
     };
     Some(Name {
         steps: start..start + 1 + chars.len(),

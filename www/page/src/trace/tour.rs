@@ -1,4 +1,4 @@
-//! The guided tour. Its examples are in `kb/tour.tsv`, where a test checks them against the weights.
+//! The guided tour. Its examples are in `kb/procedures/tour.tsv`, where a test checks them against the weights.
 
 use super::{run::Run, state::Tracer};
 use crate::i18n::{is_english, t, tr};
@@ -13,7 +13,7 @@ struct Example {
 }
 
 fn example(effect: &str) -> Example {
-    let rows = include_str!("../../../../kb/tour.tsv").lines();
+    let rows = include_str!("../../../../kb/procedures/tour.tsv").lines();
     let mut rows = rows.map(|row| row.split('\t').collect::<Vec<_>>());
     let cells = rows.find(|cells| cells[0] == effect).expect("each effect has a row");
     Example { text: cells[1], codes: cells[2], gloss: cells[3] }

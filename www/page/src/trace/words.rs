@@ -2,12 +2,9 @@
 
 use super::run::{END, Run, after_mask, label_of};
 use crate::i18n::{is_english, tf, tr};
-use guiyi::{
-    catalog::outline::category_names,
-    procedure::{
-        Entity,
-        trace::{Source, Step},
-    },
+use guiyi::procedure::{
+    Entity,
+    trace::{Source, Step},
 };
 
 /// A token as it stands on a tile.
@@ -25,7 +22,8 @@ pub fn face_class(token: &str) -> &'static str {
 }
 
 pub fn category_name(category: u8) -> &'static str {
-    category_names(category).map_or("", |(chinese, english)| tr(chinese, english))
+    let name = guiyi::procedure::SYSTEM.categories.name(guiyi::system::Category(category.into()));
+    tr(name.chinese, name.english)
 }
 
 /// A token as it stands in a sentence.

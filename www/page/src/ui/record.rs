@@ -43,6 +43,15 @@ pub fn reason_text(reason: Reason) -> String {
             "这是类目标题，下面还有更细的编码。",
             "This is a heading, with finer codes below it.",
         ),
+        Reason::NeedsDetail => {
+            tr("编码规则还需要一项信息。", "A coding rule needs one more detail.")
+        }
+        Reason::Contradicted => {
+            tr("编码的名称与原文有矛盾。", "An entry says the opposite of the text.")
+        }
+        Reason::Unexplained => {
+            tr("原文有个词可能改变编码。", "No entry accounts for a word that may change the code.")
+        }
         Reason::Unsure => {
             tr("把握不足，请对照其他候选。", "The model is unsure. Compare the alternatives.")
         }

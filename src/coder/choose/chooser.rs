@@ -1,0 +1,64 @@
+//! Linear models that choose the best set and say how sure that is. Validation rows fit them.
+
+use super::evidence::Evidence;
+use crate::{coder::pool::candidate::Candidate, nn::math::sigmoid};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Chooser {
+    /// Ranks the whole pool, without the cross-encoder.
+    pub cheap: Evidence,
+    /// Ranks the candidates that were still close, once they are cross-encoded.
+    pub full: Evidence,
+    /// The weights of [`signs`] in the logit of the confidence.
+    pub confidence: Vec<f32>,
+    /// The confidence from which an answer is `confident`.
+    pub threshold: f32,
+}
+
+/// Until it is fitted, the chooser follows the generator and the code head, and trusts no answer.
+impl Default for Chooser {
+    fn default() -> Self {
+        let cheap = Evidence { generator: 0.6, code_certainty: 0.4, ..Evidence::default() };
+        Self { cheap, full: cheap, confidence: vec![0.0, 1.0], threshold: 1.0 }
+    }
+}
+
+/// The sum of each value times its weight.
+pub fn weighted(weights: &[f32], values: &[f32]) -> f32 {
+    weights.iter().zip(values).map(|(weight, value)| weight * value).sum()
+}
+
+/// A candidate's score under `weights`.
+pub fn score(weights: &Evidence, candidate: &Candidate) -> f32 {
+    weighted(&weights.values(), &candidate.evidence.values()) + candidate.leaning
+}
+
+/// What tells whether the chosen candidate is right. Its probability alone does not, since the
+/// pool may lack the right set.
+pub fn signs(chosen: &Candidate) -> Vec<f32> {
+    let probability = chosen.probability.clamp(1e-3, 0.9995);
+    let evidence = &chosen.evidence;
+    vec![
+        1.0,
+        (probability / (1.0 - probability)).ln(),
+        evidence.generator_softened,
+        -(-evidence.code_certainty).ln_1p(),
+        evidence.unsaid / chosen.entries.len().max(1) as f32,
+        evidence.said,
+        evidence.extra_entries.min(3.0),
+        evidence.headings,
+        evidence.uncovered_clauses.min(2.0),
+        evidence.siblings.min(4.0),
+        evidence.home,
+        evidence.national,
+        evidence.other_approach,
+    ]
+}
+
+impl Chooser {
+    /// The probability that the chosen candidate is exactly right.
+    pub fn confidence(&self, chosen: &Candidate) -> f32 {
+        sigmoid(weighted(&self.confidence, &signs(chosen)))
+    }
+}

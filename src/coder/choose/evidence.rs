@@ -1,0 +1,174 @@
+//! What speaks for and against a candidate.
+
+use crate::{
+    coder::{
+        Error,
+        generate::{constraint::Cursor, decoder::Decoder},
+        pool::candidate::Candidate,
+        prepare::clauses::Clause,
+        run::Run,
+    },
+    nn::math::log_add,
+};
+use serde::{Deserialize, Serialize};
+
+/// Declares [`Evidence`], so that its fields and their order as a vector are written once.
+macro_rules! evidence {
+    ($($(#[$doc:meta])* $field:ident,)*) => {
+        /// What speaks for and against a set of entries. The chooser's weights have this form too.
+        #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+        #[serde(default)]
+        pub struct Evidence {
+            $($(#[$doc])* pub $field: f32,)*
+        }
+
+        impl Evidence {
+            pub fn values(&self) -> Vec<f32> {
+                vec![$(self.$field),*]
+            }
+
+            #[cfg(feature = "train")]
+            pub fn from_values(values: &[f32]) -> Self {
+                let mut values = values.iter().copied();
+                Self { $($field: values.next().unwrap_or_default()),* }
+            }
+        }
+    };
+}
+
+evidence! {
+    /// The generator's log probability.
+    generator,
+    /// The same on a logarithmic scale, since very low ones say little more than low ones.
+    generator_softened,
+    /// The log probability with each step renormalized over the allowed tokens, softened too.
+    masked_generator,
+    /// The softened one again, for catalogs of the kind that the real pairs were labelled in.
+    home_generator,
+    /// The code head's logits of the distinct standard codes, summed.
+    codes,
+    /// The log of the code head's probability that each code is right, summed.
+    code_certainty,
+    /// The share of each name that the text lacks, summed.
+    unsaid,
+    /// The share of the text that the names hold.
+    said,
+    /// The entries after the first.
+    extra_entries,
+    /// 1 for the empty set: the text is no procedure.
+    empty,
+    /// The entries that are headings.
+    headings,
+    /// The entries that come first under their standard code, and so are its general one.
+    general_entries,
+    /// The log of how many entries share each entry's standard code, summed.
+    siblings,
+    /// 1 if only one of the text and the names speaks of a scope (镜).
+    other_approach,
+    /// 1 for a catalog of the kind that the real pairs were labelled in.
+    home,
+    /// 1 for a catalog of the national kind, which no real pair was labelled in.
+    national,
+    /// The entries that share their standard code with an earlier one.
+    repeated_codes,
+    /// The probability of each clause's own answer that the set holds, summed.
+    clause_entries,
+    /// The clauses that no entry accounts for.
+    uncovered_clauses,
+    /// The cross-encoder's logits, summed.
+    reranker,
+    /// The log of the cross-encoder's probability that each entry is right, summed.
+    reranker_certainty,
+}
+
+fn softened(log_probability: f32) -> f32 {
+    -(-log_probability).max(0.0).ln_1p()
+}
+
+pub(super) fn log_sigmoid(logit: f32) -> f32 {
+    -log_add(0.0, -logit)
+}
+
+impl Run<'_> {
+    /// Gives every candidate its log probability, plain and with the mask's renormalization.
+    pub(super) fn score_with_generator(&mut self) -> Result<(), Error> {
+        let mut paths = Vec::new();
+        for candidate in &self.candidates {
+            let tokens = self.constraint.spell(&candidate.entries);
+            let mut prefixes = vec![Decoder::ROOT];
+            for (at, token) in tokens[..tokens.len() - 1].iter().enumerate() {
+                prefixes.push(self.decoder.extend(prefixes[at], *token));
+            }
+            paths.push((tokens, prefixes));
+        }
+        self.decoder.compute()?;
+        for (candidate, (tokens, prefixes)) in self.candidates.iter_mut().zip(paths) {
+            let (mut cursor, mut plain, mut kept) = (Cursor::default(), 0.0, 0.0);
+            for (token, prefix) in tokens.into_iter().zip(prefixes) {
+                let own = self.decoder.log_probability(prefix, token);
+                plain += own;
+                // A nearly certain token leaves the mask nothing to remove.
+                if own < -0.01 {
+                    let allowed = self.constraint.allowed(&cursor).into_iter();
+                    let allowed: Vec<_> =
+                        allowed.map(|other| self.decoder.log_probability(prefix, other)).collect();
+                    kept += crate::nn::math::log_sum_exp(&allowed);
+                }
+                self.constraint.advance(&mut cursor, token);
+            }
+            // The beam may have written the same set in several orders.
+            let score = *candidate.generator.get_or_insert(plain);
+            candidate.evidence.masked_generator = softened(score - kept);
+        }
+        Ok(())
+    }
+
+    pub(super) fn evidence(&self, candidate: &Candidate, code_logits: &[f32]) -> Evidence {
+        let (catalog, text, entries) =
+            (self.constraint.catalog, &self.text.chars, &candidate.entries);
+        let generator = candidate.generator.unwrap_or_default();
+        let names: Vec<char> = entries.iter().flat_map(|id| catalog.key(*id)).copied().collect();
+        let held = |clause: &&Clause| {
+            !clause.entries.is_empty() && clause.entries.iter().all(|id| entries.contains(id))
+        };
+        let mut evidence = Evidence {
+            generator,
+            generator_softened: softened(generator),
+            home_generator: softened(generator) * f32::from(catalog.style() == 1),
+            home: f32::from(catalog.style() == 1),
+            national: f32::from(catalog.style() == 2),
+            other_approach: catalog
+                .system()
+                .cues
+                .markers
+                .chars()
+                .filter(|c| text.contains(c) != names.contains(c))
+                .count() as f32,
+            said: catalog.index().coverage(text, &names),
+            extra_entries: entries.len().saturating_sub(1) as f32,
+            empty: f32::from(entries.is_empty()),
+            clause_entries: self.clauses.iter().filter(held).map(|clause| clause.probability).sum(),
+            uncovered_clauses: self
+                .clauses
+                .iter()
+                .filter(|c| !c.is_covered(text, catalog, entries))
+                .count() as f32,
+            ..candidate.evidence
+        };
+        for (at, id) in entries.iter().enumerate() {
+            evidence.unsaid += 1.0 - catalog.index().coverage(catalog.key(*id), text);
+            let siblings: Vec<_> = catalog.under(catalog.code(*id)).collect();
+            evidence.general_entries += f32::from(siblings[0] == *id);
+            evidence.siblings += (siblings.len() as f32).ln();
+            evidence.headings += f32::from(catalog.is_heading(*id));
+            if entries[..at].iter().any(|other| catalog.code(*other) == catalog.code(*id)) {
+                evidence.repeated_codes += 1.0;
+            } else {
+                let logit = self.code_logit(*id, code_logits);
+                evidence.codes += logit;
+                evidence.code_certainty += log_sigmoid(logit);
+            }
+        }
+        evidence
+    }
+}

@@ -1,0 +1,187 @@
+//! Rivals for the beam's outputs: from each clause alone, from retrieval, and from decisions.
+
+mod approach;
+pub(crate) mod candidate;
+pub(super) mod precedents;
+
+pub use precedents::Precedent;
+
+use super::{
+    Error,
+    generate::{
+        beam::Beam,
+        constraint::MAX_ENTRIES,
+        decoder::{Decoder, Settings},
+    },
+    prepare::clauses::{self, Clause},
+    run::Run,
+    trace::Source,
+};
+use crate::catalog::{EntryId, distinct, retrieval};
+use candidate::Candidate;
+
+/// A beam whose best output is this likely, and has the code head's support, needs no rivals.
+const SURE_GENERATOR: f32 = 0.8;
+/// The most entries that the generator learned to write at once.
+const LONGEST_LIST: usize = 5;
+const RETRIEVED: usize = 3;
+const TOP_CODES: usize = 3;
+/// An entry whose code has a logit below this is not worth scoring as a rival.
+const RIVAL_FLOOR: f32 = -5.0;
+
+impl Run<'_> {
+    /// Adds candidates from elsewhere to the beam's. Returns the code head's logits.
+    pub(super) fn pool(&mut self) -> Result<Vec<f32>, Error> {
+        let (features, code_logits) = self.decoder.codes()?;
+        let leanings = self.leanings(&features)?;
+        self.read_clauses()?;
+        // A forced prefix asks what follows from it, so other answers stay out.
+        if self.options.prefix.is_empty() {
+            self.add_rivals(&code_logits, &leanings);
+            self.omit_approaches();
+        }
+        for candidate in &mut self.candidates {
+            let own = leanings.iter().filter(|(id, _)| candidate.entries.contains(id));
+            candidate.leaning = own.map(|leaning| leaning.1).sum();
+        }
+        Ok(code_logits)
+    }
+
+    /// Decodes each clause alone, where there are several.
+    fn read_clauses(&mut self) -> Result<(), Error> {
+        let ranges = clauses::split(self.constraint.catalog.system(), &self.text.chars);
+        if ranges.len() < 2 {
+            return Ok(());
+        }
+        let (model, settings) =
+            (self.decoder.model, Settings { traced: false, ..self.decoder.settings });
+        for range in ranges {
+            let mut decoder = Decoder::new(
+                model,
+                &model.vocabulary.tokens(&self.text.chars[range.clone()]),
+                settings,
+            )?;
+            let beam = Beam { constraint: Some(&self.constraint), width: 1, given: &[] };
+            let best = beam.search(&mut decoder)?.outputs.swap_remove(0);
+            self.clauses.push(Clause {
+                range,
+                entries: best.entries,
+                probability: best.score.exp(),
+            });
+            self.clause_decoders.push(decoder);
+        }
+        Ok(())
+    }
+
+    pub(super) fn add(&mut self, mut entries: Vec<EntryId>, source: Source) {
+        entries = distinct(entries);
+        entries.truncate(MAX_ENTRIES);
+        if !self.candidates.iter().any(|candidate| candidate.holds_only(&entries)) {
+            self.candidates.push(Candidate::new(entries, source));
+        }
+    }
+
+    fn add_rivals(&mut self, code_logits: &[f32], leanings: &[(EntryId, f32)]) {
+        let catalog = self.constraint.catalog;
+        let best = self.candidates[0].entries.clone();
+        let supported = best.iter().all(|id| self.code_logit(*id, code_logits) > 0.0);
+        let is_sure =
+            supported && !best.is_empty() && self.search.outputs[0].score > SURE_GENERATOR.ln();
+        self.add(Vec::new(), Source::Beam);
+        let by_clause: Vec<_> =
+            self.clauses.iter().flat_map(|clause| clause.entries.clone()).collect();
+        if distinct(by_clause.clone()).len() > LONGEST_LIST {
+            // The generator would stop early, and its scores would favour doing so.
+            self.candidates.clear();
+            return self.add(by_clause, Source::Beam);
+        } else if !by_clause.is_empty() {
+            self.add(by_clause.clone(), Source::Beam);
+        }
+        // Each entry from elsewhere may stand alone, or mend a set that has several.
+        let mut others: Vec<_> = leanings
+            .iter()
+            .filter(|leaning| leaning.1 > 0.0)
+            .map(|leaning| (leaning.0, Source::Decision))
+            .collect();
+        if !is_sure {
+            others.extend(by_clause.iter().map(|id| (*id, Source::Beam)));
+            others.extend(self.retrieve(code_logits).into_iter().map(|id| (id, Source::Retrieval)));
+        }
+        // Every edit costs as much as the set is long, so long sets get none.
+        let is_list = (best.len() > 1 || !self.clauses.is_empty()) && best.len() <= LONGEST_LIST;
+        for (id, source) in others.into_iter().filter(|other| !best.contains(&other.0)).take(12) {
+            if best.len() < 2 || source == Source::Decision {
+                self.add(vec![id], source);
+            }
+            if is_list && source != Source::Retrieval || source == Source::Decision {
+                self.add(self.in_clause_order([&best[..], &[id]].concat()), source);
+            }
+            let likeness =
+                |other: &EntryId| catalog.index().coverage(catalog.key(*other), catalog.key(id));
+            let twin = best.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+            if let Some(twin) = twin.filter(|twin| is_list && likeness(twin) > 0.3) {
+                self.add(
+                    best.iter().map(|other| if other == twin { id } else { *other }).collect(),
+                    source,
+                );
+            }
+        }
+    }
+
+    /// Applies the rule to all but the user's own choices. Of sets that become equal, the first stays.
+    fn omit_approaches(&mut self) {
+        for mut candidate in std::mem::take(&mut self.candidates) {
+            if candidate.source != Source::Decision {
+                approach::omit(self.constraint.catalog, &mut candidate.entries);
+            }
+            if !self.candidates.iter().any(|kept| kept.holds_only(&candidate.entries)) {
+                self.candidates.push(candidate);
+            }
+        }
+    }
+
+    /// Moves the last of `entries` to where its clause stands, as the generator expects.
+    fn in_clause_order(&self, mut entries: Vec<EntryId>) -> Vec<EntryId> {
+        let clause =
+            |id: &EntryId| self.clauses.iter().position(|clause| clause.entries.contains(id));
+        if let Some(own) = entries.last().and_then(clause) {
+            let at = entries.iter().position(|id| clause(id).is_some_and(|other| other > own));
+            let at = at.unwrap_or(if own == 0 { 0 } else { entries.len() - 1 });
+            entries[at..].rotate_right(1);
+        }
+        entries
+    }
+
+    /// The names most like the text: overall, and under each of the code head's favourites.
+    fn retrieve(&self, code_logits: &[f32]) -> Vec<EntryId> {
+        let catalog = self.constraint.catalog;
+        let similarity = self.similarity();
+        let mut found: Vec<_> = retrieval::best(similarity, RETRIEVED)
+            .into_iter()
+            .map(|at| EntryId(at as u32))
+            .collect();
+        found.retain(|id| self.code_logit(*id, code_logits) > RIVAL_FLOOR);
+        let shifted: Vec<_> = code_logits.iter().map(|logit| logit - RIVAL_FLOOR).collect();
+        for (rank, row) in retrieval::best(&shifted, TOP_CODES).into_iter().enumerate() {
+            let under =
+                catalog.under(self.decoder.model.codes[row]).filter(|id| !catalog.is_heading(*id));
+            let mut under: Vec<_> = under.collect();
+            let general = under.first().copied().filter(|_| rank == 0);
+            under.sort_by(|a, b| similarity[b.index()].total_cmp(&similarity[a.index()]));
+            found.extend(under.into_iter().take(if rank == 0 { 2 } else { 1 }).chain(general));
+        }
+        found.into_iter().map(|id| catalog.most_specific(id)).collect()
+    }
+
+    /// The code head's logit for an entry. A heading gets the best of those below it.
+    pub(super) fn code_logit(&self, id: EntryId, code_logits: &[f32]) -> f32 {
+        let (code, codes) = (self.constraint.catalog.code(id), &self.decoder.model.codes);
+        let from = codes.partition_point(|other| *other < code);
+        let below = codes[from..]
+            .iter()
+            .zip(&code_logits[from..])
+            .take_while(|other| code.covers(*other.0));
+        // A code newer than the model is neither favoured nor ruled out.
+        below.map(|other| *other.1).reduce(f32::max).unwrap_or(-4.0)
+    }
+}

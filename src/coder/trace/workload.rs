@@ -1,0 +1,77 @@
+//! The network passes behind one answer, so that another runtime can be timed on the same work.
+
+use crate::{
+    coder::{Engine, Error, Options, generate::decoder::Decoder, model::reranker},
+    nn::{Tokens, math::sigmoid},
+};
+use serde::Serialize;
+
+/// Every network pass that the default method ran for a text, with results to check against.
+#[derive(Default, Serialize)]
+pub struct Workload {
+    /// The whole text first, which alone goes through the code head, then each clause.
+    decodings: Vec<Decoding>,
+    /// The code head's best row, and its probability.
+    likeliest_code: Option<(usize, f32)>,
+    /// The cross-encoder's batch, which may be empty.
+    pairs: Tokens,
+    pair_scores: Vec<f32>,
+}
+
+#[derive(Serialize)]
+struct Decoding {
+    mention: Tokens,
+    /// The decoder's rows. Each attends to itself and its ancestors.
+    rows: Tokens,
+    parents: Vec<Option<usize>>,
+    /// How many rows were known after each batch.
+    batch_ends: Vec<usize>,
+    /// Of each row's token after its parent.
+    log_probabilities: Vec<Option<f32>>,
+}
+
+impl Decoding {
+    fn new(decoder: &Decoder) -> Self {
+        let (generator, mut mention, mut rows) =
+            (&decoder.model.generator, Tokens::default(), Tokens::default());
+        generator.add_mention(&mut mention, &decoder.source[1..]);
+        decoder
+            .nodes
+            .iter()
+            .for_each(|node| generator.add_output(&mut rows, node.token, node.place));
+        let nodes = decoder.nodes.iter();
+        Self {
+            mention,
+            rows,
+            parents: nodes.clone().map(|node| Some(node.parent?.0 as usize)).collect(),
+            batch_ends: decoder.batch_ends.clone(),
+            log_probabilities: nodes
+                .map(|node| Some(decoder.log_probability(node.parent?, node.token)))
+                .collect(),
+        }
+    }
+}
+
+impl Engine {
+    /// Codes `text` and lists the network passes that it took.
+    pub(crate) fn workload(&self, text: &str) -> Result<Workload, Error> {
+        let options = Options::default();
+        let Some(run) = self.answer(text, &options, None, false)?.1 else {
+            return Ok(Workload::default());
+        };
+        let (entries, pair_scores): (Vec<_>, _) = run.cross_encoded.iter().copied().unzip();
+        let mut pairs = Tokens::default();
+        reranker::add_pairs(
+            &mut pairs,
+            &self.model().vocabulary,
+            &run.text.chars,
+            self.catalog(),
+            &entries,
+        );
+        let decodings =
+            [&run.decoder].into_iter().chain(&run.clause_decoders).map(Decoding::new).collect();
+        let codes = run.decoder.codes()?.1.into_iter().map(sigmoid).enumerate();
+        let likeliest_code = codes.max_by(|a, b| a.1.total_cmp(&b.1));
+        Ok(Workload { decodings, likeliest_code, pairs, pair_scores })
+    }
+}
