@@ -11,25 +11,11 @@ permissions:
 concurrency: pages
 
 jobs:
-  build:
-    runs-on: ubuntu-latest
-    steps:
-      - uses: actions/checkout@v4
-      - uses: actions/cache@v4
-        with:
-          path: |
-            ~/.cache/guiyi
-            ~/.cargo/registry
-            target
-          key: site-${{ hashFiles('Cargo.lock', 'scripts/setup.sh') }}
-          restore-keys: site-
-      - run: make site
-      - uses: actions/upload-pages-artifact@v3
-        with:
-          path: dist
+  test:
+    uses: ./.github/workflows/test.yml
 
   deploy:
-    needs: build
+    needs: test
     runs-on: ubuntu-latest
     permissions:
       pages: write
@@ -38,5 +24,12 @@ jobs:
       name: github-pages
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
+      - uses: actions/download-artifact@v8
+        with:
+          name: site
+          path: dist
+      - uses: actions/upload-pages-artifact@v4
+        with:
+          path: dist
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

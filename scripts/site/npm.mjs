@@ -1,6 +1,6 @@
 // Writes the npm package, target/guiyi-VERSION.tgz, from the site that was built last.
 
-import { execFileSync } from "node:child_process";
+import { execSync } from "node:child_process";
 import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { publishedAssets } from "./assemble.mjs";
@@ -34,7 +34,8 @@ for (const entry of ["browser", "node", "node-worker"]) {
   );
   writeFileSync(join(folder, `${entry}.js`), script);
 }
-execFileSync("node_modules/.bin/tsc", ["-p", "www/package"], { stdio: "inherit" });
+// On Windows npm and tsc are batch files, which only a shell can start.
+execSync("npm exec --no -- tsc -p www/package", { stdio: "inherit" });
 
 const manifest = JSON.parse(readFileSync("www/package/package.json", "utf8"));
 manifest.version = readFileSync("Cargo.toml", "utf8").match(/^version = "(.*)"/m)?.[1];
@@ -42,7 +43,4 @@ writeFileSync(join(folder, "package.json"), JSON.stringify(manifest, null, 2));
 copyFileSync("docs/javascript.md", join(folder, "README.md"));
 for (const licence of ["LICENSE-MIT", "LICENSE-APACHE"])
   copyFileSync(licence, join(folder, licence));
-execFileSync("npm", ["pack", "--silent", "--pack-destination", ".."], {
-  cwd: folder,
-  stdio: "inherit",
-});
+execSync("npm pack --silent --pack-destination ..", { cwd: folder, stdio: "inherit" });
