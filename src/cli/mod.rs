@@ -12,8 +12,10 @@ mod serve;
 mod taggers;
 mod train;
 mod workload;
+mod workspace;
 
 pub use engine::EngineArgs;
+pub use workspace::WorkspaceArgs;
 
 use clap::{CommandFactory, Parser};
 use std::{io, process::ExitCode};

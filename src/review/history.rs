@@ -1,6 +1,6 @@
 //! Undo and redo.
 
-use super::Decision;
+use super::decision::Decision;
 use std::sync::Arc;
 
 /// A change to the decision on one text in one catalog. At least one side is set.

@@ -6,19 +6,27 @@
 
 mod audit;
 mod columns;
+mod decision;
 mod decisions;
 mod export;
 mod history;
 mod import;
+mod ledger;
 mod mapping;
 mod queue;
 mod titles;
+mod wording;
+mod workspace;
 
 pub use audit::{Finding, audit};
 pub use columns::{Column, Layout};
-pub use decisions::{Coded, Decision, Decisions, DecisionsError, How, Misfit};
+pub use decision::{Coded, Decision, How, Misfit, entries_of};
+pub use decisions::{Decisions, DecisionsError};
 pub use export::{Answer, Export, Shape, Wording};
 pub use history::{Edit, History};
 pub use import::{Cell, ColumnError, Group, Import};
+pub use ledger::Ledger;
 pub use mapping::{Mapping, MappingError};
 pub use queue::{Counts, Filter, Item, Queue};
+pub use wording::Wordings;
+pub use workspace::Workspace;

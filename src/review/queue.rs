@@ -331,7 +331,7 @@ impl Queue {
         let before = self.decisions.get(&text, &catalog).cloned();
         // Merging goes by time, so a slow clock must not date a change before what it replaces.
         let at = before.as_ref().map_or(now, |before| now.max(before.at + 1));
-        Edit { before, after: Some(Arc::new(Decision { text, entries, catalog, at, how })) }
+        Edit { before, after: Some(Arc::new(Decision { system: self.catalog.system().name.into(), text, row: None, entries, catalog, at, how, by: String::new() })) }
     }
 
     /// Plans taking a decision from a file or another tab, unless the one held outweighs it.
@@ -348,7 +348,7 @@ impl Queue {
         }
         match &edit.after {
             Some(decision) => self.decisions.insert(decision.clone()),
-            None => self.decisions.remove(text, catalog),
+            None => self.decisions.remove(edit.subject()),
         }
         if let Some(at) = self.find(text) {
             self.refresh(at, None);
@@ -370,5 +370,39 @@ impl Queue {
                 checks.any(|(_, finding)| finding.is_some())
             });
         self.counts.shift(item, 1);
+    }
+}
+
+#[doc(hidden)]
+impl Decision {
+    pub fn confirmed(&self) -> crate::procedure::Confirmed {
+        let codes = self.entries.iter().map(|entry| entry.code.clone()).collect();
+        crate::procedure::Confirmed { text: self.text.clone(), codes }
+    }
+}
+
+#[doc(hidden)]
+impl Decisions {
+    pub fn get(&self, text: &str, identity: &str) -> Option<&Arc<Decision>> {
+        self.on(text).iter().find(|decision| decision.catalog == identity)
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        self.extend(other.iter().cloned());
+    }
+
+    fn answer(&self, text: &str, catalog: &Catalog, identity: &str) -> Option<&Arc<Decision>> {
+        let fitting = self.on(text).iter().filter(|one| one.fit(catalog, identity).is_ok());
+        fitting.max_by_key(|one| (one.catalog == identity, one.weight()))
+    }
+
+    pub fn answers(&self, catalog: &Catalog) -> Vec<&Arc<Decision>> {
+        let identity = catalog.identity();
+        self.iter().filter(|one| self.answer(&one.text, catalog, &identity) == Some(one)).collect()
+    }
+
+    pub fn misfits(&self, catalog: &Catalog) -> Vec<(&Arc<Decision>, Misfit)> {
+        let identity = catalog.identity();
+        self.iter().filter_map(|one| Some((one, one.fit(catalog, &identity).err()?))).collect()
     }
 }

@@ -115,6 +115,7 @@ fn decision_view((decision, misfit): (Arc<Decision>, Option<Misfit>)) -> AnyView
         Misfit::Renamed(code, name) => {
             tf!("{code} 现在的名称是“{name}”", "{code} is now named {name}")
         }
+        Misfit::Grey(code) => tf!("{code} 是灰码", "{code} is a grey code"),
         Misfit::Heading(code) => {
             tf!("{code} 在当前目录里不是末级编码", "{code} is a heading in this catalog")
         }
