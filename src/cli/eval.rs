@@ -29,7 +29,7 @@ const PUMCH: &str = "yidu-n7k/code.txt";
 #[derive(clap::Args)]
 pub struct Args {
     /// A table with a header, then a text and its answer in each row: codes separated by commas, or
-    /// names separated by `##`. The folder `kb` gives its held-out phrasings
+    /// names separated by `##`. A folder of phrasings under `kb` gives those that are held out
     file: PathBuf,
     #[command(flatten)]
     engine: EngineArgs,
@@ -37,7 +37,7 @@ pub struct Args {
     /// four digits [default: Yidu-N7K's, in the data folder]
     #[arg(long, value_name = "FILE")]
     names_from: Option<PathBuf>,
-    /// With `kb`: score the phrasings that tuning uses, not those kept for reports
+    /// With phrasings: score the phrasings that tuning uses, not those kept for reports
     #[arg(long)]
     validation: bool,
     /// Also print the accuracy in each chapter
@@ -58,7 +58,17 @@ impl Args {
     fn rows(&self, engine: &Engine) -> Result<(Vec<Labelled>, Grain)> {
         if self.file.is_dir() {
             let split = if self.validation { Split::Validation } else { Split::Test };
-            return Ok((phrases::read(&self.file, split)?, Grain::Standard));
+            let rows = phrases::read(&self.file, split)?;
+            let catalog = engine.catalog();
+            let is_known = |label: &labelled::Label| {
+                label.code.as_ref().and_then(|code| catalog.find_code(code)).is_some()
+            };
+            let grain = if rows.iter().flat_map(|row| &row.labels).all(is_known) {
+                Grain::Entry
+            } else {
+                Grain::Standard
+            };
+            return Ok((rows, grain));
         }
         let unknown = |rows: &[Labelled]| {
             rows.iter().flat_map(|row| &row.labels).find(|l| l.code.is_none())?.name.clone()
@@ -66,7 +76,10 @@ impl Args {
         let rows = labelled::read(&self.file, engine.catalog())?;
         ensure!(!rows.is_empty(), "{} has no rows below its header", self.file.display());
         let Some(name) = unknown(&rows) else {
-            let any_fine = rows.iter().flat_map(|row| &row.labels).any(labelled::Label::is_fine);
+            let any_fine = rows
+                .iter()
+                .flat_map(|row| &row.labels)
+                .any(|label| label.is_fine(engine.catalog().system()));
             return Ok((rows, if any_fine { Grain::Entry } else { Grain::Standard }));
         };
         let missing = || {
@@ -78,7 +91,8 @@ impl Args {
             Some(path) => path.clone(),
             None => self.engine.data.folder().with_context(missing)?.join(PUMCH),
         };
-        let rows = labelled::read(&self.file, &labelled::read_catalog(&path)?)?;
+        let rows =
+            labelled::read(&self.file, &labelled::read_catalog(&crate::procedure::SYSTEM, &path)?)?;
         ensure!(
             unknown(&rows).is_none(),
             "{} has no entry named {:?}",
@@ -136,7 +150,7 @@ pub struct TablesArgs {
 
 pub fn tables(args: TablesArgs) -> Result<()> {
     let data = args.data.folder()?;
-    let catalog = labelled::read_catalog(&data.join(PUMCH))?;
+    let catalog = labelled::read_catalog(&crate::procedure::SYSTEM, &data.join(PUMCH))?;
     let rows = labelled::read(
         &args.file.unwrap_or_else(|| data.join("yidu-n7k/test-half.tsv")),
         &catalog,

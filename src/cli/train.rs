@@ -2,7 +2,7 @@
 
 use super::data::DataArgs;
 use crate::train::{Project, Schedule, Stage};
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -30,9 +30,9 @@ pub struct Args {
     /// Start from random embeddings, not from those of bert-base-chinese in the data folder
     #[arg(long)]
     no_bert: bool,
-    /// The share of `confident` validation pairs that must be right, exact names aside
-    #[arg(long, default_value_t = 0.98)]
-    precision: f32,
+    /// Start from the networks of this weight file, not from new ones
+    #[arg(long, value_name = "FILE")]
+    from: Option<PathBuf>,
     /// The lexicons and phrasings
     #[arg(long, value_name = "DIR", default_value = "kb")]
     kb: PathBuf,
@@ -46,7 +46,10 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let data = args.data.folder()?;
-    let project = Project::open(data, &args.kb, &args.run)?;
+    let mut project = Project::open(data, &args.kb, &args.run)?;
+    if let Some(path) = &args.from {
+        project.start_from(&std::fs::read(path).with_context(|| path.display().to_string())?)?;
+    }
     let bert = (!args.no_bert).then(|| data.join("bert-base-chinese"));
     for stage in Stage::ALL
         .into_iter()
@@ -64,5 +67,5 @@ pub fn run(args: Args) -> Result<()> {
         eprintln!("{stage:?}: {} steps", schedule.steps);
         project.train(stage, schedule, bert.as_deref())?;
     }
-    if args.stage.is_none() { project.export(&args.out, args.precision) } else { Ok(()) }
+    if args.stage.is_none() { project.export(&args.out) } else { Ok(()) }
 }

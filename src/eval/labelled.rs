@@ -1,6 +1,6 @@
 //! Files of texts with their right entries.
 
-use crate::{catalog::Catalog, procedure::SYSTEM, table, text::clean_name};
+use crate::{catalog::Catalog, system::System, table, text::clean_name};
 use anyhow::{Context, Result};
 use std::{collections::BTreeSet, fmt, fs, path::Path};
 
@@ -14,9 +14,10 @@ pub struct Label {
 }
 
 impl Label {
-    /// Whether it tells more than the standard four digits.
-    pub fn is_fine(&self) -> bool {
-        self.name.is_some() || self.code.as_ref().is_some_and(|code| code.len() > "51.23".len())
+    /// Whether it tells more than the standard code.
+    pub fn is_fine(&self, system: &System) -> bool {
+        let parts = self.code.as_deref().and_then(system.syntax.split);
+        self.name.is_some() || parts.is_some_and(|parts| !parts.extension.is_empty())
     }
 }
 
@@ -68,6 +69,7 @@ impl Labelled {
     /// Compares an answer's codes and names with the labels.
     pub fn judge<'a>(
         &self,
+        system: &System,
         answer: impl Iterator<Item = (&'a str, &'a str)>,
         grain: Grain,
     ) -> Judgement {
@@ -76,7 +78,7 @@ impl Labelled {
             Grain::Entry if by_name => name.to_owned(),
             Grain::Entry => code.to_lowercase(),
             Grain::Standard => {
-                SYSTEM.code(code).map_or_else(|| name.to_owned(), |code| code.to_string())
+                system.code(code).map_or_else(|| name.to_owned(), |code| code.to_string())
             }
         };
         let right = self.labels.iter().map(|l| {
@@ -91,30 +93,36 @@ impl Labelled {
         }
     }
 
-    /// A text whose entries are known by `codes`, which commas separate.
+    /// A text whose entries are known by `codes`, which commas or `|` separate.
     pub fn coded(text: &str, codes: &str) -> Self {
-        let codes = codes.split(',').map(str::trim).filter(|code| !code.is_empty());
+        let codes = codes.split([',', '|']).map(str::trim).filter(|code| !code.is_empty());
         let labels = codes.map(|code| Label { name: None, code: Some(code.to_owned()) });
         Self { text: text.to_owned(), labels: labels.collect() }
     }
 }
 
 /// Reads a catalog file.
-pub fn read_catalog(path: &Path) -> Result<Catalog> {
-    let read = || anyhow::Ok(Catalog::from_file(&fs::read(path)?)?);
+pub fn read_catalog(system: &'static System, path: &Path) -> Result<Catalog> {
+    let read = || anyhow::Ok(Catalog::read(system, &fs::read(path)?)?);
     read().with_context(|| path.display().to_string())
 }
 
-/// Reads a table with a header and two columns: the text, and either codes separated by commas
+/// Reads a table whose first two columns are the text, and either codes separated by commas or `|`,
 /// or names of `catalog` separated by `##`.
 pub fn read(path: &Path, catalog: &Catalog) -> Result<Vec<Labelled>> {
     let read = || anyhow::Ok(table::read(&fs::read(path)?)?);
     let sheets = read().with_context(|| path.display().to_string())?;
     let rows = sheets.iter().take(1).flat_map(|sheet| &sheet.rows);
-    let rows = rows.filter(|row| row.iter().any(|cell| !cell.is_empty())).skip(1);
+    let is_codes = |cell: &str| {
+        cell.split([',', '|'])
+            .all(|code| code.is_empty() || catalog.system().code(code.trim()).is_some())
+    };
+    let mut rows = rows.filter(|row| row.iter().any(|cell| !cell.is_empty())).peekable();
+    // A first row with codes is no header.
+    rows.next_if(|row| !row.get(1).is_some_and(|cell| is_codes(cell)));
     let labelled = rows.map(|row| {
         let answer = row.get(1).map_or("", |cell| cell.trim());
-        if answer.split(',').all(|code| code.is_empty() || SYSTEM.code(code.trim()).is_some()) {
+        if is_codes(answer) {
             return Labelled::coded(&row[0], answer);
         }
         let label = |name: &str| {

@@ -25,17 +25,17 @@ impl Split {
     }
 }
 
-/// One split of the phrasings, with their standard codes, and of the texts that are no procedure.
-pub fn read(kb: &Path, split: Split) -> Result<Vec<Labelled>> {
-    let kb = kb.join("procedures");
-    let folder = kb.join("phrases");
-    let files = fs::read_dir(&folder).with_context(|| folder.display().to_string())?;
-    let mut paths = files.map(|file| Ok(file?.path())).collect::<Result<Vec<_>>>()?;
-    paths.sort();
-    paths.push(kb.join("not-procedures.txt"));
+/// One split of a file, or of each file in a folder. A line has codes, a tab and texts separated by
+/// `|`, or only texts that have no code.
+pub fn read(path: &Path, split: Split) -> Result<Vec<Labelled>> {
+    let mut paths = vec![path.to_owned()];
+    if path.is_dir() {
+        paths = fs::read_dir(path)?.map(|file| Ok(file?.path())).collect::<Result<_>>()?;
+        paths.sort();
+    }
     let mut rows = Vec::new();
     for path in paths {
-        for line in fs::read_to_string(path)?.lines() {
+        for line in fs::read_to_string(&path).with_context(|| path.display().to_string())?.lines() {
             let (codes, texts) = line.split_once('\t').unwrap_or(("", line));
             let texts = texts.split('|').filter(|text| Split::of(text) == split);
             rows.extend(texts.map(|text| Labelled::coded(text, codes)));

@@ -59,8 +59,11 @@ impl<'a> Report<'a> {
     ) -> Result<Self, Error> {
         let score = |row: &'a Labelled| {
             let record = engine.normalize_with(&row.text, options)?;
-            let judgement =
-                row.judge(record.entities.iter().map(|e| (&e.code[..], &e.name[..])), grain);
+            let judgement = row.judge(
+                engine.catalog().system(),
+                record.entities.iter().map(|e| (&e.code[..], &e.name[..])),
+                grain,
+            );
             Ok(Scored { row, record, judgement })
         };
         Ok(Self { rows: rows.par_iter().map(score).collect::<Result<_, Error>>()?, grain })

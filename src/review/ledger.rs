@@ -81,7 +81,8 @@ impl Ledger {
 
     /// The corrections in use that inform similar wordings, latest first.
     pub fn lessons(&self) -> Vec<&Arc<Decision>> {
-        let is_used = |one: &&Arc<Decision>| one.is_lesson() && self.own(&one.text, None) == Some(one);
+        let is_used =
+            |one: &&Arc<Decision>| one.is_lesson() && self.own(&one.text, None) == Some(one);
         let mut lessons: Vec<_> = self.decisions.iter().filter(is_used).collect();
         lessons.sort_unstable_by_key(|one| (Reverse(one.at), &one.text));
         lessons

@@ -331,7 +331,19 @@ impl Queue {
         let before = self.decisions.get(&text, &catalog).cloned();
         // Merging goes by time, so a slow clock must not date a change before what it replaces.
         let at = before.as_ref().map_or(now, |before| now.max(before.at + 1));
-        Edit { before, after: Some(Arc::new(Decision { system: self.catalog.system().name.into(), text, row: None, entries, catalog, at, how, by: String::new() })) }
+        Edit {
+            before,
+            after: Some(Arc::new(Decision {
+                system: self.catalog.system().name.into(),
+                text,
+                row: None,
+                entries,
+                catalog,
+                at,
+                how,
+                by: String::new(),
+            })),
+        }
     }
 
     /// Plans taking a decision from a file or another tab, unless the one held outweighs it.

@@ -69,7 +69,8 @@ impl Wordings {
         for at in grams.iter().filter_map(|gram| self.holders.get(gram)).flatten() {
             shared[*at] += 1;
         }
-        let likeness = |at: usize| 2.0 * f32::from(shared[at]) / (grams.len() + self.keys[at].1) as f32;
+        let likeness =
+            |at: usize| 2.0 * f32::from(shared[at]) / (grams.len() + self.keys[at].1) as f32;
         let is_similar = |at: &usize| likeness(*at) >= SIMILAR && self.keys[*at].0 != *key;
         let mut similar: Vec<_> = (0..self.keys.len()).filter(is_similar).collect();
         similar.sort_by(|a, b| likeness(*b).total_cmp(&likeness(*a)));

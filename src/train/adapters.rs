@@ -1,11 +1,10 @@
-//! Training each category's adapter on the real pairs, under a frozen generator.
+//! Training each category's adapter under a frozen generator.
 
 use super::{
-    corpus::{BUILTIN, PUMCH},
+    data::sampler::Sampler,
     generator::{self, MENTIONS, Teacher},
     parameters::Parameters,
     run::Task,
-    sampler::Sampler,
 };
 use crate::nn::Dropout;
 use anyhow::Result;
@@ -23,13 +22,9 @@ pub struct AdapterTask<'a> {
 
 impl Task for AdapterTask<'_> {
     fn loss(&self, rng: &mut StdRng, dropout: &mut Dropout) -> Result<Tensor> {
-        let pairs = self.teacher.corpus.pairs.choose_multiple(rng, MENTIONS);
-        let lessons = pairs.map(|pair| {
-            self.teacher.lesson(
-                &self.sampler.noise.finish(pair.text.clone(), rng),
-                pair,
-                &[PUMCH, BUILTIN],
-            )
+        let lessons = (0..MENTIONS).map(|_| {
+            let (text, example) = self.sampler.draw(rng);
+            self.teacher.lesson(&text, &example, &[example.labelled_in])
         });
         let loss =
             generator::loss(self.teacher.model, &lessons.collect::<Vec<_>>(), true, dropout)?;

@@ -1,30 +1,31 @@
 //! Fitting the chooser's weights, the confidence and its threshold, on validation rows only.
 
-use super::corpus::{BUILTIN, Corpus, NATIONAL, PUMCH};
 use crate::{
+    catalog::Catalog,
     coder::{
         Engine, Model, Options, Reason,
-        choose::chooser::{self, Chooser},
-        choose::evidence::Evidence,
+        choose::{
+            chooser::{self, Chooser},
+            evidence::Evidence,
+        },
         pool::candidate::Candidate,
         trace::Source,
     },
-    eval::{
-        labelled::{self, Grain, Labelled},
-        phrases::{self, Split},
-    },
+    eval::labelled::{Grain, Labelled},
 };
 use anyhow::Result;
 use rayon::prelude::*;
-use std::{path::Path, sync::Arc};
+use std::sync::Arc;
 
 /// Rows to be coded against one catalog.
-struct Trial<'a> {
-    rows: &'a [Labelled],
-    catalog: usize,
-    grain: Grain,
+pub struct Trial {
+    pub rows: Vec<Labelled>,
+    pub catalog: Arc<Catalog>,
+    pub grain: Grain,
     /// Whether these are real mentions, not model-labelled ones.
-    is_real: bool,
+    pub is_real: bool,
+    /// The share of its `confident` answers that must be right.
+    pub precision: f32,
 }
 
 /// A choice among options, each with its features and whether it is right.
@@ -41,7 +42,6 @@ struct Outcome {
     /// Whether the labels are as fine as the catalog, so that a right answer is wholly right.
     is_strict: bool,
     is_real: bool,
-    catalog: usize,
 }
 
 impl Outcome {
@@ -65,32 +65,13 @@ impl Outcome {
 
 /// Fits the chooser for the model that `load` builds around one. Each part is fitted on what the
 /// parts before it let through. `confident` real pairs must reach `precision`.
-pub fn fit(
-    corpus: &Corpus,
-    data: &Path,
-    kb: &Path,
-    precision: f32,
-    load: impl Fn(&Chooser) -> Result<Model>,
-) -> Result<Chooser> {
-    let pairs = labelled::read(&data.join("yidu-n7k/val.xlsx"), &corpus.catalogs[PUMCH])?;
-    let phrases = phrases::read(kb, Split::Validation)?;
-    let is_national =
-        |name: &String| corpus.catalogs[NATIONAL].entries().iter().any(|entry| entry.name == *name);
-    let mut in_national = pairs.clone();
-    in_national
-        .retain(|row| row.labels.iter().all(|label| label.name.as_ref().is_some_and(is_national)));
-    let trials = [
-        Trial { rows: &pairs, catalog: PUMCH, grain: Grain::Entry, is_real: true },
-        Trial { rows: &pairs, catalog: BUILTIN, grain: Grain::Standard, is_real: true },
-        Trial { rows: &in_national, catalog: NATIONAL, grain: Grain::Entry, is_real: true },
-        Trial { rows: &phrases, catalog: BUILTIN, grain: Grain::Standard, is_real: false },
-        Trial { rows: &phrases, catalog: PUMCH, grain: Grain::Standard, is_real: false },
-    ];
+pub fn fit(trials: &[Trial], load: impl Fn(&Chooser) -> Result<Model>) -> Result<Chooser> {
+    let precision = trials[0].precision;
     let outcomes = |chooser: &Chooser, rerank| {
         let model = Arc::new(load(chooser)?);
-        let outcomes = trials.iter().map(|trial| {
-            trial.run(&Engine::new(model.clone(), corpus.catalogs[trial.catalog].clone()), rerank)
-        });
+        let outcomes = trials
+            .iter()
+            .map(|trial| trial.run(&Engine::new(model.clone(), trial.catalog.clone()), rerank));
         anyhow::Ok(outcomes.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect::<Vec<_>>())
     };
     let mut fitted = Chooser::default();
@@ -109,7 +90,7 @@ pub fn fit(
         Some(outcome.choice(vec![(vec![0.0; signs.len()], !is_right), (signs, *is_right)]))
     }));
     // The national catalog often has a better entry than the labelled one, so its errors are no guide.
-    let real = outcomes.iter().filter(|outcome| outcome.is_real && outcome.catalog != NATIONAL);
+    let real = outcomes.iter().filter(|outcome| outcome.is_real);
     let eligible = real.filter_map(|outcome| outcome.chosen.as_ref());
     let eligible = eligible
         .filter(|(chosen, _)| chosen.evidence.headings + chosen.evidence.uncovered_clauses == 0.0);
@@ -118,7 +99,7 @@ pub fn fit(
     Ok(fitted)
 }
 
-impl Trial<'_> {
+impl Trial {
     fn run(&self, engine: &Engine, rerank: bool) -> Result<Vec<Outcome>> {
         let options = Options { rerank, ..Options::default() };
         let outcome = |row: &Labelled| {
@@ -127,7 +108,12 @@ impl Trial<'_> {
                 let entries = candidate.entries.iter().map(|id| engine.catalog().entry(*id));
                 (
                     candidate.clone(),
-                    row.judge(entries.map(|e| (&e.code[..], &e.name[..])), self.grain).is_exact(),
+                    row.judge(
+                        engine.catalog().system(),
+                        entries.map(|e| (&e.code[..], &e.name[..])),
+                        self.grain,
+                    )
+                    .is_exact(),
                 )
             };
             let run = run.filter(|run| run.candidates[0].source != Source::ExactName);
@@ -136,9 +122,8 @@ impl Trial<'_> {
             Ok(run.map(|run| Outcome {
                 candidates: run.candidates.iter().map(judged).collect(),
                 chosen: run.chosen().filter(|_| !has_cue).map(judged),
-                is_strict: self.grain == Grain::Entry || self.catalog == BUILTIN,
+                is_strict: true,
                 is_real: self.is_real,
-                catalog: self.catalog,
             }))
         };
         self.rows.par_iter().map(outcome).filter_map(Result::transpose).collect()

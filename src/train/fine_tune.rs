@@ -1,10 +1,11 @@
 //! The paper's Algorithm 3: a generator of its own for each set of categories.
 
 use super::{
-    corpus::{BUILTIN, Corpus, NATIONAL, PUMCH},
+    data::corpus::Corpus,
     generator::{self, MENTIONS, Teacher},
     optimizer::Optimizer,
     parameters::{self, Parameters, Precision, Tensors},
+    procedures::{self, BUILTIN, Files, PUMCH},
     run,
 };
 use crate::{
@@ -35,7 +36,12 @@ impl FineTuner {
     /// Starts from the weight file `weights`, with the training pairs in the folder `data`.
     pub fn new(weights: &[u8], data: &Path) -> Result<Self> {
         let (description, tensors) = parameters::import(weights)?;
-        Ok(Self { description, tensors, corpus: Corpus::of_pairs(data)?, models: Mutex::default() })
+        Ok(Self {
+            description,
+            tensors,
+            corpus: procedures::pairs(&Files(data))?,
+            models: Mutex::default(),
+        })
     }
 
     fn tune(&self, categories: &[Category]) -> Result<Model> {
@@ -43,11 +49,8 @@ impl FineTuner {
             Parameters::build(&self.description, &self.tensors, "generator.", 0)?;
         let teacher = Teacher { corpus: &self.corpus, model: &model };
         let is_inside = |id: &_| categories.contains(&self.corpus.catalogs[PUMCH].category_of(*id));
-        let pairs =
-            self.corpus.pairs.iter().filter(|pair| pair.own_entries().iter().all(is_inside));
-        let lessons = pairs.map(|pair| {
-            teacher.lesson(&Vec::from_iter(pair.text.chars()), pair, &[BUILTIN, PUMCH, NATIONAL])
-        });
+        let pairs = self.corpus.all().filter(|pair| pair.own_entries().iter().all(is_inside));
+        let lessons = pairs.map(|pair| teacher.lesson(&pair.chars(), pair, &[BUILTIN, PUMCH]));
         let mut optimizer = Optimizer::default();
         for (step, lessons) in lessons.collect::<Vec<_>>().chunks(MENTIONS).enumerate() {
             let loss = generator::loss(

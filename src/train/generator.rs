@@ -1,10 +1,12 @@
 //! Training the generator.
 
 use super::{
-    corpus::{Corpus, Example},
+    data::{
+        corpus::{Corpus, Example},
+        sampler::Sampler,
+    },
     loss::{Membership, NextToken},
     run::Task,
-    sampler::Sampler,
 };
 use crate::{
     coder::{
@@ -27,7 +29,7 @@ const CODE_LOSS_WEIGHT: f64 = 0.6;
 #[derive(Clone)]
 pub struct Lesson {
     pub mention: Vec<Token>,
-    /// Each runs from a catalog's kind to `<end>`.
+    /// Each runs from a catalog's style to `<end>`.
     pub outputs: Vec<Vec<Token>>,
     /// The right rows of the code head, where they are known.
     pub codes: Option<Vec<usize>>,
@@ -115,15 +117,18 @@ impl Teacher<'_> {
         }
     }
 
-    /// The losses on the validation pairs, and how often the right output is likelier than not.
+    /// The losses on each validation set, and how often the right output is likelier than not.
     pub fn validate(&self, refine: bool) -> Result<String> {
-        let examples = &self.corpus.validation;
+        let sets = self.corpus.validation.iter();
+        sets.map(|(name, examples)| Ok(format!("\n  {name}: {}", self.score(examples, refine)?)))
+            .collect()
+    }
+
+    fn score(&self, examples: &[Example], refine: bool) -> Result<String> {
         let (mut of_tokens, mut of_codes, mut favoured) = (0.0, 0.0, 0.0);
         for examples in examples.chunks(MENTIONS) {
-            let lessons: Vec<_> = examples
-                .iter()
-                .map(|e| self.lesson(&Vec::from_iter(e.text.chars()), e, &[e.home]))
-                .collect();
+            let lessons: Vec<_> =
+                examples.iter().map(|e| self.lesson(&e.chars(), e, &[e.labelled_in])).collect();
             let (tokens, codes) = losses(self.model, &lessons, refine, &mut Dropout::default())?;
             let mut tokens = tokens.flatten_all()?.to_vec1::<f32>()?.into_iter();
             for lesson in lessons {
@@ -136,7 +141,7 @@ impl Teacher<'_> {
         let [of_tokens, of_codes, favoured] =
             [of_tokens, of_codes, 100.0 * favoured].map(|sum| sum / examples.len() as f32);
         Ok(format!(
-            "validation: loss {of_tokens:.3}, code loss {of_codes:.3}, gold above one half {favoured:.1}%"
+            "loss {of_tokens:.3}, code loss {of_codes:.3}, gold above one half {favoured:.1}%"
         ))
     }
 }
@@ -149,12 +154,9 @@ pub struct GeneratorTask<'a> {
 impl GeneratorTask<'_> {
     fn draw(&self, rng: &mut StdRng) -> Lesson {
         let (text, example) = self.sampler.draw(rng);
-        let catalogs = [example.home, (example.home + rng.random_range(1..3)) % 3];
-        let mut lesson = self.teacher.lesson(
-            &text,
-            &example,
-            &catalogs[..1 + usize::from(rng.random_bool(0.75))],
-        );
+        let other = self.sampler.other_catalog(&example, rng).filter(|_| rng.random_bool(0.6));
+        let catalogs: Vec<_> = [example.labelled_in].into_iter().chain(other).collect();
+        let mut lesson = self.teacher.lesson(&text, &example, &catalogs);
         // A user's catalog has characters that training never saw, which only copying can write.
         if let Some(&hidden) = lesson.mention.choose(rng).filter(|_| rng.random_bool(0.015)) {
             let tokens = lesson.outputs.iter_mut().flatten().chain(&mut lesson.mention);

@@ -1,9 +1,10 @@
 //! Characters against words (the paper's Table 7), in short runs of equal length.
 
 use super::{
-    corpus::{Corpus, Example, PUMCH},
+    data::corpus::{Corpus, Example},
     generator::{self, Lesson, MENTIONS},
     parameters::{Parameters, Tensors},
+    procedures::{self, Files, PUMCH},
     run::{self, Schedule, Task},
 };
 use crate::{
@@ -61,7 +62,7 @@ impl Task for PlainTask<'_> {
 impl Experiment {
     /// Reads the data in the folder `data`.
     pub fn new(data: &Path) -> Result<Self> {
-        Ok(Self { corpus: Corpus::of_pairs(data)?, jieba: Jieba::new() })
+        Ok(Self { corpus: procedures::pairs(&Files(data))?, jieba: Jieba::new() })
     }
 
     fn cut(&self, text: &str, unit: Unit) -> Vec<String> {
@@ -89,7 +90,7 @@ impl Experiment {
     /// Trains a new generator on these input and output units. Returns its strict accuracy on the
     /// validation pairs, decoded greedily and without the constraint, as in the paper.
     pub fn accuracy(&self, units: [Unit; 2], steps: usize) -> Result<f32> {
-        let sources = [&self.corpus.pairs, &self.corpus.names[PUMCH]];
+        let sources = [&self.corpus.sources[0].examples, &self.corpus.names(PUMCH)];
         let (mut readable, mut writable) = (BTreeSet::new(), BTreeSet::new());
         for (input, entries) in
             sources.into_iter().flatten().map(|example| self.pieces(example, units))
@@ -146,7 +147,7 @@ impl Experiment {
                 .collect()
         };
         let mut right = 0.0;
-        for lesson in self.corpus.validation.iter().map(lesson) {
+        for lesson in self.corpus.validation[0].1.iter().map(lesson) {
             let mut decoder = Decoder::new(
                 &model,
                 &lesson.mention,
@@ -155,6 +156,6 @@ impl Experiment {
             let search = Beam { constraint: None, width: 1, given: &[] }.search(&mut decoder)?;
             right += f32::from(names(&search.outputs[0].tokens) == names(&lesson.outputs[0]));
         }
-        Ok(100.0 * right / self.corpus.validation.len() as f32)
+        Ok(100.0 * right / self.corpus.validation[0].1.len() as f32)
     }
 }

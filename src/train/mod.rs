@@ -2,19 +2,20 @@
 
 mod adapters;
 mod chooser;
-mod corpus;
+mod data;
 mod fine_tune;
 mod generator;
 pub(crate) mod granularity;
+mod inherit;
 mod loss;
-mod noise;
+
 mod optimizer;
 mod parameters;
 mod pretrained;
+mod procedures;
 mod reranker;
 mod run;
-mod sampler;
-mod siblings;
+
 mod stages;
 pub mod taggers;
 #[cfg(test)]
@@ -22,4 +23,4 @@ mod tests;
 
 pub use fine_tune::FineTuner;
 pub use run::Schedule;
-pub use stages::{Project, Stage};
+pub use stages::{Project, Stage, on_names};

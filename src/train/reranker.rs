@@ -1,10 +1,9 @@
 //! Training the cross-encoder on lists of right entries and hard negatives.
 
 use super::{
-    corpus::{Example, PUMCH},
+    data::{corpus::Example, sampler::Sampler},
     loss::Membership,
     run::Task,
-    sampler::Sampler,
 };
 use crate::{
     catalog::{EntryId, distinct, retrieval},
@@ -61,9 +60,10 @@ impl RerankerTask<'_> {
             similar.map(|(rank, at)| (EntryId(at as u32), by_rank(rank))).collect();
         let logits: Vec<_> = logits.iter().map(|logit| logit + 100.0).collect();
         for (code_rank, row) in retrieval::best(&logits, 4 + right.len()).into_iter().enumerate() {
-            // Entries that real pairs use are the generator's likeliest mistakes.
+            // Entries that trusted examples use are the generator's likeliest mistakes.
             let appeal = |id: &EntryId| {
-                similarity[id.index()] + 0.3 * f32::from(index == PUMCH && corpus.is_attested(*id))
+                similarity[id.index()]
+                    + 0.3 * f32::from(corpus.counterparts.attestations(index, *id) > 0)
             };
             let mut under: Vec<_> = catalog.under(self.miner.codes[row]).collect();
             under.sort_by(|a, b| appeal(b).total_cmp(&appeal(a)));
@@ -71,7 +71,7 @@ impl RerankerTask<'_> {
             options.extend(
                 under
                     .into_iter()
-                    .take(3)
+                    .take(if code_rank == 0 { 6 } else { 3 })
                     .enumerate()
                     .map(|(rank, id)| (id, weight * by_rank(rank))),
             );
@@ -114,22 +114,27 @@ impl Task for RerankerTask<'_> {
         let mut lists = Vec::new();
         while lists.len() < LISTS {
             let (text, example) = self.sampler.draw(rng);
-            let other = Some(rng.random_range(0..3))
-                .filter(|other| example.entries[*other].is_some() && rng.random_bool(0.4));
+            let other = self.sampler.other_catalog(&example, rng).filter(|_| rng.random_bool(0.3));
             // Every pair holds the whole text, so long lists of entries cost too much to be common.
             if rng.random_range(0..example.own_entries().len().max(2)) < 2 {
-                lists.push(self.list(text, &example, other.unwrap_or(example.home), rng)?);
+                lists.push(self.list(text, &example, other.unwrap_or(example.labelled_in), rng)?);
             }
         }
         Ok(self.scores(&lists, dropout)?.1.mean_all()?)
     }
 
     fn validate(&self) -> Result<String> {
-        let (examples, mut rng) = (&self.sampler.corpus.validation, StdRng::seed_from_u64(0));
+        let sets = self.sampler.corpus.validation.iter();
+        sets.map(|(name, examples)| Ok(format!("\n  {name}: {}", self.score(examples)?))).collect()
+    }
+}
+
+impl RerankerTask<'_> {
+    fn score(&self, examples: &[Example]) -> Result<String> {
+        let mut rng = StdRng::seed_from_u64(0);
         let (mut loss, mut right) = (0.0, 0.0);
         for examples in examples.chunks(LISTS) {
-            let lists =
-                examples.iter().map(|e| self.list(e.text.chars().collect(), e, e.home, &mut rng));
+            let lists = examples.iter().map(|e| self.list(e.chars(), e, e.labelled_in, &mut rng));
             let lists = lists.collect::<Result<Vec<_>>>()?;
             let (scores, losses) = self.scores(&lists, &mut Dropout::default())?;
             loss += losses.sum_all()?.to_scalar::<f32>()?;
@@ -143,7 +148,7 @@ impl Task for RerankerTask<'_> {
         }
         let count = examples.len() as f32;
         Ok(format!(
-            "validation: loss {:.3}, gold above its negatives {:.1}%",
+            "loss {:.3}, gold above its negatives {:.1}%",
             loss / count,
             100.0 * right / count
         ))

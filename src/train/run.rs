@@ -45,7 +45,7 @@ pub trait Task: Sync {
     /// The mean loss of a freshly drawn part of a batch.
     fn loss(&self, rng: &mut StdRng, dropout: &mut Dropout) -> Result<Tensor>;
 
-    /// The validation scores, as a line to print.
+    /// The validation scores, as lines to print.
     fn validate(&self) -> Result<String>;
 }
 
@@ -108,7 +108,7 @@ pub fn train(
             let loss = losses.iter().sum::<f32>() / losses.len() as f32;
             let (steps, minutes) = (schedule.steps, pace * (schedule.steps - done) as f32 / 60.0);
             eprintln!(
-                "step {done}/{steps}  loss {loss:.3}  {}  {pace:.3} s/step  {minutes:.0} min left",
+                "step {done}/{steps}  loss {loss:.3}  {pace:.3} s/step  {minutes:.0} min left{}",
                 task.validate()?
             );
             losses.clear();

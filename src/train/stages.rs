@@ -2,17 +2,17 @@
 
 use super::{
     adapters::AdapterTask,
-    chooser,
-    corpus::Corpus,
+    chooser::{self, Trial},
+    data::{corpus::Corpus, noise::Noise, sampler::Sampler},
     generator::{GeneratorTask, Teacher},
-    noise::Noise,
+    inherit,
     parameters::{self, Parameters, Precision, Tensors},
-    pretrained,
+    pretrained, procedures,
     reranker::RerankerTask,
     run::{self, Schedule},
-    sampler::Sampler,
 };
 use crate::{
+    catalog::Catalog,
     coder::{Model, model::Description, model::generator::Sizes, model::vocabulary::Vocabulary},
     system::Code,
 };
@@ -62,36 +62,43 @@ impl Stage {
     }
 }
 
+/// What a system's model is trained and calibrated on.
+pub(super) struct Recipe {
+    pub corpus: Corpus,
+    pub noise: Noise,
+    pub trials: Vec<Trial>,
+}
+
 /// A training run: its data, and the folder of its checkpoints.
 pub struct Project {
-    data: PathBuf,
-    kb: PathBuf,
     folder: PathBuf,
-    corpus: Corpus,
-    noise: Noise,
+    recipe: Recipe,
     description: Description,
+    /// The weights that the run started from.
+    inherited: Tensors,
 }
 
 impl Project {
     /// Reads the labelled `data` and the phrasings in `kb`. A new `folder` gets its vocabulary.
     pub fn open(data: &Path, kb: &Path, folder: &Path) -> Result<Self> {
-        let corpus = Corpus::read(data, kb)?;
-        let noise = Noise::read(kb, &corpus)?;
+        Self::new(procedures::recipe(data, kb)?, folder)
+    }
+
+    fn new(recipe: Recipe, folder: &Path) -> Result<Self> {
         let path = folder.join("description.json");
         if !path.exists() {
             fs::create_dir_all(folder)?;
-            fs::write(&path, serde_json::to_vec(&describe(&corpus, &noise))?)?;
+            fs::write(&path, serde_json::to_vec(&describe(&recipe.corpus, &recipe.noise))?)?;
         }
         let description = serde_json::from_slice(&fs::read(&path)?)
             .with_context(|| path.display().to_string())?;
-        Ok(Self {
-            data: data.into(),
-            kb: kb.into(),
-            folder: folder.into(),
-            corpus,
-            noise,
-            description,
-        })
+        Ok(Self { folder: folder.into(), recipe, description, inherited: Tensors::new() })
+    }
+
+    /// Starts each network that has no checkpoint yet from its weights in a weight file.
+    pub fn start_from(&mut self, weights: &[u8]) -> Result<()> {
+        self.inherited = inherit::tensors(weights, &self.description)?;
+        Ok(())
     }
 
     fn checkpoint(&self, stage: Stage) -> PathBuf {
@@ -100,7 +107,7 @@ impl Project {
 
     /// The weights trained so far. An untrained re-ranker is the generator's encoder.
     fn tensors(&self) -> Result<Tensors> {
-        let mut tensors = Tensors::new();
+        let mut tensors = self.inherited.clone();
         for stage in Stage::ALL {
             let mut trained = run::read_checkpoint(&self.checkpoint(stage))?;
             trained.retain(|name, _| name.starts_with(stage.prefix()));
@@ -132,8 +139,8 @@ impl Project {
         }
         let (model, parameters) =
             &Parameters::build(&self.description, &tensors, stage.prefix(), schedule.seed)?;
-        let (sampler, teacher) =
-            (&Sampler::new(&self.corpus, &self.noise), Teacher { corpus: &self.corpus, model });
+        let Recipe { corpus, noise, .. } = &self.recipe;
+        let (sampler, teacher) = (&Sampler::new(corpus, noise), Teacher { corpus, model });
         let path = &self.checkpoint(stage);
         match stage {
             Stage::Generator => {
@@ -157,9 +164,8 @@ impl Project {
     }
 
     /// Fits the chooser, and writes the int8 weights and the tokenizer to `models`. The same
-    /// weights in f32 go to `float.gguf` in the run's folder. `precision` is the share of
-    /// `confident` validation pairs that must be right.
-    pub fn export(&self, models: &Path, precision: f32) -> Result<()> {
+    /// weights in f32 go to `float.gguf` in the run's folder.
+    pub fn export(&self, models: &Path) -> Result<()> {
         let tensors = self.tensors()?;
         ensure!(!tensors.is_empty(), "train the generator first");
         let export = |chooser: &_, format| {
@@ -168,13 +174,28 @@ impl Project {
             parameters::export(&description, &tensors, format)
         };
         let load = |chooser: &_| Ok(Model::from_bytes(&export(chooser, Precision::Int8)?)?);
-        let chooser = chooser::fit(&self.corpus, &self.data, &self.kb, precision, load)?;
+        let chooser = chooser::fit(&self.recipe.trials, load)?;
         eprintln!("{chooser:.2?}");
         fs::create_dir_all(models)?;
-        fs::write(models.join("procedures.gguf"), export(&chooser, Precision::Int8)?)?;
+        fs::write(
+            models.join(format!("{}.gguf", self.description.system)),
+            export(&chooser, Precision::Int8)?,
+        )?;
         fs::write(models.join("tokenizer.json"), &self.description.tokenizer)?;
         Ok(fs::write(self.folder.join("float.gguf"), export(&chooser, Precision::Float)?)?)
     }
+}
+
+/// The weight file of a generator that is trained on a catalog's names alone: the least that a new
+/// code system needs. Its confidence is not calibrated, so no answer but an exact name is `confident`.
+pub fn on_names(catalog: Catalog, schedule: Schedule) -> Result<Vec<u8>> {
+    let mut corpus = Corpus::of_names(vec![catalog]);
+    corpus.made_up.lists = 1;
+    let folder = tempfile::tempdir()?;
+    let recipe = Recipe { corpus, noise: Noise::default(), trials: Vec::new() };
+    let project = Project::new(recipe, folder.path())?;
+    project.train(Stage::Generator, schedule, None)?;
+    Ok(parameters::export(&project.description, &project.tensors()?, Precision::Int8)?)
 }
 
 /// Chooses the vocabulary and the code head's rows.

@@ -1,13 +1,12 @@
-//! Tests of the networks as training uses them, on three tiny catalogs.
+//! Tests of the networks as training uses them, on two tiny catalogs.
 
 use super::{
-    corpus::{BUILTIN, Corpus},
+    data::{corpus::Corpus, noise::Noise, sampler::Sampler},
     generator::{self, Teacher},
-    noise::Noise,
     parameters::{self, Parameters, Precision, Tensors},
+    procedures::BUILTIN,
     reranker::{List, RerankerTask},
     run::{self, Schedule, Task},
-    sampler::Sampler,
     stages::describe,
 };
 use crate::{
@@ -31,14 +30,17 @@ fn tiny() -> (Corpus, Description) {
         name: name.into(),
         ..Entry::default()
     };
-    let corpus = Corpus::of([(); 3].map(|()| Catalog::new(rows.map(entry).to_vec()).unwrap()));
+    let corpus =
+        Corpus::of_names([(); 2].map(|()| Catalog::new(rows.map(entry).to_vec()).unwrap()).into());
     let description = describe(&corpus, &Noise::default());
     (corpus, description)
 }
 
 fn lessons(corpus: &Corpus, model: &Model) -> Vec<generator::Lesson> {
     let teacher = Teacher { corpus, model };
-    corpus.names[BUILTIN]
+    corpus
+        .counterparts
+        .carry(corpus.names(BUILTIN))
         .iter()
         .map(|name| teacher.lesson(&Vec::from_iter(name.text.chars()), name, &[0, 1]))
         .collect()

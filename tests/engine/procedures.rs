@@ -59,7 +59,10 @@ fn accuracy_on_the_validation_pairs_holds() {
     else {
         return;
     };
-    let pumch = Engine::new(ENGINE.model().clone(), labelled::read_catalog(&catalog).unwrap());
+    let pumch = Engine::new(
+        ENGINE.model().clone(),
+        labelled::read_catalog(&guiyi::procedure::SYSTEM, &catalog).unwrap(),
+    );
     let rows = labelled::read(&rows, pumch.catalog()).unwrap();
     for (engine, grain, floor) in [(&pumch, Grain::Entry, 90.0), (&*ENGINE, Grain::Standard, 91.0)]
     {

@@ -1,73 +1,52 @@
-//! Rewords a text as a surgeon might, without changing its entries.
+//! Rewords a text as a doctor might, without changing its entries.
 
-use super::corpus::Corpus;
-use crate::procedure::SYSTEM;
+use super::corpus::{Corpus, Example};
 use anyhow::Result;
 use rand::prelude::*;
 use rustc_hash::FxHashMap;
 use std::{fs, path::Path};
 
 const SIDES: &[&str] = &["左", "右", "左侧", "右侧", "左侧", "右侧", "(左侧)", "(右侧)"];
-const OPENINGS: &[&str] = &[
-    "全麻下",
-    "全麻下行",
-    "局麻下",
-    "局麻下行",
-    "腰麻下行",
-    "硬膜外麻醉下",
-    "腰硬联合麻醉下行",
-    "静脉麻醉下",
-    "气管插管全麻下行",
-    "臂丛麻醉下行",
-    "行",
-    "急诊",
-    "急诊行",
-    "择期行",
-    "床旁",
-    "予以",
-    "已行",
-    "手术名称:",
-    "(其他微创)",
-];
-const CLOSINGS: &[&str] = &[
-    "(左)",
-    "(右)",
-    "(左侧)",
-    "(右侧)",
-    "(全麻)",
-    "(局麻)",
-    "(急诊)",
-    "(手术代码)",
-    "1次",
-    "(三级)",
-    "(日间)",
-    "(自费)",
-    ",过程顺利",
-];
+
+/// What people write around the texts of one system.
+#[derive(Default)]
+pub struct Surroundings {
+    /// Come before a whole text.
+    pub openings: &'static [&'static str],
+    /// Come after it.
+    pub closings: &'static [&'static str],
+    /// Join the items of a list.
+    pub separators: &'static [&'static str],
+    /// The first and last label of some categories, and the organ that follows a side in them.
+    pub organs: &'static [(&'static str, &'static str, &'static str)],
+    /// An ending that texts have or lack at will.
+    pub suffix: &'static str,
+}
 
 /// Rewrites from `kb/`, and the characters that typos are made of.
 #[derive(Default)]
 pub struct Noise {
+    pub surroundings: Surroundings,
     /// By first character: a word, and what may replace it.
     rewrites: FxHashMap<char, Vec<(String, Vec<String>)>>,
     alphabet: Vec<char>,
 }
 
 impl Noise {
-    pub fn read(kb: &Path, corpus: &Corpus) -> Result<Self> {
+    pub fn read(kb: &Path, corpus: &Corpus, surroundings: Surroundings) -> Result<Self> {
         let mut noise = Self {
+            surroundings,
             alphabet: corpus.all().flat_map(|e| e.text.chars()).collect(),
             ..Self::default()
         };
         noise.alphabet.sort_unstable();
         noise.alphabet.dedup();
-        for (from, to) in fs::read_to_string(kb.join("procedures/rewrites.tsv"))?
-            .lines()
-            .filter_map(|l| l.split_once('\t'))
+        for (from, to) in
+            fs::read_to_string(kb.join("rewrites.tsv"))?.lines().filter_map(|l| l.split_once('\t'))
         {
             noise.add(from, to);
         }
-        for group in fs::read_to_string(kb.join("procedures/synonyms.txt"))?.lines() {
+        for group in fs::read_to_string(kb.join("synonyms.txt"))?.lines() {
             group.split('|').for_each(|word| noise.add(word, group));
         }
         Ok(noise)
@@ -83,7 +62,9 @@ impl Noise {
     /// The characters that rewording can bring in.
     pub fn words(&self) -> impl Iterator<Item = &str> {
         let options = self.rewrites.values().flatten().flat_map(|rewrite| &rewrite.1);
-        options.map(String::as_str).chain([SIDES, OPENINGS, CLOSINGS].concat())
+        options
+            .map(String::as_str)
+            .chain([SIDES, self.surroundings.openings, self.surroundings.closings].concat())
     }
 
     /// Random characters, such as a maker's name.
@@ -91,9 +72,17 @@ impl Noise {
         (0..length).filter_map(|_| self.alphabet.choose(rng)).collect()
     }
 
-    /// Rewords one clause. `strength`, up to 1, is how much.
-    pub fn reword(&self, corpus: &Corpus, text: &str, strength: f64, rng: &mut StdRng) -> String {
-        let mut text = text.to_owned();
+    /// Rewords an example's text. `strength`, up to 1, is how much.
+    pub fn reword(
+        &self,
+        corpus: &Corpus,
+        example: &Example,
+        strength: f64,
+        rng: &mut StdRng,
+    ) -> String {
+        let mut text = example.text.clone();
+        let (catalog, entries) = (&corpus.catalogs[example.labelled_in], example.own_entries());
+        let names: String = entries.iter().flat_map(|id| catalog.key(*id)).collect();
         for _ in 0..3 {
             if rng.random_bool(0.55 * strength) {
                 // A rewrite that lands on a name has changed the meaning, or teaches nothing.
@@ -108,15 +97,38 @@ impl Noise {
             text.split_once('(').filter(|_| rng.random_bool(0.4 * strength))
             && let Some((inside, after)) = rest.split_once(')')
         {
-            text = [before, if rng.random() { inside } else { "" }, after].concat();
+            // What a bracket says may decide the entry, so only a name's own remark can go.
+            let is_remark = names.contains(&format!("({inside})")) && rng.random();
+            text = [before, if is_remark { "" } else { inside }, after].concat();
         }
-        if rng.random_bool(0.2) {
-            text = text.strip_suffix('术').map_or_else(|| format!("{text}术"), str::to_owned);
+        let suffix = self.surroundings.suffix;
+        if rng.random_bool(0.2) && !entries.is_empty() {
+            text =
+                text.strip_suffix(suffix).map_or_else(|| format!("{text}{suffix}"), str::to_owned);
         }
-        if !text.contains(['左', '右', '双', '两']) && rng.random_bool(0.35 * strength) {
+        // In the heart, and where a name has one, a side is no mere detail.
+        let Some(first) = entries.first().filter(|_| !names.contains(['左', '右', '心'])) else {
+            return text;
+        };
+        if rng.random_bool(0.8 * strength) {
+            let mirrored = |char| match char {
+                '左' => '右',
+                '右' => '左',
+                other => other,
+            };
+            text = text.chars().map(mirrored).collect();
+        }
+        if !text.contains(['左', '右', '双', '两']) && rng.random_bool(0.4 * strength) {
+            let label = corpus.system().categories.label(catalog.category_of(*first));
+            let organ =
+                self.surroundings.organs.iter().find(|organ| (organ.0..=organ.1).contains(&label));
+            let side = match organ.filter(|_| rng.random_bool(0.7)) {
+                Some(organ) => format!("{}{}", SIDES[rng.random_range(0..2)], organ.2),
+                None => SIDES[rng.random_range(0..SIDES.len())].to_owned(),
+            };
             let after_approach =
                 text.find("镜下").map(|at| at + "镜下".len()).filter(|_| rng.random());
-            text.insert_str(after_approach.unwrap_or(0), SIDES.choose(rng).unwrap_or(&""));
+            text.insert_str(after_approach.unwrap_or(0), &side);
         }
         text
     }
@@ -131,16 +143,16 @@ impl Noise {
     }
 
     /// Adds what surrounds a whole mention, and perhaps a typo. Gives what the networks read.
-    pub fn finish(&self, mut text: String, rng: &mut StdRng) -> Vec<char> {
+    pub fn finish(&self, corpus: &Corpus, mut text: String, rng: &mut StdRng) -> Vec<char> {
         if rng.random_bool(0.06) {
-            text.insert_str(0, OPENINGS.choose(rng).unwrap_or(&""));
+            text.insert_str(0, self.surroundings.openings.choose(rng).unwrap_or(&""));
         }
         if rng.random_bool(0.04) {
-            text.push_str(CLOSINGS.choose(rng).unwrap_or(&""));
+            text.push_str(self.surroundings.closings.choose(rng).unwrap_or(&""));
         } else if rng.random_bool(0.02) {
             text = format!("{text}({})", self.gibberish(rng.random_range(2..5), rng));
         }
-        let mut chars = SYSTEM.prepare(&text).chars;
+        let mut chars = corpus.system().prepare(&text).chars;
         if chars.len() > 7 && rng.random_bool(0.1) {
             let at = rng.random_range(1..chars.len());
             match (rng.random_range(0..5), self.alphabet.choose(rng)) {
