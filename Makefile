@@ -11,8 +11,8 @@ SHELL := /usr/bin/env bash
 WASM := --release --target wasm32-unknown-unknown -p guiyi-page -p guiyi-worker
 
 .NOTPARALLEL:
-.PHONY: run build npm crate site cli dev bench fuzz lint format tools test-tools
-.PHONY: test test-rust test-browser test-install
+.PHONY: run build npm crate site cli dev bench fuzz lint format types tools test-tools
+.PHONY: test test-rust test-browser test-install test-spreadsheet
 
 ## Build the site and serve it on loopback
 run: site
@@ -52,6 +52,11 @@ test-browser: test-tools build npm
 test-install: crate
 	tests/install.sh
 
+## Paste what the page copies into LibreOffice Calc
+test-spreadsheet: site
+	@scripts/setup.sh spreadsheet
+	node --test --test-reporter=spec tests/spreadsheet/*.test.mjs
+
 lint: test-tools
 	shellcheck .ci/run scripts/*.sh tests/*.sh
 	cargo fmt --all --check
@@ -67,6 +72,10 @@ lint: test-tools
 format: tools
 	cargo fmt --all
 	biome check --write
+
+## Write www/package/types.ts from the Rust types
+types: tools
+	GUIYI_WRITE_TYPES=1 cargo test --release --locked --test engine serve::typescript
 
 ## Run each fuzz target for FUZZ_SECONDS
 fuzz: tools

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Installs the tools that are missing: `setup.sh build`, or `setup.sh test` for browsers and linters too.
+# Installs the tools that are missing: `setup.sh build`, `setup.sh test` for browsers and linters too,
+# or `setup.sh spreadsheet` for those and LibreOffice Calc.
 # Tools go under GUIYI_TOOLS, which the Makefile puts on PATH. The rest come from apt.
 set -euo pipefail
 
@@ -64,4 +65,5 @@ install_test_tools() {
 }
 
 install_build_tools
-[ "${1:-build}" != test ] || install_test_tools
+[ "${1:-build}" = build ] || install_test_tools
+[ "${1:-build}" != spreadsheet ] || [ -n "${SOFFICE:-}" ] || has soffice || system_install libreoffice-calc

@@ -1,19 +1,29 @@
 //! `guiyi serve`: the engines behind JSON over HTTP. It logs no request and no text.
 
+mod connections;
+mod endpoints;
+mod exchange;
 mod guard;
-mod routes;
+mod openapi;
+mod refusal;
 
-use std::io::{self, Read, Write};
-use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
-use std::thread;
+use std::io::{self, Write};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::num::NonZero;
+use std::time::Duration;
+use std::{panic, thread};
 
-use anyhow::{Context, Result, anyhow};
-use tiny_http::{Header, Request, Response, Server};
+use anyhow::{Context, Result};
+use tokio::{net::TcpListener, runtime};
 
-use super::{EngineArgs, diseases::VocabularyArgs};
+use super::{diseases::VocabularyArgs, workspace::WorkspaceArgs};
 use crate::notes::Tagger;
+use endpoints::Engines;
+use exchange::Service;
 use guard::Guard;
-use routes::{Endpoint, Engines};
+
+/// More than one, so that a short request need not wait for the long ones to end.
+const THREADS_PER_CORE: usize = 4;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -29,117 +39,57 @@ pub struct Args {
     /// The largest request body
     #[arg(long, default_value_t = 1 << 20, value_name = "BYTES")]
     max_body: usize,
+    /// The most connections served at once. Further ones wait, and idle ones make room for them
+    #[arg(long, default_value = "512", value_name = "COUNT")]
+    max_connections: NonZero<u16>,
+    /// How long a client may take to send its headers or its body, or to read its answer
+    #[arg(long, default_value = "30", value_name = "SECONDS")]
+    timeout: NonZero<u16>,
     #[command(flatten)]
-    engine: EngineArgs,
+    workspace: WorkspaceArgs,
     #[command(flatten)]
     vocabulary: VocabularyArgs,
 }
 
-/// An HTTP error status, and what to tell the client.
-#[derive(Debug)]
-struct Refusal(u16, String);
-
-struct Service {
-    guard: Guard,
-    engines: Engines,
-    max_body: usize,
-}
-
-impl Service {
-    fn body(&self, request: &mut Request) -> Result<Vec<u8>, Refusal> {
-        let too_large = || Refusal(413, format!("the body is larger than {} bytes", self.max_body));
-        if request.body_length().is_some_and(|declared| declared > self.max_body) {
-            return Err(too_large());
-        }
-        // A chunked body declares no length.
-        let mut body = Vec::new();
-        let read = request
-            .as_reader()
-            .take((self.max_body as u64).saturating_add(1))
-            .read_to_end(&mut body);
-        read.map_err(|_| Refusal(400, "the body is cut short".into()))?;
-        if body.len() > self.max_body { Err(too_large()) } else { Ok(body) }
-    }
-
-    fn answer(&self, request: &mut Request, endpoint: Option<Endpoint>) -> Result<String, Refusal> {
-        let values = |name| {
-            request
-                .headers()
-                .iter()
-                .filter(move |header| header.field.equiv(name))
-                .map(|header| header.value.as_str())
-        };
-        self.guard.check(&values("Host").collect::<Vec<_>>(), values("Origin"))?;
-        let endpoint =
-            endpoint.ok_or_else(|| Refusal(404, "no such path; see /openapi.json".into()))?;
-        if request.method().as_str() != endpoint.method() {
-            return Err(Refusal(405, format!("use {}", endpoint.method())));
-        }
-        self.engines.answer(endpoint, &self.body(request)?)
-    }
-
-    fn respond(&self, mut request: Request) {
-        let endpoint = Endpoint::at(request.url());
-        let (status, body) = match self.answer(&mut request, endpoint) {
-            Ok(body) => (200, body),
-            Err(Refusal(status, message)) => {
-                (status, serde_json::json!({ "error": message }).to_string())
-            }
-        };
-        let headers = [
-            ("Content-Type", "application/json"),
-            ("Cache-Control", "no-store"),
-            ("X-Content-Type-Options", "nosniff"),
-        ];
-        let allow = endpoint.filter(|_| status == 405).map(|endpoint| ("Allow", endpoint.method()));
-        let headers = headers
-            .into_iter()
-            .chain(allow)
-            .filter_map(|(name, value)| Header::from_bytes(name, value).ok());
-        let response = Response::new(
-            status.into(),
-            headers.collect(),
-            body.as_bytes(),
-            Some(body.len()),
-            None,
-        );
-        // A client that has gone away needs no answer.
-        let _ = request.respond(response.with_chunked_threshold(usize::MAX));
-    }
-}
-
 pub fn run(args: Args) -> Result<()> {
-    let engines = Engines {
-        procedures: args.engine.engine()?,
-        options: args.engine.options(),
-        notes: Tagger::bundled()?,
-        diseases: args.vocabulary.recognizer()?,
+    let service = Service {
+        guard: Guard::new(args.host, &args.allow_host),
+        engines: Engines {
+            workspace: args.workspace.workspace()?,
+            options: args.workspace.options(),
+            notes: Tagger::bundled()?,
+            diseases: args.vocabulary.recognizer()?,
+        },
+        max_body: args.max_body,
+        timeout: Duration::from_secs(args.timeout.get().into()),
     };
-    let wanted = SocketAddr::new(args.host, args.port);
+    // A panic's message may quote a client's text.
+    panic::set_hook(Box::new(|panic| {
+        if let Some(place) = panic.location() {
+            eprintln!("guiyi: a request failed at {place}");
+        }
+    }));
+    let cores = thread::available_parallelism().map_or(1, NonZero::get);
+    let runtime = runtime::Builder::new_current_thread()
+        .max_blocking_threads(cores * THREADS_PER_CORE)
+        .enable_all()
+        .build()?;
+    runtime.block_on(async {
+        let listener = listen(SocketAddr::new(args.host, args.port)).await?;
+        connections::serve(listener, service, args.max_connections.get().into()).await
+    })
+}
+
+async fn listen(wanted: SocketAddr) -> Result<TcpListener> {
     let listener = TcpListener::bind(wanted)
+        .await
         .with_context(|| format!("cannot listen on {wanted}; try another --port"))?;
-    // Connections inherit this. Without it, a long answer waits for its headers to be acknowledged.
-    socket2::SockRef::from(&listener).set_tcp_nodelay(true)?;
     let address = listener.local_addr()?;
-    let server = Server::from_listener(listener, None).map_err(|error| anyhow!(error))?;
-    if !args.host.is_loopback() {
+    if !address.ip().is_loopback() {
         eprintln!(
             "guiyi: anyone who can reach {address} can use this service, and nothing is encrypted"
         );
     }
     writeln!(io::stdout(), "Listening on http://{address}")?;
-
-    let service = &Service {
-        guard: Guard::new(args.host, &args.allow_host),
-        engines,
-        max_body: args.max_body,
-    };
-    thread::scope(|scope| {
-        loop {
-            let request = server.recv()?;
-            // A thread each, so that one slow client holds up no other. If none can be had, the
-            // dropped request answers 500.
-            let _ = thread::Builder::new().spawn_scoped(scope, move || service.respond(request));
-        }
-    })
+    Ok(listener)
 }

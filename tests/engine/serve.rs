@@ -1,71 +1,16 @@
 //! `guiyi serve`, over a socket on loopback.
 
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::TcpStream;
-use std::process::{Child, Command, Stdio};
+mod limits;
+mod server;
+mod typescript;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-struct Server {
-    process: Child,
-    address: String,
-}
-
-impl Server {
-    fn start() -> Self {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_guiyi"));
-        command
-            .args(["serve", "--port", "0", "--max-body", "2000"])
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped());
-        let mut process = command.spawn().unwrap();
-        let mut line = String::new();
-        BufReader::new(process.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
-        Self { address: line.trim().trim_start_matches("Listening on http://").into(), process }
-    }
-
-    /// Sends a request line with headers, then a body.
-    fn send(&self, head: &str, body: &str) -> (u16, Value) {
-        let mut socket = TcpStream::connect(&self.address).unwrap();
-        write!(socket, "{head}\r\nConnection: close\r\n\r\n{body}").unwrap();
-        let mut response = String::new();
-        socket.read_to_string(&mut response).unwrap();
-        let (head, body) = response.split_once("\r\n\r\n").unwrap();
-        (head[9..12].parse().unwrap(), serde_json::from_str(body).unwrap())
-    }
-
-    fn call(&self, route: &str, body: &str) -> (u16, Value) {
-        self.send(
-            &format!(
-                "{route} HTTP/1.1\r\nHost: {}\r\nContent-Length: {}",
-                self.address,
-                body.len()
-            ),
-            body,
-        )
-    }
-
-    /// Stops the server, and returns all that it printed after its first line.
-    fn log(&mut self) -> String {
-        self.process.kill().unwrap();
-        let mut log = String::new();
-        let (out, errors) =
-            (self.process.stdout.take().unwrap(), self.process.stderr.take().unwrap());
-        out.chain(errors).read_to_string(&mut log).unwrap();
-        log
-    }
-}
-
-impl Drop for Server {
-    fn drop(&mut self) {
-        let _ = self.process.kill();
-        let _ = self.process.wait();
-    }
-}
+use server::Server;
 
 #[test]
 fn every_described_endpoint_answers_and_nothing_is_logged() {
-    let mut server = Server::start();
+    let mut server = Server::start(&[]);
     assert!(server.address.starts_with("127.0.0.1:"));
     let (_, description) = server.call("GET /openapi.json", "");
     let mut answers = json!({});
@@ -85,17 +30,70 @@ fn every_described_endpoint_answers_and_nothing_is_logged() {
     assert_eq!(answers["/notes"]["mentions"][0]["text"], "阑尾切除术");
     let (_, several) = server.call("POST /procedures", r#"{"texts": ["", "腹腔镜下胆囊切除术"]}"#);
     assert_eq!(several["records"][1], answers["/procedures"]);
+    let named = r#"{"text": "腹腔镜下胆囊切除术", "system": "procedures"}"#;
+    assert_eq!(server.call("POST /procedures", named).1, answers["/procedures"]);
     assert_eq!(server.log(), "");
 }
 
 #[test]
+fn a_hospitals_files_give_the_records_that_the_command_gives() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = |name: &str, text: &str| {
+        let path = folder.path().join(name);
+        std::fs::write(&path, text).unwrap();
+        path.to_str().unwrap().to_owned()
+    };
+    let catalog = "编码,名称\n51.2300,腹腔镜下胆囊切除术\n47.0100,腹腔镜下阑尾切除术\n";
+    let mapping = "临床版编码,医保版编码\n51.2300,51.2301\n47.0100,47.0100\n";
+    let (catalog, mapping) = (file("catalog.csv", catalog), file("mapping.csv", mapping));
+    let flags = ["--catalog", &catalog, "--mapping", &mapping];
+    let (_, served) =
+        Server::start(&flags).call("POST /procedures", r#"{"text": "腹腔镜胆囊切除"}"#);
+    assert_eq!(served["insurance"][0][0]["code"], "51.2301");
+
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_guiyi"));
+    command.args(["normalize", "--format", "jsonl"]).args(flags);
+    command.stdin(std::fs::File::open(file("texts.txt", "腹腔镜胆囊切除\n")).unwrap());
+    let printed = command.output().unwrap().stdout;
+    assert_eq!(served, serde_json::from_slice::<serde_json::Value>(&printed).unwrap());
+}
+
+#[test]
+fn an_offer_to_upgrade_is_passed_over() {
+    let server = Server::start(&[]);
+    let body = r#"{"text": "腹腔镜下胆囊切除术"}"#;
+    let mut client = server.connect();
+    // As `curl --http2` asks. The second request shows that the connection is still HTTP/1.1.
+    for _ in 0..2 {
+        client.write(&format!(
+            "POST /procedures HTTP/1.1\r\nHost: localhost\r\nConnection: Upgrade, HTTP2-Settings\r\n\
+             Upgrade: h2c\r\nHTTP2-Settings: AAMAAABk\r\nContent-Length: {}\r\n\r\n{body}",
+            body.len()
+        ));
+        assert_eq!(client.response().1["entities"][0]["code"], "51.23");
+    }
+}
+
+#[test]
+fn a_client_that_stops_sending_still_gets_its_answer() {
+    let server = Server::start(&[]);
+    let mut client = server.connect();
+    client.write(&server.request("POST /diseases", r#"{"text": "He has gout."}"#));
+    client.0.get_ref().shutdown(std::net::Shutdown::Write).unwrap();
+    assert_eq!(client.response().1["mentions"][0]["text"], "gout");
+}
+
+#[test]
 fn bad_requests_are_refused_with_their_cause() {
-    let mut server = Server::start();
+    let mut server = Server::start(&["--max-body", "2000"]);
     let long = json!({ "text": "gout ".repeat(500) }).to_string();
     let chunked = format!("{:x}\r\n{long}\r\n0\r\n\r\n", long.len());
     for ((status, body), expected, cause) in [
         (server.call("POST /diseases", "gout"), 400, "expected {\"text\""),
         (server.call("POST /procedures", r#"{"name": "x"}"#), 400, "texts"),
+        (server.call("POST /procedures", r#"{"text": "x", "texts": []}"#), 400, "texts"),
+        (server.call("POST /procedures", r#"["x", null, null]"#), 400, "texts"),
+        (server.call("POST /procedures", r#"{"text": "x", "system": "drugs"}"#), 400, "procedures"),
         (server.call("GET /diseases", ""), 405, "POST"),
         (server.call("GET /other", ""), 404, "/openapi.json"),
         (server.call("POST /diseases", &long), 413, "2000 bytes"),

@@ -5,7 +5,9 @@
 
 use std::net::IpAddr;
 
-use super::Refusal;
+use hyper::header::{HOST, HeaderMap, ORIGIN};
+
+use super::refusal::Refusal;
 
 pub struct Guard {
     /// In lower case, without ports or brackets.
@@ -30,24 +32,20 @@ impl Guard {
         Self { hosts: own.into_iter().chain(allowed).collect() }
     }
 
-    /// Checks the values of a request's `Host` and `Origin` headers.
-    pub fn check<'a>(
-        &self,
-        hosts: &[&str],
-        mut origins: impl Iterator<Item = &'a str>,
-    ) -> Result<(), Refusal> {
-        let [host] = hosts else { return Err(Refusal(400, "send exactly one Host header".into())) };
+    pub fn check(&self, headers: &HeaderMap) -> Result<(), Refusal> {
+        let values = |name| {
+            headers.get_all(name).into_iter().map(|value| value.to_str().unwrap_or_default())
+        };
+        let [host] = values(HOST).collect::<Vec<_>>()[..] else {
+            return Err(Refusal::malformed("send exactly one Host header"));
+        };
         if !self.hosts.contains(&without_port(host).to_lowercase()) {
-            return Err(Refusal(
-                403,
-                "the Host header names another machine; see --allow-host".into(),
+            return Err(Refusal::foreign(
+                "the Host header names another machine; see --allow-host",
             ));
         }
-        if origins.any(|origin| !origin.eq_ignore_ascii_case(&format!("http://{host}"))) {
-            return Err(Refusal(
-                403,
-                "requests from web pages of another origin are refused".into(),
-            ));
+        if values(ORIGIN).any(|origin| !origin.eq_ignore_ascii_case(&format!("http://{host}"))) {
+            return Err(Refusal::foreign("requests from web pages of another origin are refused"));
         }
         Ok(())
     }
@@ -72,9 +70,11 @@ mod tests {
             (&["localhost", "other.test"], None, 400),
             (&[], None, 400),
         ] {
-            let outcome = guard.check(hosts, origin.into_iter());
+            let lines = hosts.iter().map(|&host| (HOST, host)).chain(origin.map(|at| (ORIGIN, at)));
+            let outcome =
+                guard.check(&lines.map(|(name, value)| (name, value.parse().unwrap())).collect());
             assert_eq!(
-                outcome.map_or_else(|refusal| refusal.0, |()| 200),
+                outcome.map_or_else(|refusal| refusal.status.as_u16(), |()| 200),
                 status,
                 "{hosts:?} {origin:?}"
             );

@@ -1,0 +1,193 @@
+//! What the service answers. One table serves both the routing and the OpenAPI description.
+
+use schemars::{JsonSchema, SchemaGenerator, json_schema};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+use super::openapi::{self, Operation};
+use super::refusal::Refusal;
+use crate::coder::{Options, Record};
+use crate::disease::{Recognizer, Report};
+use crate::notes::{self, Note, Tagger};
+use crate::review::{self, Workspace};
+
+/// The most texts in one request, which bounds its time to seconds.
+const MAX_TEXTS: usize = 1000;
+
+pub struct Engines {
+    pub workspace: Workspace,
+    pub options: Options,
+    pub notes: Tagger,
+    pub diseases: Recognizer,
+}
+
+pub struct Endpoint {
+    pub operation: Operation,
+    pub answer: fn(&Engines, &[u8]) -> Result<String, Refusal>,
+}
+
+static ENDPOINTS: [Endpoint; 5] = [
+    Endpoint {
+        operation: Operation {
+            path: "/procedures",
+            id: "codeProcedures",
+            summary: "Code one Chinese text, or several",
+            body: Some((SchemaGenerator::subschema_for::<Mentions>, "腹腔镜下胆囊切除术")),
+            reply: SchemaGenerator::subschema_for::<Coded>,
+        },
+        answer: |engines, body| json(engines.code(parse(body, Mentions::SHAPE)?)?),
+    },
+    Endpoint {
+        operation: Operation {
+            path: "/notes",
+            id: "codeNote",
+            summary: "Find and code the procedures of a Chinese note",
+            body: Some((SchemaGenerator::subschema_for::<Text>, "今日在全麻下行阑尾切除术。")),
+            reply: SchemaGenerator::subschema_for::<Note>,
+        },
+        answer: |engines, body| json(engines.code_note(parse(body, Text::SHAPE)?)?),
+    },
+    Endpoint {
+        operation: Operation {
+            path: "/diseases",
+            id: "findDiseases",
+            summary: "Find diseases in English text and link them to MeSH",
+            body: Some((SchemaGenerator::subschema_for::<Text>, "He reports no headache.")),
+            reply: SchemaGenerator::subschema_for::<Report>,
+        },
+        answer: |engines, body| json(engines.find_diseases(parse(body, Text::SHAPE)?)?),
+    },
+    Endpoint {
+        operation: Operation {
+            path: "/health",
+            id: "health",
+            summary: "The service's state",
+            body: None,
+            reply: SchemaGenerator::subschema_for::<Health>,
+        },
+        answer: |_, _| json(Health { status: "ok", version: env!("CARGO_PKG_VERSION") }),
+    },
+    Endpoint {
+        operation: Operation {
+            path: "/openapi.json",
+            id: "describe",
+            summary: "This description",
+            body: None,
+            reply: |_| json_schema!({ "type": "object" }),
+        },
+        answer: |_, _| json(openapi::describe(ENDPOINTS.iter().map(|at| &at.operation))),
+    },
+];
+
+impl Endpoint {
+    pub fn at(path: &str) -> Option<&'static Self> {
+        let path = if path == "/" { "/openapi.json" } else { path };
+        ENDPOINTS.iter().find(|endpoint| endpoint.operation.path == path)
+    }
+}
+
+/// One document.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Text {
+    text: String,
+}
+
+impl Text {
+    const SHAPE: &str = r#"{"text": "…"}"#;
+}
+
+/// One text to code, or several.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(inline, extend("oneOf" = [{ "required": ["text"] }, { "required": ["texts"] }]))]
+struct Mentions {
+    text: Option<String>,
+    #[schemars(length(max = MAX_TEXTS))]
+    texts: Option<Vec<String>>,
+    /// The code system. The default is `procedures`.
+    system: Option<String>,
+}
+
+impl Mentions {
+    const SHAPE: &str = r#"{"text": "…"} or {"texts": ["…"]}"#;
+}
+
+/// The record of `text`, or those of `texts` in their order.
+#[derive(Serialize, JsonSchema)]
+#[serde(untagged)]
+#[schemars(inline)]
+enum Coded {
+    One(Box<MappedRecord>),
+    Several { records: Vec<MappedRecord> },
+}
+
+/// The answer for one text, as `guiyi normalize` prints it.
+#[derive(Serialize, JsonSchema)]
+struct MappedRecord {
+    #[serde(flatten)]
+    record: Record,
+    /// With `--mapping`, the insurance entries of each entity.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    insurance: Option<Vec<Vec<review::Coded>>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[schemars(inline)]
+struct Health {
+    status: &'static str,
+    version: &'static str,
+}
+
+impl Engines {
+    fn code(&self, mentions: Mentions) -> Result<Coded, Refusal> {
+        let served = self.workspace.system().name;
+        if mentions.system.is_some_and(|system| system != served) {
+            return Err(Refusal::malformed(format!(
+                "unknown `system`; this service has: {served}"
+            )));
+        }
+        let code = |text: &String| self.code_one(text);
+        match (mentions.text, mentions.texts) {
+            (Some(text), None) => Ok(Coded::One(code(&text)?.into())),
+            (None, Some(texts)) if texts.len() > MAX_TEXTS => {
+                Err(Refusal::too_large(format!("send at most {MAX_TEXTS} texts at a time")))
+            }
+            (None, Some(texts)) => {
+                Ok(Coded::Several { records: texts.iter().map(code).collect::<Result<_, _>>()? })
+            }
+            _ => Err(Refusal::malformed(format!("expected {}", Mentions::SHAPE))),
+        }
+    }
+
+    fn code_one(&self, text: &str) -> Result<MappedRecord, Refusal> {
+        let record = self.workspace.normalize(text, &self.options).map_err(Refusal::internal)?;
+        let insurance = self.workspace.mapping().map(|mapping| {
+            record.entities.iter().map(|entity| mapping.get(&entity.code).to_vec()).collect()
+        });
+        Ok(MappedRecord { record, insurance })
+    }
+
+    fn code_note(&self, Text { text }: Text) -> Result<Note, Refusal> {
+        self.workspace.annotate(&self.notes, &text, &self.options).map_err(|error| match error {
+            notes::Error::TooLong(_) => Refusal::too_large(error),
+            _ => Refusal::internal(error),
+        })
+    }
+
+    fn find_diseases(&self, Text { text }: Text) -> Result<Report, Refusal> {
+        self.diseases.annotate(&text).map_err(Refusal::too_large)
+    }
+}
+
+fn parse<T: DeserializeOwned>(body: &[u8], shape: &str) -> Result<T, Refusal> {
+    // Windows editors start a UTF-8 file with a byte-order mark.
+    let body = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body);
+    // serde would also read a struct from a list of its fields.
+    serde_json::from_slice::<serde_json::Map<_, _>>(body)
+        .and_then(|object| serde_json::from_value(object.into()))
+        .map_err(|error| Refusal::malformed(format!("expected {shape} in UTF-8: {error}")))
+}
+
+fn json(value: impl Serialize) -> Result<String, Refusal> {
+    serde_json::to_string(&value).map_err(Refusal::internal)
+}
