@@ -1,17 +1,18 @@
 import { spawnFromBlob } from "../engine/thread.ts";
-import { type Guiyi, type LoadOptions, loadOn } from "./guiyi.ts";
+import type { Guiyi, LoadOptions } from "./api.ts";
+import { download, loadOn, type Platform } from "./load.ts";
 
 export { type FailureKind, GuiyiError } from "../engine/failure.ts";
-export type { CatalogFile, Guiyi, LoadOptions } from "./guiyi.ts";
+export type * from "./api.ts";
 export type * from "./types.ts";
 
-async function read(url: URL): Promise<Uint8Array<ArrayBuffer>> {
-  const response = await fetch(url);
-  if (!response.ok) throw new Error(`HTTP ${response.status}`);
-  return new Uint8Array(await response.arrayBuffer());
-}
+const BROWSER: Platform = {
+  locate: (address) => new URL(address, globalThis.location?.href),
+  read: download,
+  spawn: () => spawnFromBlob(WORKER_SCRIPT),
+};
 
 /** Loads the engine and the procedure model. The disease model follows on its first use. */
-export function load(options: LoadOptions = {}): Promise<Guiyi> {
-  return loadOn({ read, spawn: () => spawnFromBlob(WORKER_SCRIPT) }, options);
+export function load(options?: LoadOptions): Promise<Guiyi> {
+  return loadOn(BROWSER, options);
 }

@@ -1,9 +1,11 @@
 // The twin of `browser.ts`, whose types it shares.
 
 import { readFile } from "node:fs/promises";
+import { pathToFileURL } from "node:url";
 import { Worker } from "node:worker_threads";
 import type { Spawn } from "../engine/thread.ts";
-import { type Guiyi, type LoadOptions, loadOn } from "./guiyi.ts";
+import type { Guiyi, LoadOptions } from "./api.ts";
+import { download, loadOn, type Platform } from "./load.ts";
 
 export { GuiyiError } from "../engine/failure.ts";
 
@@ -16,9 +18,14 @@ const spawn: Spawn = (onMessage, onError) => {
   return worker;
 };
 
-export function load(options: LoadOptions = {}): Promise<Guiyi> {
-  return loadOn(
-    { read: (url) => readFile(url) as Promise<Uint8Array<ArrayBuffer>>, spawn: () => spawn },
-    options,
-  );
+const NODE: Platform = {
+  // C:\guiyi is a path, though it parses as a URL.
+  locate: (address) =>
+    /^(file|https?):/i.test(address) ? new URL(address) : pathToFileURL(address),
+  read: (url) => (url.protocol === "file:" ? readFile(url) : download(url)),
+  spawn: () => spawn,
+};
+
+export function load(options?: LoadOptions): Promise<Guiyi> {
+  return loadOn(NODE, options);
 }

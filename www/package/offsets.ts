@@ -27,7 +27,10 @@ function visit(value: unknown, offset: (codePoints: number) => number): void {
   if (typeof value !== "object" || value === null) return;
   const { start, end, text } = value as Record<string, unknown>;
   const inner = typeof text === "string" ? offsetsOf(text) : offset;
-  for (const child of Object.values(value)) visit(child, inner);
+  for (const [key, child] of Object.entries(value)) {
+    // A trace also has ranges of steps, which are not text.
+    if (key !== "steps") visit(child, inner);
+  }
   if (typeof start === "number" && typeof end === "number") {
     Object.assign(value, { utf16: { start: offset(start), end: offset(end) } });
   }

@@ -1,169 +1,482 @@
-// The shapes of the answers. They are those of the command line's JSON, plus `utf16`.
+// The shapes of the answers: the command line's JSON, plus `utf16`.
+// `make types` writes this file from the Rust types.
 
-/** A range of text. `start` and `end` count Unicode code points, and `end` is exclusive. */
-export interface Span {
+/** An entry that was considered and not chosen. */
+export interface Alternative {
+  /** The code, as the catalog spells it. */
+  code: string;
+  /** The name, as the catalog spells it. */
+  name: string;
+  /** The probability that it belongs in the answer. */
+  score: number;
+  /** The English name, where the catalog has one. */
+  english?: string;
+}
+
+/** One token of one hypothesis. */
+export interface BeamNode {
+  /** The position of the node before it in `Trace.beam`. */
+  parent: number | null;
+  /** The token. */
+  token: Token;
+  /** The log probability of the hypothesis up to here. */
+  score: number;
+  /** What became of it. */
+  fate: Fate;
+  /** Whether it is on the path that `Trace.steps` follows. */
+  best: boolean;
+  /** The entries of the hypothesis that finished here, if one did. */
+  entities?: Entity[];
+}
+
+/** The step from the chosen candidate's probability to the record's confidence. */
+export interface Calibration {
+  /** The logistic model's probability that the chosen candidate is exactly right. */
+  confidence: number;
+  /** The confidence from which an answer is `confident`. */
+  threshold: number;
+}
+
+/** One possible answer. */
+export interface Candidate {
+  /** Its entries. None means that the text is no procedure. */
+  entities: Entity[];
+  /** Where it came from. */
+  source: Source;
+  /** Its place before re-ranking, from 0. */
+  rank_before: number;
+  /** The generator's log probability, where the generator scored it. */
+  generator: number | null;
+  /** The finished nodes of `Trace.beam` that wrote it, in any order. `generator` is their sum. */
+  outputs: number[];
+  /** Its probability before re-ranking, and before a decision or an exact name settled the answer. */
+  pooled: number;
+  /** The cross-encoder's mean score for its entries, where the cascade asked for one. */
+  reranker: number | null;
+  /** Its final probability among the candidates. */
+  probability: number;
+}
+
+/** Where candidates come from. */
+export type Candidates =
+  /** The name at the least edit distance. */
+  | "edit_distance"
+  /** BM25's ten best names. */
+  | "bm25"
+  /** The generator's beam. Re-ranking keeps as many entries as greedy decoding gives. */
+  | "beam"
+  /** The beam pooled with retrieval. The best set is chosen. */
+  | "pool";
+
+/** A category's position in its system. */
+export type Category = number;
+
+/** One of a catalog's other columns, for one entry. */
+export interface Detail {
+  /** The column's title. */
+  title: string;
+  /** The entry's cell. */
+  value: string;
+}
+
+/** One place where a document names a disease. */
+export interface DiseaseMention {
+  /** Where it starts, in code points. */
   start: number;
+  /** Where it ends, exclusive. */
+  end: number;
+  /** The words as the document has them. */
+  text: string;
+  /** The first of `ids`. */
+  id: string | null;
+  /** Its concepts: several for a composite mention, and none if no concept is likely enough. */
+  ids: string[];
+  /** Whether the text says that the disease is absent. */
+  negated: boolean;
+  /** Whether it is a relative's disease. */
+  family: boolean;
+  /** The estimated probability that this very span is a mention. */
+  confidence: number;
+  /** The reason for each of its concepts. */
+  links: Link[];
+  /** For an abbreviation that the document defines, what it stands for. */
+  long_form?: string;
+  /** The same range in UTF-16 units, for `String.prototype.slice`. */
+  utf16: { start: number; end: number };
+}
+
+/** The diseases of one document. */
+export interface DiseaseReport {
+  /** The document, unchanged. */
+  text: string;
+  /** In reading order. They do not overlap. */
+  mentions: DiseaseMention[];
+}
+
+/** A catalog entry in an answer. */
+export interface Entity {
+  /** The code, as the catalog spells it. Empty for a name that an unconstrained run invented. */
+  code: string;
+  /** The name, as the catalog spells it. */
+  name: string;
+  /** The catalog's "code also" hint. */
+  code_also?: string;
+  /** The catalog's other columns, such as 手术级别. */
+  details?: Detail[];
+  /** The English name, where the catalog has one. */
+  english?: string;
+  /** The id of the coding rule that added it or, among the omitted, took it out. */
+  rule?: string;
+  /** The characters of the text that this entry accounts for. */
+  spans?: Span[];
+}
+
+/** What became of a hypothesis. */
+export type Fate =
+  /** It went on. */
+  | "extended"
+  /** It fell out of the beam. */
+  | "pruned"
+  /** It wrote `<end>`. */
+  | "finished";
+
+/** One character of the model's input. */
+export interface InputChar {
+  /** The character. */
+  char: string;
+  /** The part of the original text that it stands for. */
+  origin: Span;
+}
+
+/** A token with the model's probability for it, before any mask. */
+export interface Likelihood {
+  /** The token. */
+  token: Token;
+  /** Its probability. Divide by `1 - Step.masked_probability` for that after the mask. */
+  probability: number;
+}
+
+/** A concept, and why a mention was linked to it. */
+export interface Link {
+  /** A MeSH id, or the id that the user gave a term of their own. */
+  id: string;
+  /** The concept's preferred name. */
+  name: string;
+  /** How the mention matched `synonym`. */
+  rule: LinkRule;
+  /** The term of the vocabulary that it matched. */
+  synonym: string;
+  /** Where that term comes from. */
+  source: TermSource;
+  /** The estimated probability that the concept is right. */
+  confidence: number;
+}
+
+/** The rule that matched a mention to a term, strongest first. */
+export type LinkRule =
+  /** The same words, apart from case, number, punctuation and stop words. */
+  | "exact"
+  /** The same words in another order, form or spelling. */
+  | "variant"
+  /** The mention with a word such as "syndrome" added, or in place of its last word. */
+  | "expanded"
+  /** A part of the mention, usually its head. */
+  | "head"
+  /** The term that shares the most informative words with the mention. */
+  | "similar";
+
+/** A trie that has been built. */
+export interface LoadedTrie {
+  /** Its category. */
+  category: Category;
+  /** How many names it holds. */
+  names: number;
+  /** How many nodes it has. */
+  nodes: number;
+  /** The memory that it takes. */
+  bytes: number;
+}
+
+/** A label and the characters after it. */
+export interface Name {
+  /** Its steps, the label's too. */
+  steps: StepRange;
+  /** The label's category. */
+  category: Category;
+  /** Its entry, without a code if the catalog has no such name. */
+  entity: Entity;
+}
+
+/** The procedures of one note. */
+export interface Note {
+  /** The note, unchanged. */
+  text: string;
+  /** In reading order. They do not overlap. */
+  mentions: NoteMention[];
+}
+
+/** One place where a note names a procedure, or several joined ones. */
+export interface NoteMention {
+  /** Where it starts in the note, in code points. */
+  start: number;
+  /** Where it ends, exclusive. */
+  end: number;
+  /** The text as it was given. */
+  text: string;
+  /** How far to trust the answer. */
+  status: Status;
+  /** The estimated probability that `entities` is exactly right; 0 where there are none. */
+  confidence: number;
+  /** The entries, in the order of the text. */
+  entities: Entity[];
+  /** Other entries, likeliest first. */
+  alternatives: Alternative[];
+  /** The note says that it was not done. */
+  negated: boolean;
+  /** The note says that it is advised or planned. */
+  planned: boolean;
+  /** The note places it before this stay. */
+  past: boolean;
+  /** Whether the answer is a person's confirmed decision on the same text. */
+  confirmed?: boolean;
+  /** The parts of the text that were left out, since it says that they were not done. */
+  denied?: Span[];
+  /** Whether a person's decision on a similar text spoke for the answer. */
+  learned?: boolean;
+  /** The entries that a coding rule took out, each with its rule. */
+  omitted?: Entity[];
+  /** What the coding rules need to know, and the text does not say. */
+  questions?: Question[];
+  /** Why the status is not `confident`. */
+  reason?: Reason;
+  /** The coding rules that the entities, the omitted entries and the questions name. */
+  rules?: RuleTitle[];
+  /** The same range in UTF-16 units, for `String.prototype.slice`. */
+  utf16: { start: number; end: number };
+}
+
+/** Which stages run. */
+export interface DecodingOptions {
+  /** How many hypotheses the beam keeps, from 1 to `Options.MAX_BEAM`. */
+  beam?: number;
+  /** Where candidates come from. */
+  candidates?: Candidates;
+  /** Whether the tries mask the generator. Without them it may invent names, and its best output is the answer: nothing is pooled or re-ranked. */
+  constrain?: boolean;
+  /** Whether a generator is fine-tuned for the text's categories, as in the paper's Algorithm 3. */
+  fine_tune?: boolean;
+  /** Tokens that every hypothesis must start with, spelled as in a trace. */
+  prefix?: string[];
+  /** Whether each category's adapter refines the generator. */
+  refine?: boolean;
+  /** Whether the cross-encoder re-ranks the candidates. */
+  rerank?: boolean;
+}
+
+/** What a coding rule needs to know. The chosen entry joins the answer, in place of any other choice. */
+export interface Question {
+  /** The rule's id. */
+  rule: string;
+  /** The question, in Chinese. */
+  chinese: string;
+  /** The same in English. */
+  english: string;
+  /** The entries to choose one from. */
+  choices: Entity[];
+}
+
+export interface StepRange {
+  start: number;
+  end: number;
+}
+
+/** Why an answer is not `Status.Confident`. */
+export type Reason =
+  /** The text is blank, or a placeholder such as a dash. */
+  | "empty"
+  /** The text has more than `MAX_CHARS` characters, and was not read. */
+  | "too_long"
+  /** The text looks like a diagnosis, a drug or something else that is no procedure. */
+  | "not_procedure"
+  /** The text says that a procedure was not done. */
+  | "negated"
+  /** The text says that a procedure is only planned. */
+  | "planned"
+  /** The text speaks of an earlier procedure. */
+  | "past"
+  /** No entry accounts for one of the clauses. */
+  | "uncovered_clause"
+  /** An entry is a heading with finer entries below it. */
+  | "heading"
+  /** A coding rule needs something that the text does not say. The record's questions ask for it. */
+  | "needs_detail"
+  /** An entry says the opposite of a word in the text. */
+  | "contradicted"
+  /** No entry accounts for a word that may change the code. */
+  | "unexplained"
+  /** Another answer is nearly as likely, or none fits well. */
+  | "unsure";
+
+/** The answer for one text. */
+export interface ProcedureRecord {
+  /** The text as it was given. */
+  text: string;
+  /** How far to trust the answer. */
+  status: Status;
+  /** The estimated probability that `entities` is exactly right; 0 where there are none. */
+  confidence: number;
+  /** The entries, in the order of the text. */
+  entities: Entity[];
+  /** Other entries, likeliest first. */
+  alternatives: Alternative[];
+  /** Whether the answer is a person's confirmed decision on the same text. */
+  confirmed?: boolean;
+  /** The parts of the text that were left out, since it says that they were not done. */
+  denied?: Span[];
+  /** Whether a person's decision on a similar text spoke for the answer. */
+  learned?: boolean;
+  /** The entries that a coding rule took out, each with its rule. */
+  omitted?: Entity[];
+  /** What the coding rules need to know, and the text does not say. */
+  questions?: Question[];
+  /** Why the status is not `confident`. */
+  reason?: Reason;
+  /** The coding rules that the entities, the omitted entries and the questions name. */
+  rules?: RuleTitle[];
+}
+
+/** What a coding rule that an answer names says. */
+export interface RuleTitle {
+  /** The rule's id. */
+  id: string;
+  /** The convention, in Chinese. */
+  chinese: string;
+  /** The same in English. */
+  english: string;
+}
+
+/** Where a candidate came from. */
+export type Source =
+  /** The generator's beam. */
+  | "beam"
+  /** Retrieval from the catalog. */
+  | "retrieval"
+  /** The text is this entry's name. */
+  | "exact_name"
+  /** A confirmed decision on the same or a similar text. */
+  | "decision";
+
+/** A range of Unicode code points. `start <= end`, and `end` is exclusive. */
+export interface Span {
+  /** The first code point. */
+  start: number;
+  /** One past the last code point. */
   end: number;
   /** The same range in UTF-16 units, for `String.prototype.slice`. */
   utf16: { start: number; end: number };
 }
 
-/** Only `no_match` has no entities. */
-export type Status = "confident" | "review" | "no_match";
-
-/** Why an answer is not `confident`. */
-export type Reason =
-  | "empty"
-  | "too_long"
-  | "not_procedure"
-  | "negated"
-  | "planned"
-  | "past"
-  | "uncovered_clause"
-  | "heading"
-  | "unsure";
-
-/** A catalog entry, spelled as the catalog spells it. */
-export interface Entry {
-  code: string;
-  name: string;
-  english?: string;
-}
-
-export interface Entity extends Entry {
-  /** The catalog's "code also" hint. */
-  code_also?: string;
-  /** The characters of the record's `text` that this entry accounts for. */
-  spans?: Span[];
-}
-
-export interface Alternative extends Entry {
-  /** The probability that it belongs in the answer. */
-  score: number;
-}
-
-/** The answer for one mention. */
-export interface ProcedureRecord {
-  text: string;
-  status: Status;
-  /** The estimated probability that `entities` is exactly right. */
-  confidence: number;
-  entities: Entity[];
-  alternatives: Alternative[];
-  reason?: Reason;
-}
-
-/** Which stages run. The defaults are the most accurate. */
-export interface DecodingOptions {
-  candidates?: "edit_distance" | "bm25" | "beam" | "pool";
-  /** Whether the catalog's tries mask the generator. Without them it may invent names. */
-  constrain?: boolean;
-  refine?: boolean;
-  rerank?: boolean;
-  /** From 1 to 16. */
-  beam?: number;
-  /** Tokens that every hypothesis must start with. */
-  prefix?: string[];
-}
-
-/** A token is one character, a label such as `<51>`, or `<end>`. */
-export interface Likelihood {
-  token: string;
-  /** The model's probability, before the mask. */
-  probability: number;
-}
+/** How far an answer can be trusted. */
+export type Status =
+  /** Sure enough to accept without a look. */
+  | "confident"
+  /** A person should check it. */
+  | "review"
+  /** The text is no procedure. Only this status has no entities. */
+  | "no_match";
 
 /** One token of the best hypothesis. */
-export interface Step extends Likelihood {
-  category: number | null;
-  allowed: string[];
+export interface Step {
+  /** The token taken. */
+  token: Token;
+  /** Its probability before the mask. */
+  probability: number;
+  /** The category whose trie applies, or which this label enters. `None` for `<end>`. */
+  category: Category | null;
+  /** Every token that the constraint allows here. Empty when the constraint is off. */
+  allowed: Token[];
+  /** The likeliest allowed tokens. */
   likeliest: Likelihood[];
   /** The likeliest tokens that the mask removed. */
   masked: Likelihood[];
+  /** All the probability that the mask removed. */
   masked_probability: number;
   /** Whether the trie left only one token. */
   forced: boolean;
   /** Whether the model's favourite token was masked. */
   overruled: boolean;
-  /** Whether the token came from `prefix`. */
+  /** Whether the token came from `Options.prefix`. */
   given: boolean;
-  /** The pointer's attention over the trace's `input`. */
+  /** The last layer's attention on each of `Trace.input`, averaged over its heads. The rest of 1 rests on no character. */
   attention: number[];
-  /** The share of the probability that came from copying the input. */
+  /** The share of the token's probability that came from copying the input. */
   copied: number;
 }
 
-export interface BeamNode {
-  /** The position in `beam` of the node before it. */
-  parent: number | null;
-  token: string;
-  /** The log probability of the hypothesis up to here. */
-  score: number;
-  fate: "extended" | "pruned" | "finished";
-  best: boolean;
-}
+/** Where a term comes from, most trusted first. */
+export type TermSource =
+  /** The user's own list of terms. */
+  | "user"
+  /** Guiyi's lexicon of everyday names and acronyms. */
+  | "lexicon"
+  /** The concept's preferred name in MeSH or MEDIC. */
+  | "name"
+  /** A synonym in MeSH or MEDIC. */
+  | "synonym"
+  /** The label of an equivalent entry of MONDO, DOID, HP or EFO. */
+  | "ontology_label"
+  /** A synonym of such an entry. */
+  | "ontology_synonym"
+  /** A WordNet synonym of the concept's name. */
+  | "wordnet"
+  /** The name of a subtype that MeSH has no concept for. */
+  | "narrower"
+  /** A wording seen in the training annotations. */
+  | "training";
 
-export interface Candidate {
+/** One character, a label such as `<51>`, or `<end>`. */
+export type Token = string;
+
+/** Everything that led to an answer, recorded by the run that gave it. */
+export interface Trace {
+  /** The text as it was given. */
+  text: string;
+  /** How far to trust the answer. */
+  status: Status;
+  /** The estimated probability that `entities` is exactly right; 0 where there are none. */
+  confidence: number;
+  /** The entries, in the order of the text. */
   entities: Entity[];
-  source: "beam" | "retrieval" | "exact_name" | "decision";
-  rank_before: number;
-  generator: number | null;
-  reranker: number | null;
-  probability: number;
-}
-
-/** An answer, with everything that led to it. */
-export interface Trace extends ProcedureRecord {
-  input: { char: string; origin: Span }[];
+  /** Other entries, likeliest first. */
+  alternatives: Alternative[];
+  /** The characters that the model read, after cleaning and expanding abbreviations. */
+  input: InputChar[];
+  /** The steps of the beam's best hypothesis. */
   steps: Step[];
+  /** The names that those steps spell. */
+  names: Name[];
+  /** Every hypothesis that the beam held or just missed, as a tree. Parents come first. */
   beam: BeamNode[];
+  /** The candidate answers, in their final order. */
   candidates: Candidate[];
-  tries: { category: number; names: number; nodes: number; bytes: number }[];
-}
-
-/** A procedure in a note. Its span is in the note, and its entities' spans are in its own `text`. */
-export interface NoteMention extends Span, ProcedureRecord {
-  /** A mention with one of these three is never `confident`. */
-  negated: boolean;
-  planned: boolean;
-  past: boolean;
-}
-
-export interface Note {
-  text: string;
-  mentions: NoteMention[];
-}
-
-/** A concept, and why a mention was linked to it. */
-export interface Link {
-  /** A MeSH id. */
-  id: string;
-  name: string;
-  /** How the mention matched `synonym`. */
-  rule: string;
-  /** The term of the vocabulary that it matched. */
-  synonym: string;
-  /** Where that term comes from. */
-  source: string;
-  confidence: number;
-}
-
-export interface DiseaseMention extends Span {
-  text: string;
-  /** The first of `ids`. */
-  id: string | null;
-  /** MeSH ids: several for "renal and hepatic failure", and none if no concept is likely enough. */
-  ids: string[];
-  negated: boolean;
-  family: boolean;
-  /** The estimated probability that this very span is a mention. */
-  confidence: number;
-  /** What an abbreviation stands for, where the document defines it. */
-  long_form?: string;
-  links: Link[];
-}
-
-export interface DiseaseReport {
-  text: string;
-  mentions: DiseaseMention[];
+  /** The position in `candidates` of the one that became the answer. */
+  chosen: number | null;
+  /** How the confidence came about. A forced, unconstrained or baseline run has none, nor has an answer that a decision or an exact name settled. */
+  calibration: Calibration | null;
+  /** The tries that this catalog has built so far. */
+  tries: LoadedTrie[];
+  /** Whether the answer is a person's confirmed decision on the same text. */
+  confirmed?: boolean;
+  /** The parts of the text that were left out, since it says that they were not done. */
+  denied?: Span[];
+  /** Whether a person's decision on a similar text spoke for the answer. */
+  learned?: boolean;
+  /** The entries that a coding rule took out, each with its rule. */
+  omitted?: Entity[];
+  /** What the coding rules need to know, and the text does not say. */
+  questions?: Question[];
+  /** Why the status is not `confident`. */
+  reason?: Reason;
+  /** The coding rules that the entities, the omitted entries and the questions name. */
+  rules?: RuleTitle[];
 }

@@ -1,0 +1,90 @@
+// Reads the assets, starts the engine and applies the first settings.
+
+import { GuiyiError } from "../engine/failure.ts";
+import { Pool } from "../engine/pool.ts";
+import { runInPlace } from "../engine/session.ts";
+import { runOnThread, type Spawn } from "../engine/thread.ts";
+import type { Guiyi, LoadOptions } from "./api.ts";
+import * as check from "./arguments.ts";
+import { ASSETS } from "./assets.js";
+import { failingAs } from "./failures.ts";
+import { interfaceOf, job } from "./guiyi.ts";
+
+/** What differs between a browser and Node. */
+export interface Platform {
+  /** The URL that a program means by `address`. */
+  locate(address: string): URL;
+  read(url: URL): Promise<Uint8Array<ArrayBuffer>>;
+  spawn(): Spawn;
+}
+
+const MAX_BATCH_WORKERS = 1024;
+
+export async function download(url: URL): Promise<Uint8Array<ArrayBuffer>> {
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`HTTP ${response.status}`);
+  return new Uint8Array(await response.arrayBuffer());
+}
+
+export function loadOn(platform: Platform, given?: LoadOptions): Promise<Guiyi> {
+  return failingAs("refused", "a bad option", async () => {
+    const options = check.options("options", given);
+    const system = check.string("system", options.system ?? "procedures");
+    const pool = await startPool(platform, options);
+    const guiyi = interfaceOf(pool, system);
+    const { catalog, grey, rules, decisions, learning } = options;
+    try {
+      await pool.call(job("normalize", { texts: [], system }));
+      if (catalog !== undefined || grey !== undefined) {
+        await guiyi.useCatalog(catalog ?? null, { grey });
+      }
+      if (rules !== undefined) await guiyi.useRules(rules);
+      if (learning !== undefined) {
+        const is_on = check.boolean("learning", learning);
+        await pool.configure(job("use_learning", { is_on, system }));
+      }
+      if (decisions !== undefined) await guiyi.useDecisions(decisions);
+    } catch (error) {
+      pool.close();
+      throw error;
+    }
+    return guiyi;
+  });
+}
+
+async function startPool(platform: Platform, options: LoadOptions): Promise<Pool> {
+  const worker = check.boolean("worker", options.worker ?? true);
+  const batchWorkers = check.count("batchWorkers", options.batchWorkers ?? 0, MAX_BATCH_WORKERS);
+  const read = assetReader(platform, options.assets && check.address("assets", options.assets));
+  const [engine, model] = await Promise.all([read("engine"), read("procedures")]);
+  const module = await failingAs(
+    "damaged",
+    "the engine is damaged, or WebAssembly SIMD is missing",
+    () => WebAssembly.compile(engine),
+  );
+  let spawn: Spawn | undefined;
+  const start = () => {
+    if (!worker) return runInPlace(module);
+    spawn ??= platform.spawn();
+    return runOnThread(spawn, module);
+  };
+  return new Pool(
+    {
+      start: () => failingAs("crashed", "a worker could not start", start),
+      asset: async (name) => (name === "procedures" ? model : read(name)),
+    },
+    worker ? batchWorkers : 0,
+  );
+}
+
+function assetReader(platform: Platform, folder?: string) {
+  return (name: string): Promise<Uint8Array<ArrayBuffer>> =>
+    failingAs("download", `the asset ${name}`, () => {
+      const source = ASSETS[name];
+      if (!source) throw new GuiyiError("download", `this build has no asset ${name}`);
+      const url = folder
+        ? platform.locate(folder.replace(/\/?$/, `/${source.file}`))
+        : source.url();
+      return failingAs("download", url.href, () => platform.read(url));
+    });
+}
