@@ -1,56 +1,21 @@
 //! `guiyi download`: the labelled data and the pretrained model, from pinned sources.
 
-use crate::{table, whole_file};
-use anyhow::{Context, Result, ensure};
+mod git;
+mod program;
+mod recipes;
+mod sources;
+
+use crate::whole_file;
+use anyhow::{Result, ensure};
+use git::Clones;
+use sha2::{Digest, Sha256};
+use sources::{BERT, BERT_FILES, DataFile, FILES};
 use std::{
     fs,
-    io::{Read, Write},
+    io::Write,
     path::{Path, PathBuf},
-    process::{Command, Stdio},
+    process::Command,
 };
-
-/// What is done to a source's file.
-#[derive(Clone, Copy)]
-enum Keep {
-    Whole,
-    Unzipped,
-    /// The header, and rows 1, 3, 5… of a workbook, as tab-separated text.
-    OddRows,
-    /// Abstracts 1, 3, 5… of a gzipped PubTator file.
-    OddAbstracts,
-}
-
-/// A repository at a commit, and its files: our name, its path or git object id there, and what to keep.
-type Source = (&'static str, &'static str, &'static [(&'static str, &'static str, Keep)]);
-
-#[rustfmt::skip]
-const SOURCES: [Source; 6] = [
-    ("sxthunder/CMTN", "fef3221c6c5fedb62dc1f1b35e70299c9bb02ed1", &[
-        ("yidu-n7k/code.txt", "993b4c4452e649a0ff40893824d3ead87efcbef1", Keep::Whole),
-        ("yidu-n7k/train.xlsx", "8a3ae43ccab74d4f91b03e2e624258bde0d4322f", Keep::Whole),
-        ("yidu-n7k/val.xlsx", "92d05d7ff04a3f5cb1208f9c3df8d397e5ec5acf", Keep::Whole),
-        ("yidu-n7k/test-half.tsv", "FETCH_HEAD:data/answer.xlsx", Keep::OddRows),
-    ]),
-    ("windless1015/PatientCasesBrowser", "c3b1cbacf4c6349be132eb0935ae925c364a5dcf", &[
-        ("catalogs/national-clinical-1.xlsx", "0008f8d261f6cc0f42a85dd0835e4b0376d570de", Keep::Whole),
-    ]),
-    ("OpenDRG/DRG_Python", "5d523a26b110082fee8d6e324e2e527ad0b87ee5", &[
-        ("catalogs/insurance-2.0.dat", "FETCH_HEAD:drg_group/chs_drg_11/ICD/SS_INFO.dat", Keep::Whole),
-        ("catalogs/clinical-to-insurance.dat", "FETCH_HEAD:drg_group/chs_drg_11/ICD/SS_MAP.dat", Keep::Whole),
-    ]),
-    ("kayson666/CCKS2019-NER", "b5ab877141b5170ba9c1f6c9ff232b77c0849b59", &[
-        ("ccks2019/train.json", "FETCH_HEAD:BiLSTM-CRF/data/train.json", Keep::Whole),
-        ("ccks2019/dev.json", "FETCH_HEAD:BiLSTM-CRF/data/dev.json", Keep::Whole),
-    ]),
-    ("patverga/bran", "32378da8ac339393d9faa2ff2d50ccb3b379e9a2", &[
-        ("bc5cdr/CDR_TrainingSet.PubTator.txt", "FETCH_HEAD:data/cdr/CDR_TrainingSet.PubTator.txt.gz", Keep::Unzipped),
-        ("bc5cdr/CDR_DevelopmentSet.PubTator.txt", "FETCH_HEAD:data/cdr/CDR_DevelopmentSet.PubTator.txt.gz", Keep::Unzipped),
-        ("bc5cdr/CDR_TestHalf.PubTator.txt", "FETCH_HEAD:data/cdr/CDR_TestSet.PubTator.txt.gz", Keep::OddAbstracts),
-    ]),
-    ("isglobal-brge/CTDquerier", "fcc1cfbf561961a40d7c1b7e8a6f6f61c15cd619", &[
-        ("medic/CTD_diseases_2017.tsv.gz", "b91b64732566e610b87fff3d94f146d61a327b70", Keep::Whole),
-    ]),
-];
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -63,38 +28,44 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    for (repository, commit, files) in SOURCES {
-        let missing: Vec<_> =
-            files.iter().filter(|file| !args.data.join(file.0).exists()).collect();
-        if missing.is_empty() {
-            continue;
+    let mut clones = Clones::from_host("https://github.com");
+    let mut failures = 0;
+    // A source that has gone does not keep the others from arriving.
+    let mut fetch = |name: &str, download: &mut dyn FnMut() -> Result<Vec<u8>>| {
+        let path = args.data.join(name);
+        if !path.exists()
+            && let Err(error) = download().and_then(|bytes| save(&path, &bytes))
+        {
+            eprintln!("guiyi: {name}: {error:#}");
+            failures += 1;
         }
-        eprintln!("{repository}: not ours; see its terms");
-        let clone = tempfile::tempdir()?;
-        let git =
-            |args: &[&str]| output(Command::new("git").arg("-C").arg(clone.path()).args(args));
-        git(&["init", "--quiet"])?;
-        git(&["fetch", "--depth=1", &format!("https://github.com/{repository}"), commit])?;
-        for (name, object, keep) in missing {
-            save(&args.data.join(name), &keep.apply(git(&["cat-file", "blob", object])?)?)?;
-        }
+    };
+    for file in FILES {
+        fetch(file.name, &mut || make(file, &mut clones));
     }
-    for name in ["vocab.txt", "model.safetensors"] {
-        let path = args.data.join("bert-base-chinese").join(name);
-        if args.bert && !path.exists() {
-            let url =
-                format!("https://huggingface.co/google-bert/bert-base-chinese/resolve/main/{name}");
-            save(&path, &output(Command::new("curl").args(["--fail", "--location", &url]))?)?;
-        }
+    for (name, sha256) in BERT_FILES.iter().filter(|_| args.bert) {
+        fetch(&format!("bert-base-chinese/{name}"), &mut || get(&format!("{BERT}/{name}"), sha256));
     }
+    ensure!(failures == 0, "{failures} of the files did not arrive; run this again to retry them");
     Ok(())
 }
 
-fn output(command: &mut Command) -> Result<Vec<u8>> {
-    let output =
-        command.stderr(Stdio::inherit()).output().with_context(|| format!("{command:?}"))?;
-    ensure!(output.status.success(), "{command:?} failed");
-    Ok(output.stdout)
+fn make(file: &DataFile, clones: &mut Clones) -> Result<Vec<u8>> {
+    let mut inputs = Vec::new();
+    for (repository, object) in file.from {
+        inputs.extend(clones.read(repository, object)?);
+    }
+    let bytes = (file.recipe)(&inputs)?;
+    if crc32fast::hash(&bytes) != file.crc32 {
+        eprintln!("guiyi: {} differs from the copy behind the documented figures", file.name);
+    }
+    Ok(bytes)
+}
+
+fn get(url: &str, sha256: &str) -> Result<Vec<u8>> {
+    let bytes = program::output(Command::new("curl").args(["--fail", "--location", url]))?;
+    ensure!(format!("{:x}", Sha256::digest(&bytes)) == sha256, "it lacks the pinned checksum");
+    Ok(bytes)
 }
 
 /// A file that exists counts as done, so it appears only when whole.
@@ -103,42 +74,18 @@ fn save(path: &Path, bytes: &[u8]) -> Result<()> {
     whole_file::write(path, |draft| Ok(draft.write_all(bytes)?))
 }
 
-impl Keep {
-    fn apply(self, bytes: Vec<u8>) -> Result<Vec<u8>> {
-        let unzipped = || {
-            let mut text = String::new();
-            flate2::read::GzDecoder::new(&bytes[..]).read_to_string(&mut text).map(|_| text)
-        };
-        let text: String = match self {
-            Self::Whole => return Ok(bytes),
-            Self::Unzipped => unzipped()?,
-            Self::OddAbstracts => {
-                unzipped()?.replace('\r', "").split_inclusive("\n\n").step_by(2).collect()
-            }
-            Self::OddRows => {
-                let rows =
-                    table::read(&bytes)?.into_iter().next().context("the workbook is empty")?.rows;
-                let kept = rows.iter().take(1).chain(rows.iter().skip(1).step_by(2));
-                kept.map(|row| row.join("\t") + "\n").collect()
-            }
-        };
-        Ok(text.into_bytes())
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn keeps_every_other_row_and_abstract() {
-        let rows = Keep::OddRows.apply(b"text,answer\na,1\nb,2\nc,3\n".to_vec()).unwrap();
-        assert_eq!(rows, b"text\tanswer\na\t1\nc\t3\n");
-        let mut zipped = flate2::write::GzEncoder::new(Vec::new(), Default::default());
-        zipped.write_all(b"1|t|a\n\n2|t|b\n\n3|t|c\n\n").unwrap();
-        assert_eq!(
-            Keep::OddAbstracts.apply(zipped.finish().unwrap()).unwrap(),
-            b"1|t|a\n\n3|t|c\n\n"
-        );
+    fn a_download_must_have_its_checksum() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let url = format!("file://{}", file.path().display());
+        let of_abc = "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad";
+        fs::write(&file, "abc").unwrap();
+        assert_eq!(get(&url, of_abc).unwrap(), b"abc");
+        fs::write(&file, "abd").unwrap();
+        assert!(get(&url, of_abc).unwrap_err().to_string().contains("checksum"));
     }
 }
