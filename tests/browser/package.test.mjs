@@ -1,11 +1,12 @@
 // The packed npm package, installed in a new project.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { copyFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { execFileSync, execSync } from "node:child_process";
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
+import { pathToFileURL } from "node:url";
 import { build, createServer } from "vite";
 import { BASE, newPage, ROOT, serve } from "./support/browser.mjs";
 
@@ -25,8 +26,8 @@ const WAYS = { "in a worker": { batchWorkers: 1 }, "in place": { worker: false }
 
 const project = mkdtempSync(join(tmpdir(), "guiyi-consumer-"));
 after(() => rmSync(project, { recursive: true }));
-const run = (program, ...flags) =>
-  execFileSync(program, flags, { cwd: project, encoding: "utf8", timeout: 300_000 });
+const inProject = { cwd: project, encoding: "utf8", timeout: 300_000 };
+const node = (...flags) => execFileSync(process.execPath, flags, inProject);
 
 const { version } = JSON.parse(readFileSync(join(ROOT, "target/npm/package.json")));
 writeFileSync(join(project, "package.json"), '{"type": "module"}');
@@ -34,11 +35,13 @@ writeFileSync(
   join(project, "index.html"),
   '<meta charset="utf-8"><script type="module">import { use } from "./use.js"; globalThis.use = use;</script>',
 );
-copyFileSync(new URL("consumer/use.ts", import.meta.url), join(project, "use.ts"));
-run("npm", "install", "--offline", "--no-audit", join(ROOT, `target/guiyi-${version}.tgz`));
+cpSync(new URL("consumer/use.ts", import.meta.url), join(project, "use.ts"));
+cpSync(join(ROOT, `target/guiyi-${version}.tgz`), join(project, "guiyi.tgz"));
+// On Windows npm is a batch file, which only a shell can start.
+execSync("npm install --offline --no-audit ./guiyi.tgz", inProject);
 // This checks the package's types, and writes use.js.
-run(
-  join(ROOT, "node_modules/.bin/tsc"),
+node(
+  join(ROOT, "node_modules/typescript/bin/tsc"),
   "--strict",
   "--module",
   "nodenext",
@@ -57,10 +60,7 @@ async function useIn(t, url, options) {
 for (const [way, options] of Object.entries(WAYS)) {
   test(`the package works in Node, ${way}`, () => {
     const script = `import { use } from "./use.js"; console.log(JSON.stringify(await use(${JSON.stringify(options)})))`;
-    assert.deepEqual(
-      JSON.parse(run(process.execPath, "--input-type=module", "--eval", script)),
-      EXPECTED,
-    );
+    assert.deepEqual(JSON.parse(node("--input-type=module", "--eval", script)), EXPECTED);
   });
 
   test(`the package works in a Vite build, ${way}`, async (t) => {
@@ -92,4 +92,111 @@ test("the package works with no bundler, and says when its assets are missing", 
     return [entities[0].code, await load({ assets: "elsewhere/" }).catch((error) => error.kind)];
   });
   assert.deepEqual(outcomes, ["51.23", "download"]);
+});
+
+const INSTALLED = join(project, "node_modules/guiyi");
+const { load, GuiyiError } = await import(pathToFileURL(join(INSTALLED, "node.js")));
+
+async function loaded(t, options) {
+  const guiyi = await load(options);
+  t.after(() => guiyi.close());
+  return guiyi;
+}
+
+const codesOf = ({ entities }) => entities.map(({ code }) => code);
+const catalogOf = (...codes) =>
+  `编码,名称\n47.0100,腹腔镜下阑尾切除术\n${codes.map((code) => `${code},腹腔镜下胆囊切除术\n`).join("")}`;
+
+function failsAs(kind, message, call) {
+  return assert.rejects(call(), (error) => {
+    assert(error instanceof GuiyiError, `${call} threw ${error}`);
+    assert.equal(error.kind, kind, `${call}`);
+    assert.match(error.message, message, `${call}`);
+    return true;
+  });
+}
+
+for (const [way, options] of Object.entries(WAYS)) {
+  test(`a bad argument is refused by name, ${way}`, async (t) => {
+    const guiyi = await loaded(t, options);
+    for (const [message, call] of [
+      [/texts must be an array/, () => guiyi.normalizeAll(5)],
+      [/texts must be an array/, () => guiyi.normalizeAll("阑尾切除术")],
+      [/texts\[1\] must be a string/, () => guiyi.normalizeAll(["阑尾切除术", null])],
+      [/text must be a string/, () => guiyi.normalize()],
+      [/text must be a string/, () => guiyi.trace(Symbol())],
+      [/text must be a string/, () => guiyi.notes({})],
+      [/text must be a string/, () => guiyi.diseases(["gout"])],
+      [/options must be an object/, () => guiyi.normalize("阑尾切除术", 3)],
+      [/beam/, () => guiyi.normalize("阑尾切除术", { beam: 99 })],
+      [/a bad argument/, () => guiyi.normalize("阑尾切除术", { beam: () => 2 })],
+      [/procedures/, () => guiyi.normalize("阑尾切除术", { system: "drugs" })],
+      [/procedures/, () => guiyi.normalizeAll(["阑尾切除术"], { system: "drugs" })],
+      [/procedures/, () => guiyi.useCatalog(null, { system: "drugs" })],
+      [/the catalog must be/, () => guiyi.useCatalog()],
+      [/the catalog must be/, () => guiyi.useCatalog(-1)],
+      [/grey must be/, () => guiyi.useCatalog(null, { grey: 51.23 })],
+      [/off must be an array/, () => guiyi.useRules({ off: "robot" })],
+      [/no-such-rule/, () => guiyi.useRules({ off: ["no-such-rule"] })],
+      [/decisions/, () => guiyi.useDecisions("{")],
+      [/options must be an object/, () => load("assets")],
+      [/batchWorkers must be/, () => load({ ...options, batchWorkers: Infinity })],
+      [/assets must be/, () => load({ ...options, assets: 5 })],
+      [/procedures/, () => load({ ...options, system: "drugs" })],
+    ]) {
+      await failsAs("refused", message, call);
+    }
+    assert.deepEqual(codesOf(await guiyi.normalize("腹腔镜下胆囊切除术", null)), ["51.23"]);
+  });
+}
+
+test("in Node the assets may be at a path or a URL, and a bad copy is named", async (t) => {
+  const copy = join(project, "资料 #1");
+  cpSync(join(INSTALLED, "assets"), copy, { recursive: true });
+  const { url } = await serve(t, {}, copy);
+  for (const assets of [copy, pathToFileURL(copy), url]) {
+    const guiyi = await loaded(t, { assets });
+    assert.deepEqual(codesOf(await guiyi.normalize("腹腔镜下胆囊切除术")), ["51.23"]);
+  }
+  await failsAs("download", /elsewhere/, () => load({ assets: join(project, "elsewhere") }));
+  await failsAs("download", /Invalid URL/, () => load({ assets: "http://[" }));
+  for (const file of ["procedures.bin", "engine.wasm"]) {
+    writeFileSync(join(copy, file), "cut short");
+    await failsAs("damaged", /damaged/, () => load({ assets: copy }));
+  }
+});
+
+test("one call codes against one catalog, whenever the catalog changes", async (t) => {
+  const guiyi = await loaded(t, { batchWorkers: 2, catalog: catalogOf("51.2301") });
+  const texts = Array.from({ length: 400 }, (_, at) => `${at + 1}.腹腔镜下胆囊切除术`);
+  const [before, , after] = await Promise.all([
+    guiyi.normalizeAll(texts),
+    guiyi.useCatalog(catalogOf("51.2302")),
+    guiyi.normalizeAll(texts),
+  ]);
+  assert.deepEqual(new Set(before.flatMap(codesOf)), new Set(["51.2301"]));
+  assert.deepEqual(new Set(after.flatMap(codesOf)), new Set(["51.2302"]));
+});
+
+test("a grey code is no answer, on any worker, until the catalog is replaced", async (t) => {
+  const catalog = catalogOf("51.2300", "51.2301");
+  const guiyi = await loaded(t, { batchWorkers: 1, catalog, grey: "51.2301\n" });
+  const code = async () => (await guiyi.normalizeAll(["腹腔镜下胆囊切除术"])).flatMap(codesOf);
+  assert.deepEqual(await code(), ["51.2300"]);
+  await guiyi.useCatalog(catalog, { grey: "51.2300\n" });
+  assert.deepEqual(await code(), ["51.2301"]);
+  await guiyi.useCatalog(null);
+  assert.deepEqual(await code(), ["51.23"]);
+});
+
+test("a coding rule names itself, and can be switched off", async (t) => {
+  const guiyi = await loaded(t, {});
+  const text = "体外循环下二尖瓣机械瓣置换术";
+  const added = async () => (await guiyi.normalize(text)).entities.filter(({ rule }) => rule);
+  const [bypass] = await added();
+  assert.equal(bypass.code, "39.61");
+  await guiyi.useRules({ off: [bypass.rule] });
+  assert.deepEqual(await added(), []);
+  await guiyi.useRules({});
+  assert.deepEqual(await added(), [bypass]);
 });
