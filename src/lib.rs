@@ -24,6 +24,7 @@ pub mod nn;
 pub mod notes;
 pub mod procedure;
 pub mod review;
+pub mod rules;
 pub mod search;
 pub mod system;
 pub mod table;

@@ -215,6 +215,11 @@ impl Catalog {
         self.derived[id.index()].heading
     }
 
+    /// Whether the entry can be a final answer: it is neither a heading nor grey.
+    pub fn is_answer(&self, id: EntryId) -> bool {
+        !self.is_heading(id) && !self.entry(id).grey
+    }
+
     /// The first entry with this code, in any letter case.
     pub fn find_code(&self, code: &str) -> Option<EntryId> {
         self.with_code(code).next()

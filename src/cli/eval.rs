@@ -40,6 +40,9 @@ pub struct Args {
     /// With phrasings: score the phrasings that tuning uses, not those kept for reports
     #[arg(long)]
     validation: bool,
+    /// Count the entries that coding rules add, for a file that labels them
+    #[arg(long)]
+    companions: bool,
     /// Also print the accuracy in each chapter
     #[arg(long)]
     by_chapter: bool,
@@ -106,6 +109,7 @@ impl Args {
 pub fn run(args: Args) -> Result<()> {
     let engine = args.engine.engine()?;
     let (rows, grain) = args.rows(&engine)?;
+    let grain = if args.companions { Grain::Companions } else { grain };
     let mut out = io::stdout().lock();
     if args.habits {
         return Ok(write!(out, "{}", Simulation::run(&engine, &rows)?)?);

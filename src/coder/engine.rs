@@ -1,15 +1,16 @@
 //! A model at work on one catalog.
 
 use super::{
-    Error, MAX_CHARS, Model, Options, Reason, Record, Trace,
+    Error, MAX_CHARS, Model, Options, Reason, Record, Status, Trace,
     generate::constraint,
     pool::{Precedent, candidate::Candidate, precedents::Precedents},
-    prepare::cues,
+    prepare::Reading,
     run::Run,
     trace::Source,
 };
 use crate::{
     catalog::{Catalog, EntryId},
+    rules::Rules,
     system::Category,
 };
 use std::{borrow::Cow, collections::BTreeSet, sync::Arc};
@@ -20,6 +21,7 @@ pub struct Engine {
     model: Arc<Model>,
     catalog: Arc<Catalog>,
     pub(super) categories: Vec<Category>,
+    pub(super) rules: Arc<Rules>,
     pub(super) precedents: Arc<Precedents>,
     pub(super) confirmed: super::confirmed::Answers,
     refiner: Option<Arc<dyn Refiner>>,
@@ -39,6 +41,7 @@ impl Engine {
         let categories = constraint::categories(&catalog);
         Self {
             model: model.into(),
+            rules: Arc::new(Rules::of(catalog.system())),
             catalog,
             categories,
             precedents: Arc::default(),
@@ -75,12 +78,19 @@ impl Engine {
     /// The record of a text that a person has given these entries.
     pub fn decided(&self, text: &str, entries: &[EntryId]) -> Record {
         let chosen = Candidate::new(entries.to_vec(), Source::Decision);
-        self.decided_record(text, &self.catalog.system().prepare(text), &chosen)
+        self.decided_record(text, &Reading::whole(self.catalog.system(), text), &chosen)
     }
 
     /// The record of a text for which a person picks `entries`, with the coding rules applied.
     pub fn revise(&self, text: &str, entries: &[EntryId]) -> Record {
-        self.decided(text, entries)
+        let reading = Reading::stated(self.catalog.system(), text);
+        let chosen = Candidate::new(entries.to_vec(), Source::Decision);
+        let mut record = self.decided_record(text, &reading, &chosen);
+        self.apply(&mut record, entries, self.ruled(&reading, entries, true));
+        if !record.questions.is_empty() {
+            (record.status, record.reason) = (Status::Review, Some(Reason::NeedsDetail));
+        }
+        record
     }
 
     /// [`Engine::explain`] for a text that a person may have decided. The default method then puts
@@ -100,6 +110,11 @@ impl Engine {
     /// when a similar text first comes, and is kept while the decision stays the same.
     pub fn set_precedents(&mut self, precedents: &[Precedent]) {
         self.precedents = Arc::new(self.precedents.replaced(self.catalog.system(), precedents));
+    }
+
+    /// Replaces the coding rules, which are the system's own at first.
+    pub fn set_rules(&mut self, rules: Rules) {
+        self.rules = Arc::new(rules);
     }
 
     /// Fails if the model was trained for another code system than the catalog's.
@@ -151,36 +166,42 @@ impl Engine {
         if text.chars().nth(MAX_CHARS).is_some() {
             return Ok((Record::no_match(text, Reason::TooLong), None));
         }
-        let system = self.catalog.system();
-        let mut prepared = system.prepare(text);
         let is_default = options.is_calibrated();
-        let decided = decided.or(self.confirmed.get(&prepared.chars)).filter(|_| is_default);
-        let mut named = self.catalog.spelled(text);
-        if named.is_empty() {
-            named = self.catalog.spelled(&system.clean(text).text());
-        }
-        let settled = match (decided, &named) {
-            (Some(entries), _) => vec![Candidate::new(entries.to_vec(), Source::Decision)],
-            _ if is_default => {
-                named.iter().map(|id| Candidate::new(vec![*id], Source::ExactName)).collect()
+        let (reading, named) = self.read(text);
+        let decided = decided.or(self.confirmed.get(&reading.text.chars)).filter(|_| is_default);
+        let settled = match decided {
+            Some(entries) => vec![Candidate::new(entries.to_vec(), Source::Decision)],
+            None => {
+                let named = named.into_iter().filter(|_| is_default);
+                named.map(|id| Candidate::new(vec![id], Source::ExactName)).collect()
             }
-            _ => Vec::new(),
         };
-        if decided.is_some() && !traced {
-            return Ok((self.decided_record(text, &prepared, &settled[0]), None));
+        let decided = decided.map(|entries| self.decided(text, entries));
+        let has_words = reading.text.chars.iter().any(|char| char.is_alphabetic());
+        if let Some(record) = decided.clone().filter(|_| !traced || !has_words) {
+            return Ok((record, None));
         }
-        let cue = if settled.is_empty() { cues::drop_denied(system, &mut prepared) } else { None };
-        if settled.is_empty() && !prepared.chars.iter().any(|char| char.is_alphabetic()) {
+        if settled.is_empty() && !has_words {
             let reason =
-                if prepared.chars.is_empty() { Reason::Empty } else { Reason::NotProcedure };
-            return Ok((Record::no_match(text, cue.unwrap_or(reason)), None));
+                if reading.text.chars.is_empty() { Reason::Empty } else { Reason::NotProcedure };
+            let record = Record::no_match(text, reading.cue.unwrap_or(reason));
+            return Ok((Record { denied: reading.denied, ..record }, None));
         }
-        let mut run = Run::new(self, prepared, options, None, traced)?;
+        let mut run = Run::new(self, reading, options, None, traced)?;
         run.settle(settled);
-        let record = match decided {
-            Some(_) => self.decided_record(text, &run.text, &run.candidates[0]),
-            None => run.record(text, cue),
-        };
-        Ok((record, Some(run)))
+        Ok((decided.unwrap_or_else(|| run.record(text)), Some(run)))
+    }
+
+    /// What a text states, and the entries that this is the exact name of. A name is read whole,
+    /// since its 未 or 不伴 denies nothing.
+    fn read(&self, text: &str) -> (Reading, Vec<EntryId>) {
+        let whole = Reading::whole(self.catalog.system(), text);
+        let named = [text, &whole.typed].map(|text| self.catalog.spelled(text));
+        if let Some(named) = named.into_iter().find(|named| !named.is_empty()) {
+            return (whole, named);
+        }
+        let stated = Reading::stated(self.catalog.system(), text);
+        let named = self.catalog.spelled(&stated.text.text());
+        (stated, named)
     }
 }

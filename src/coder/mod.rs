@@ -20,6 +20,7 @@ mod record;
 mod run;
 pub mod trace;
 
+pub use crate::rules::RuleTitle;
 pub use confirmed::{Adapter, Confirmed};
 pub use engine::Engine;
 #[cfg(feature = "train")]
@@ -28,7 +29,7 @@ pub use model::Model;
 pub use options::{Candidates, Method, Options};
 pub use pool::Precedent;
 pub use prepare::key;
-pub use record::{Alternative, Entity, Question, Reason, Record, RuleTitle, Status};
+pub use record::{Alternative, Entity, Question, Reason, Record, Status};
 pub use trace::Trace;
 
 /// The most characters in one mention. Real ones reach about 120.

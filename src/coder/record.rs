@@ -2,6 +2,7 @@
 
 use crate::{
     catalog::{Catalog, Detail, Entry, EntryId},
+    rules::RuleTitle,
     system::Cue,
     text::Span,
 };
@@ -57,6 +58,7 @@ impl From<Cue> for Reason {
             Cue::Negated => Self::Negated,
             Cue::Planned => Self::Planned,
             Cue::Past => Self::Past,
+            Cue::Doubtful => Self::Unsure,
         }
     }
 }
@@ -92,18 +94,6 @@ impl Entity {
         let Entry { code, name, english, code_also, details, .. } = catalog.entry(id).clone();
         Self { code, name, english, code_also, details, ..Self::default() }
     }
-}
-
-/// What a coding rule that an answer names says.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-pub struct RuleTitle {
-    /// The rule's id.
-    pub id: String,
-    /// The convention, in Chinese.
-    pub chinese: String,
-    /// The same in English.
-    pub english: String,
 }
 
 /// What a coding rule needs to know. The chosen entry joins the answer, in place of any other choice.

@@ -9,19 +9,16 @@ use super::{
     },
     model::vocabulary::Token,
     pool::candidate::Candidate,
-    prepare::clauses::Clause,
+    prepare::{Reading, clauses::Clause},
     trace::Source,
 };
-use crate::{
-    catalog::{EntryId, retrieval::Weighting},
-    text::Cleaned,
-};
+use crate::catalog::{EntryId, retrieval::Weighting};
 use std::cell::OnceCell;
 
 pub(crate) struct Run<'a> {
     pub(super) engine: &'a Engine,
     pub(super) options: &'a Options,
-    pub(super) text: Cleaned,
+    pub(super) reading: Reading,
     pub(super) constraint: Constraint<'a>,
     /// The tokens of [`Options::prefix`].
     pub(super) given: Vec<Token>,
@@ -41,7 +38,7 @@ impl<'a> Run<'a> {
     /// Runs the stages up to the choice. A `suggested` set joins the candidates.
     pub(super) fn new(
         engine: &'a Engine,
-        text: Cleaned,
+        reading: Reading,
         options: &'a Options,
         suggested: Option<&[EntryId]>,
         traced: bool,
@@ -59,8 +56,8 @@ impl<'a> Run<'a> {
             options,
             constraint: Constraint::new(catalog, vocabulary, &engine.categories),
             given: given.collect::<Result<_, _>>()?,
-            decoder: Decoder::new(model, &vocabulary.tokens(&text.chars), settings)?,
-            text,
+            decoder: Decoder::new(model, &vocabulary.tokens(&reading.text.chars), settings)?,
+            reading,
             search: Search::default(),
             clauses: Vec::new(),
             clause_decoders: Vec::new(),
@@ -90,6 +87,6 @@ impl<'a> Run<'a> {
     /// The n-gram cosine of the text with each entry's name.
     pub(super) fn similarity(&self) -> &[f32] {
         let index = self.constraint.catalog.index();
-        self.similarity.get_or_init(|| index.scores(&self.text.chars, Weighting::Cosine))
+        self.similarity.get_or_init(|| index.scores(&self.reading.text.chars, Weighting::Cosine))
     }
 }

@@ -9,14 +9,18 @@ use std::{collections::BTreeSet, fmt, fs, path::Path};
 pub struct Label {
     /// The name, if the file gives names.
     pub name: Option<String>,
-    /// The code, if the file gives codes or the name is in the labels' catalog.
+    /// The code, if the file gives codes or the name is in the labels' catalog. `a/b` accepts
+    /// either, and `?a` may be left out.
     pub code: Option<String>,
 }
 
 impl Label {
     /// Whether it tells more than the standard code.
     pub fn is_fine(&self, system: &System) -> bool {
-        let parts = self.code.as_deref().and_then(system.syntax.split);
+        let parts = self
+            .code
+            .as_deref()
+            .and_then(|code| (system.syntax.split)(code.rsplit(['?', '/']).next()?));
         self.name.is_some() || parts.is_some_and(|parts| !parts.extension.is_empty())
     }
 }
@@ -35,13 +39,20 @@ pub struct Labelled {
 pub enum Grain {
     /// By name, or by whole code where the labels have no names.
     Entry,
-    /// By the first four digits of the code.
+    /// By the standard part of the code.
     Standard,
+    /// By whole code, with the entries that coding rules add. The others leave those out, since
+    /// public data labels none.
+    Companions,
 }
 
 impl fmt::Display for Grain {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(if *self == Self::Entry { "entry" } else { "four-digit code" })
+        out.write_str(match self {
+            Self::Entry => "entry",
+            Self::Standard => "standard code",
+            Self::Companions => "entry, with what rules add",
+        })
     }
 }
 
@@ -75,22 +86,26 @@ impl Labelled {
     ) -> Judgement {
         let by_name = self.labels.iter().any(|label| label.name.is_some());
         let key = |code: &str, name: &str| match grain {
-            Grain::Entry if by_name => name.to_owned(),
-            Grain::Entry => code.to_lowercase(),
+            Grain::Entry | Grain::Companions if by_name => name.to_owned(),
+            Grain::Entry | Grain::Companions => code.to_lowercase(),
             Grain::Standard => {
                 system.code(code).map_or_else(|| name.to_owned(), |code| code.to_string())
             }
         };
-        let right = self.labels.iter().map(|l| {
-            key(l.code.as_deref().unwrap_or_default(), l.name.as_deref().unwrap_or_default())
-        });
-        let (right, given): (BTreeSet<_>, BTreeSet<_>) =
-            (right.collect(), answer.map(|(code, name)| key(code, name)).collect());
-        Judgement {
-            right: right.len(),
-            given: given.len(),
-            shared: right.intersection(&given).count(),
+        let mut given: BTreeSet<_> = answer.map(|(code, name)| key(code, name)).collect();
+        let (given_count, mut right, mut shared) = (given.len(), BTreeSet::new(), 0);
+        for Label { name, code } in &self.labels {
+            let code = code.as_deref().unwrap_or_default();
+            let options = code.trim_start_matches('?').split('/');
+            let keys: Vec<_> =
+                options.map(|code| key(code, name.as_deref().unwrap_or_default())).collect();
+            let is_given = keys.iter().any(|key| given.remove(key));
+            shared += usize::from(is_given);
+            if is_given || !code.starts_with('?') {
+                right.insert(keys);
+            }
         }
+        Judgement { right: right.len(), given: given_count, shared }
     }
 
     /// A text whose entries are known by `codes`, which commas or `|` separate.
@@ -114,7 +129,7 @@ pub fn read(path: &Path, catalog: &Catalog) -> Result<Vec<Labelled>> {
     let sheets = read().with_context(|| path.display().to_string())?;
     let rows = sheets.iter().take(1).flat_map(|sheet| &sheet.rows);
     let is_codes = |cell: &str| {
-        cell.split([',', '|'])
+        cell.split([',', '|', '/', '?'])
             .all(|code| code.is_empty() || catalog.system().code(code.trim()).is_some())
     };
     let mut rows = rows.filter(|row| row.iter().any(|cell| !cell.is_empty())).peekable();

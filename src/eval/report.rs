@@ -59,9 +59,11 @@ impl<'a> Report<'a> {
     ) -> Result<Self, Error> {
         let score = |row: &'a Labelled| {
             let record = engine.normalize_with(&row.text, options)?;
+            let counted =
+                record.entities.iter().filter(|e| e.rule.is_none() || grain == Grain::Companions);
             let judgement = row.judge(
                 engine.catalog().system(),
-                record.entities.iter().map(|e| (&e.code[..], &e.name[..])),
+                counted.map(|e| (&e.code[..], &e.name[..])),
                 grain,
             );
             Ok(Scored { row, record, judgement })

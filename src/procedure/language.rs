@@ -9,7 +9,8 @@ pub(super) const CUES: Cues = Cues {
     denials: Words(&[
         cue_words::DENIALS,
         "未施 未执行 未完成 未成功 未手术 未切 未置 未放 未留置 未植入 尚未 并未 从未 \
-         暂停手术 不能行 禁忌 无手术",
+         暂停手术 不能行 禁忌 无手术 未探查 未缝 未清扫 未取 未松解 未结扎 未修补 未活检 未处理 \
+         未重建 未造 未引流 未输 未插 未拔 未固定 未吻合 未摘 未使用",
     ]),
     stand_ins: Words(&["手术"]),
     light_verbs: Words(&["进行 实施 施行 完成"]),
@@ -20,12 +21,60 @@ pub(super) const CUES: Cues = Cues {
     ]),
     past: Words(&[cue_words::PAST, "曾行 曾于 曾做 术后复查 术后状态 术后随访 术后改变"]),
     openings: &[
-        // Unspecified, immune, gasless, sutureless, and done electively.
-        (Words(&["未特指 免疫 免气腹 免缝 择期行"]), None),
-        (Words(&["未 不行 免 禁"]), Some(Cue::Negated)),
+        // These describe a lesion or a technique, or say that it was done electively.
+        (
+            Words(&[
+                "未特指 未破裂 未闭 未降 未成熟 未分化 未愈 未萌 未足月 未婚 免疫 免气腹 免充气 免缝 \
+                免打结 免钉 免扩 免管 免切口 免腹部 免穿刺 择期行",
+            ]),
+            None,
+        ),
+        (Words(&["不行 禁 免行 免做 免予"]), Some(Cue::Negated)),
+        (Words(&["未 免"]), Some(Cue::Doubtful)),
         (Words(&["拟 计划 准备 待 欲 择期 需 要求 申请"]), Some(Cue::Planned)),
     ],
     past_endings: Words(&["术后 史 状态"]),
+    withouts: Words(&[
+        "不用 未用 不使用 未使用 不放 未放 不放置 未放置 未置 未置入 未植入 无 不伴",
+    ]),
+    extras: Words(&["补片 网片 疝片 假体 人工材料 骨水泥 融合器"]),
+    replacements: Words(&["改行 改为 改做 转行 转而行"]),
+    conversions: Words(&[
+        "中转开腹 中转开胸 中转开放 中转开放手术 中转开腹手术 中转开胸手术 中转为开腹 中转为开放 中转剖腹 \
+         转开腹 转开胸 转开放 转为开腹 转为开胸 转为开放 改开腹 改开胸 改为开腹 改行开腹 改为开胸",
+    ]),
+    abandoned: Words(&[
+        "腹腔镜 腹腔镜下 经腹腔镜 后腹腔镜 后腹腔镜下 胸腔镜 胸腔镜下 腔镜 腔镜下 单孔",
+    ]),
+    remarks: Words(&["( , 因 未成功 失败 困难"]),
+    fillers: "行后下",
+    asides: Words(&[
+        "全麻 局麻 腰麻 表麻 静麻 硬麻 连硬麻 全身麻醉 局部麻醉 局部浸润麻醉 表面麻醉 静脉麻醉 静脉全麻 \
+         硬膜外麻醉 连续硬膜外麻醉 椎管内麻醉 腰硬联合麻醉 腰硬麻醉 臂丛麻醉 臂丛神经阻滞麻醉 \
+         神经阻滞麻醉 气管插管全麻 气管插管全身麻醉 插管全麻 全麻插管 静吸复合麻醉 喉罩全麻 基础麻醉",
+    ]),
+    aside_frames: &[("在", "下行"), ("在", "下"), ("", "下行"), ("(", ")"), ("", "下")],
+    opposites: &[
+        [Words(&["左心 左室 左房"]), Words(&["右心 右室 右房"])],
+        [Words(&["左半"]), Words(&["右半"])],
+        [Words(&["单侧 一侧"]), Words(&["双侧 两侧"])],
+        [Words(&["置入 植入 放置 安装 安置"]), Words(&["取出 去除 拔除 取除 拆除"])],
+        [Words(&["全切 全部切除"]), Words(&["部分切除 次全切 大部切除"])],
+        [Words(&["开腹 开胸 剖腹 开放"]), Words(&["腹腔镜 胸腔镜"])],
+        [Words(&["切开复位 开放性复位"]), Words(&["闭合复位 闭合性复位 手法复位"])],
+        [Words(&["动脉"]), Words(&["静脉"])],
+        [Words(&["上肢"]), Words(&["下肢"])],
+        [Words(&["前路 前入路"]), Words(&["后路 后入路"])],
+        [Words(&["生物瓣"]), Words(&["机械瓣"])],
+        [Words(&["有创"]), Words(&["无创"])],
+        [Words(&["药物洗脱支架 药物支架"]), Words(&["裸支架"])],
+        [Words(&["永久"]), Words(&["临时 暂时"])],
+        [Words(&["自体"]), Words(&["异体"])],
+        [Words(&["直疝"]), Words(&["斜疝"])],
+        [Words(&["内痔"]), Words(&["外痔"])],
+    ],
+    trimmings: Words(&["左侧 右侧 左眼 右眼 左耳 右耳 左 右 手术 术 下 ( )"]),
+    residuals: Words(&["其他 其它 未特指"]),
     // `脑脊液鼻漏` is much like a procedure's name, but speaks of doing nothing.
     hallmarks: "术切除补置植查镜刺引缝扎吻换取造疗析滤注输检复固解扩封融碎剖刮拔插搭扫监测洗灌拆摘剥电激射超图影像吸通按麻牵产试训搏",
     markers: "镜",
@@ -36,6 +85,8 @@ pub(super) const CLAUSES: Clauses = Clauses {
     weak_separators: ",、",
     // An approach, a closure or an anaesthetic is part of an operation.
     incidental: Words(&["麻 入路 开腹 剖腹 开胸 剖胸 开颅 关腹 关胸 锥颅 镜探查 顺利"]),
+    endings: "术",
+    not_endings: ["手技", "中后前式者区野口"],
 };
 
 pub(super) const TITLES: Titles = Titles {

@@ -2,6 +2,7 @@
 
 mod bundled;
 mod chapters;
+mod counts;
 mod language;
 mod syntax;
 
@@ -10,7 +11,7 @@ pub use crate::coder::{
     Options, Reason, Record, Status, Trace, trace,
 };
 
-use crate::system::{Abbreviations, Bilingual, Categories, System};
+use crate::system::{Abbreviations, Bilingual, Categories, Conventions, System};
 
 /// Procedures, in ICD-9-CM-3.
 pub static SYSTEM: System = System {
@@ -23,5 +24,9 @@ pub static SYSTEM: System = System {
     abbreviations: Abbreviations::new(include_str!("../../kb/procedures/abbreviations.tsv")),
     cues: language::CUES,
     clauses: language::CLAUSES,
+    conventions: Conventions {
+        table: include_str!("../../kb/procedures/rules.tsv"),
+        counters: counts::COUNTERS,
+    },
     titles: language::TITLES,
 };

@@ -1,6 +1,7 @@
 //! The words that matter in a system's texts and tables.
 
-use std::ops::Range;
+use crate::text::{Cleaned, Span};
+use std::{cmp::Reverse, ops::Range};
 
 /// The same words in both of the interface's languages.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,15 +22,13 @@ impl Words {
         self.0.iter().flat_map(|list| list.split(' '))
     }
 
-    /// Where the first of the words stands in `text`.
+    /// Where the first of the words stands in `text`. Of those that start there, the longest counts.
     pub(crate) fn find(self, text: &[char]) -> Option<Range<usize>> {
-        let found = self.iter().filter_map(|word| {
-            let length = word.chars().count();
-            let start =
-                text.windows(length).position(|run| run.iter().copied().eq(word.chars()))?;
-            Some(start..start + length)
-        });
-        found.min_by_key(|range| range.start)
+        let spelled = String::from_iter(text);
+        let found = self.iter().filter_map(|word| Some((spelled.find(word)?, word)));
+        let (at, word) = found.min_by_key(|(at, word)| (*at, Reverse(word.len())))?;
+        let start = spelled[..at].chars().count();
+        Some(start..start + word.chars().count())
     }
 }
 
@@ -42,6 +41,8 @@ pub enum Cue {
     Planned,
     /// It lies in the past.
     Past,
+    /// It is unclear whether it was so.
+    Doubtful,
 }
 
 /// The words that keep a text from stating something as a fact of this stay.
@@ -61,6 +62,30 @@ pub struct Cues {
     pub openings: &'static [(Words, Option<Cue>)],
     /// Put a clause in the past by ending it.
     pub past_endings: Words,
+    /// Say that one of `extras` was not used: **不用**补片.
+    pub withouts: Words,
+    /// What an entry may be with or without.
+    pub extras: Words,
+    /// Say that what follows took the place of what came before.
+    pub replacements: Words,
+    /// The same for a change of approach, after which nothing need follow.
+    pub conversions: Words,
+    /// The approaches that such a change gives up.
+    pub abandoned: Words,
+    /// Start the remark that leads up to it.
+    pub remarks: Words,
+    /// Characters that only lead from a change to what was done.
+    pub fillers: &'static str,
+    /// Never change a code where one of `aside_frames` is around them.
+    pub asides: Words,
+    /// What comes before and after an aside. The first that fits counts.
+    pub aside_frames: &'static [(&'static str, &'static str)],
+    /// Pairs of opposites. An answer must not have only one where its text has only the other.
+    pub opposites: &'static [[Words; 2]],
+    /// What a text may have beyond an entry's name, and still be that name.
+    pub trimmings: Words,
+    /// Mark an entry as the one for whatever has no entry of its own.
+    pub residuals: Words,
     /// A text with none of these characters is hardly of this system. Empty if there are none such.
     pub hallmarks: &'static str,
     /// Characters that a text and its names should both have, or both lack.
@@ -76,6 +101,37 @@ pub struct Clauses {
     pub weak_separators: &'static str,
     /// A short clause with one of these needs no entry of its own.
     pub incidental: Words,
+    /// The characters that end a name, and so a clause if another name follows.
+    pub endings: &'static str,
+    /// The characters after which, and before which, an ending is part of a longer word.
+    pub not_endings: [&'static str; 2],
+}
+
+impl Clauses {
+    /// Whether a name ends just before position `at`, with room for another after it.
+    pub(crate) fn ends_name(&self, chars: &[char], at: usize) -> bool {
+        let ([.., before, ending], [next, _, ..]) = chars.split_at(at) else { return false };
+        self.endings.contains(*ending)
+            && (next.is_alphanumeric() || *next == ' ')
+            && !self.not_endings[0].contains(*before)
+            && !self.not_endings[1].contains(*next)
+    }
+
+    /// Puts a `+` where only a space stood between two names.
+    pub(super) fn separate(&self, mut text: Cleaned) -> Cleaned {
+        for at in (1..text.chars.len()).rev() {
+            let gap = (text.origins[at - 1].end, text.origins[at].start);
+            if !self.ends_name(&text.chars, at) {
+                continue;
+            } else if text.chars[at] == ' ' {
+                text.chars[at] = '+';
+            } else if gap.0 < gap.1 {
+                text.chars.insert(at, '+');
+                text.origins.insert(at, Span::new(gap.0, gap.1));
+            }
+        }
+        text
+    }
 }
 
 /// What tables call a system's columns, and what such columns hold.

@@ -33,8 +33,28 @@ pub struct System {
     pub cues: Cues,
     /// How a text falls into clauses.
     pub clauses: Clauses,
+    /// What a coder adds, counts, omits and combines.
+    pub conventions: Conventions,
     /// What tables call its columns.
     pub titles: Titles,
+}
+
+/// A system's coding rules.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Conventions {
+    /// The [rules](crate::rules), as a table with tabs between its cells.
+    pub table: &'static str,
+    /// The numbers that a rule can go by.
+    pub counters: &'static [Counter],
+}
+
+/// Reads one kind of number from a text.
+#[derive(Clone, Copy, Debug)]
+pub struct Counter {
+    /// Its name in a rule, such as `stents`.
+    pub name: &'static str,
+    /// The number that a cleaned text gives, if it does.
+    pub count: fn(&str) -> Option<u32>,
 }
 
 impl System {
@@ -61,7 +81,7 @@ impl System {
 
     /// Cleans a text and spells out its abbreviations: the form that the networks read.
     pub fn prepare(&self, text: &str) -> Cleaned {
-        self.abbreviations.expand(self.clean(text))
+        self.clauses.separate(self.abbreviations.expand(self.clean(text)))
     }
 }
 

@@ -17,7 +17,7 @@ const BM25_CANDIDATES: usize = 10;
 impl Run<'_> {
     /// The names that need the fewest edits, as a share of the longer text.
     pub(in crate::coder) fn choose_by_edit_distance(&mut self) {
-        let (catalog, text) = (self.constraint.catalog, &self.text.chars);
+        let (catalog, text) = (self.constraint.catalog, &self.reading.text.chars);
         let likeness = |name: &[char]| {
             1.0 - edit_distance(text, name) as f32 / name.len().max(text.len()) as f32
         };
@@ -27,7 +27,11 @@ impl Run<'_> {
     /// The paper's "select and re-rank".
     pub(in crate::coder) fn choose_by_bm25(&mut self) -> Result<(), Error> {
         self.take_best(
-            &self.constraint.catalog.index().scores(&self.text.chars, retrieval::Weighting::Bm25),
+            &self
+                .constraint
+                .catalog
+                .index()
+                .scores(&self.reading.text.chars, retrieval::Weighting::Bm25),
         );
         if self.options.rerank { self.keep_best_entries(1, Source::Retrieval) } else { Ok(()) }
     }
@@ -48,7 +52,9 @@ impl Run<'_> {
 
     fn take_best(&mut self, scores: &[f32]) {
         let catalog = self.constraint.catalog;
-        let best = retrieval::best(scores, BM25_CANDIDATES)
+        let mut scores = scores.to_vec();
+        catalog.ids().filter(|id| catalog.entry(*id).grey).for_each(|id| scores[id.index()] = 0.0);
+        let best = retrieval::best(&scores, BM25_CANDIDATES)
             .into_iter()
             .map(|at| catalog.most_specific(EntryId(at as u32)));
         let best = crate::catalog::distinct(best.collect());

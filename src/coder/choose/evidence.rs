@@ -9,6 +9,7 @@ use crate::{
         run::Run,
     },
     nn::math::log_add,
+    system::Words,
 };
 use serde::{Deserialize, Serialize};
 
@@ -75,6 +76,14 @@ evidence! {
     clause_entries,
     /// The clauses that no entry accounts for.
     uncovered_clauses,
+    /// The pairs of opposites of which the text has only one, and the names only the other.
+    contradictions,
+    /// How much better than each entry a sibling fits the text, summed.
+    finer_fits,
+    /// The entries whose names the text, or one of its clauses, spells but for trimmings.
+    named,
+    /// The entries for whatever has no entry of its own.
+    residuals,
     /// The cross-encoder's logits, summed.
     reranker,
     /// The log of the cross-encoder's probability that each entry is right, summed.
@@ -125,12 +134,31 @@ impl Run<'_> {
 
     pub(super) fn evidence(&self, candidate: &Candidate, code_logits: &[f32]) -> Evidence {
         let (catalog, text, entries) =
-            (self.constraint.catalog, &self.text.chars, &candidate.entries);
+            (self.constraint.catalog, &self.reading.text.chars, &candidate.entries);
         let generator = candidate.generator.unwrap_or_default();
         let names: Vec<char> = entries.iter().flat_map(|id| catalog.key(*id)).copied().collect();
         let held = |clause: &&Clause| {
             !clause.entries.is_empty() && clause.entries.iter().all(|id| entries.contains(id))
         };
+        let is_uncovered = |clause: &&Clause| {
+            !clause.is_covered(text, catalog, entries) && self.omissible(clause, entries).is_none()
+        };
+        let cues = &catalog.system().cues;
+        let [spelled, spelled_names] = [text, &names].map(String::from_iter);
+        let is_crossed = |opposites: &&[Words; 2]| {
+            let sides =
+                |text: &str| opposites.map(|words| words.iter().any(|word| text.contains(word)));
+            matches!(
+                (sides(&spelled), sides(&spelled_names)),
+                ([true, false], [false, true]) | ([false, true], [true, false])
+            )
+        };
+        let trimmed = |text: &[char]| {
+            cues.trimmings.iter().fold(String::from_iter(text), |text, word| text.replace(word, ""))
+        };
+        let mut wholes: Vec<_> =
+            self.clauses.iter().map(|clause| trimmed(&text[clause.range.clone()])).collect();
+        wholes.push(trimmed(text));
         let mut evidence = Evidence {
             generator,
             generator_softened: softened(generator),
@@ -148,11 +176,8 @@ impl Run<'_> {
             extra_entries: entries.len().saturating_sub(1) as f32,
             empty: f32::from(entries.is_empty()),
             clause_entries: self.clauses.iter().filter(held).map(|clause| clause.probability).sum(),
-            uncovered_clauses: self
-                .clauses
-                .iter()
-                .filter(|c| !c.is_covered(text, catalog, entries))
-                .count() as f32,
+            uncovered_clauses: self.clauses.iter().filter(is_uncovered).count() as f32,
+            contradictions: cues.opposites.iter().filter(is_crossed).count() as f32,
             ..candidate.evidence
         };
         for (at, id) in entries.iter().enumerate() {
@@ -160,6 +185,9 @@ impl Run<'_> {
             let siblings: Vec<_> = catalog.under(catalog.code(*id)).collect();
             evidence.general_entries += f32::from(siblings[0] == *id);
             evidence.siblings += (siblings.len() as f32).ln();
+            evidence.finer_fits += self.finer(*id).map_or(0.0, |finer| finer.1);
+            evidence.named += f32::from(wholes.contains(&trimmed(catalog.key(*id))));
+            evidence.residuals += f32::from(cues.residuals.find(catalog.key(*id)).is_some());
             evidence.headings += f32::from(catalog.is_heading(*id));
             if entries[..at].iter().any(|other| catalog.code(*other) == catalog.code(*id)) {
                 evidence.repeated_codes += 1.0;

@@ -9,12 +9,14 @@ use super::{
     model::reranker,
     pool::candidate::{self, Candidate},
     run::Run,
+    trace::Source,
 };
 use crate::{
     catalog::{EntryId, distinct},
     nn::{Dropout, Tokens},
 };
 use evidence::log_sigmoid;
+use std::collections::BTreeSet;
 
 /// Above this probability the cross-encoder is not asked.
 const SURE_CHOICE: f32 = 0.98;
@@ -38,7 +40,33 @@ impl Run<'_> {
         if self.options.rerank && self.candidates[0].probability < SURE_CHOICE && close > 1 {
             self.rerank(close)?;
         }
+        if self.options.is_calibrated() {
+            self.join_equals();
+        }
         Ok(())
+    }
+
+    /// Gives each candidate the probability of those behind it that the rules make equal to it.
+    fn join_equals(&mut self) {
+        let mut outcomes: Vec<BTreeSet<EntryId>> = Vec::new();
+        let mut kept: Vec<Candidate> = Vec::new();
+        for candidate in std::mem::take(&mut self.candidates) {
+            let outcome = match candidate.probability > SHORTLIST.1 {
+                true => self.engine.ruled(&self.reading, &candidate.entries, false).ids().collect(),
+                false => candidate.entries.iter().copied().collect(),
+            };
+            match outcomes.iter().position(|other| *other == outcome) {
+                Some(at) if candidate.source != Source::Decision => {
+                    kept[at].probability += candidate.probability
+                }
+                _ => {
+                    outcomes.push(outcome);
+                    kept.push(candidate);
+                }
+            }
+        }
+        kept.sort_by(|a, b| b.probability.total_cmp(&a.probability));
+        self.candidates = kept;
     }
 
     /// Cross-encodes the first `count` candidates, and shares their probability out anew.
@@ -70,7 +98,7 @@ impl Run<'_> {
         reranker::add_pairs(
             &mut pairs,
             &model.vocabulary,
-            &self.text.chars,
+            &self.reading.text.chars,
             self.constraint.catalog,
             &entries,
         );

@@ -1,22 +1,22 @@
 //! From ranked candidates to a record: its entities, alternatives, confidence and status.
 
+mod conventions;
 mod spans;
 
 use super::{
     Alternative, Engine, Entity, Reason, Record, Status,
     pool::candidate::Candidate,
-    prepare::{clauses::Clause, cues},
+    prepare::{Reading, clauses::Clause, cues},
     run::Run,
     trace::Source,
 };
-use crate::{
-    catalog::{Catalog, EntryId, retrieval},
-    text::Cleaned,
-};
+use crate::catalog::{Catalog, EntryId, distinct, retrieval};
 
 const ALTERNATIVES: usize = 4;
 /// A text is `no_match` once the empty set is this likely. Below that, a person sees the best guess.
 const NO_PROCEDURE: f32 = 0.6;
+/// A sibling that fits so much better than the chosen entry accounts for a word that this does not.
+const UNEXPLAINED: f32 = 0.2;
 
 /// A candidate's entities, without their spans.
 pub fn entities(catalog: &Catalog, candidate: &Candidate) -> Vec<Entity> {
@@ -35,13 +35,13 @@ impl Engine {
     fn plain_record(
         &self,
         text: &str,
-        prepared: &Cleaned,
+        reading: &Reading,
         decoded: &[Clause],
         chosen: &Candidate,
     ) -> Record {
         let mut entities = entities(self.catalog(), chosen);
         for (entity, spans) in entities.iter_mut().zip(spans::spans(
-            prepared,
+            &reading.text,
             decoded,
             self.catalog(),
             &chosen.entries,
@@ -55,6 +55,7 @@ impl Engine {
                 confidence: 1.0,
                 entities,
                 reason: None,
+                denied: reading.denied.clone(),
                 ..Record::no_match(text, Reason::Unsure)
             },
         }
@@ -64,10 +65,10 @@ impl Engine {
     pub(super) fn decided_record(
         &self,
         text: &str,
-        prepared: &Cleaned,
+        reading: &Reading,
         chosen: &Candidate,
     ) -> Record {
-        Record { confirmed: true, ..self.plain_record(text, prepared, &[], chosen) }
+        Record { confirmed: true, ..self.plain_record(text, reading, &[], chosen) }
     }
 }
 
@@ -85,33 +86,56 @@ impl Run<'_> {
         self.options.is_calibrated().then(|| self.engine.model().chooser.confidence(chosen))
     }
 
-    pub(super) fn record(&self, text: &str, cue: Option<Reason>) -> Record {
+    pub(super) fn record(&self, text: &str) -> Record {
         let Some(chosen) = self.chosen() else {
-            let record = Record::no_match(text, cue.unwrap_or(Reason::NotProcedure));
-            return Record { alternatives: self.alternatives(&[], false), ..record };
+            let record = Record::no_match(text, self.reading.cue.unwrap_or(Reason::NotProcedure));
+            let denied = self.reading.denied.clone();
+            return Record { alternatives: self.alternatives(&[], false), denied, ..record };
         };
-        let (catalog, chooser) = (self.constraint.catalog, &self.engine.model().chooser);
-        // Only the default method is calibrated, so the others are never confident.
-        let is_calibrated = self.options.is_calibrated();
-        let is_learned = is_calibrated && chosen.source != Source::ExactName;
-        let confidence = if is_learned { chooser.confidence(chosen) } else { chosen.probability };
-        let uncovered = is_learned && chosen.evidence.uncovered_clauses > 0.0;
-        let lacks_action =
-            is_learned && !cues::has_hallmark(&catalog.system().cues, &self.text.chars);
-        let reason = cue
-            .or(self.candidates[0].is_empty().then_some(Reason::NotProcedure))
-            .or(uncovered.then_some(Reason::UncoveredClause))
-            .or(chosen.entries.iter().any(|id| catalog.is_heading(*id)).then_some(Reason::Heading))
-            .or((!is_calibrated || lacks_action || confidence < chooser.threshold)
-                .then_some(Reason::Unsure));
-        Record {
-            status: if reason.is_some() { Status::Review } else { Status::Confident },
-            confidence: rounded(confidence),
-            alternatives: self.alternatives(&chosen.entries, true),
-            reason,
-            learned: is_learned && self.is_swayed(chosen),
-            ..self.engine.plain_record(text, &self.text, &self.clauses, chosen)
+        let mut shown = chosen.clone();
+        let is_ruled = self.options.is_calibrated();
+        if is_ruled {
+            let left_out =
+                self.clauses.iter().filter_map(|clause| self.omissible(clause, &chosen.entries));
+            shown.entries = distinct(chosen.entries.iter().copied().chain(left_out).collect());
         }
+        let mut record = Record {
+            confidence: rounded(self.calibrated().unwrap_or(chosen.probability)),
+            alternatives: self.alternatives(&chosen.entries, true),
+            learned: self.calibrated().is_some() && self.is_swayed(chosen),
+            ..self.engine.plain_record(text, &self.reading, &self.clauses, &shown)
+        };
+        if is_ruled {
+            // What a person taught, or a name spells out, is not the rules' to take away.
+            let is_settled = chosen.source == Source::ExactName
+                || record.learned && shown.entries == chosen.entries;
+            let outcome = self.engine.ruled(&self.reading, &shown.entries, is_settled);
+            self.engine.apply(&mut record, &shown.entries, outcome);
+        }
+        record.reason = self.doubt(chosen, !record.questions.is_empty());
+        record.status = if record.reason.is_some() { Status::Review } else { Status::Confident };
+        record
+    }
+
+    /// Why a person should look at the answer, if so.
+    pub(crate) fn doubt(&self, chosen: &Candidate, has_questions: bool) -> Option<Reason> {
+        let (catalog, evidence) = (self.constraint.catalog, &chosen.evidence);
+        // Only the default method is calibrated, so the others are never confident.
+        let confidence = self.calibrated().unwrap_or(chosen.probability);
+        let is_unsure =
+            !self.options.is_calibrated() || confidence < self.engine.model().chooser.threshold;
+        let is_weighed = self.calibrated().is_some();
+        let has_hallmark = cues::has_hallmark(&catalog.system().cues, &self.reading.text.chars);
+        let doubts = [
+            (self.candidates[0].is_empty(), Reason::NotProcedure),
+            (is_weighed && evidence.uncovered_clauses > 0.0, Reason::UncoveredClause),
+            (is_weighed && evidence.contradictions > 0.0, Reason::Contradicted),
+            (chosen.entries.iter().any(|id| catalog.is_heading(*id)), Reason::Heading),
+            (has_questions, Reason::NeedsDetail),
+            (is_weighed && evidence.finer_fits > UNEXPLAINED, Reason::Unexplained),
+            (is_unsure || is_weighed && !has_hallmark, Reason::Unsure),
+        ];
+        self.reading.cue.or(doubts.into_iter().find(|doubt| doubt.0).map(|doubt| doubt.1))
     }
 
     /// The likeliest other entries. With `fill`, similar names make up for too few, at a score of 0.
@@ -120,7 +144,9 @@ impl Run<'_> {
         let mut scored: Vec<(EntryId, f32)> = Vec::new();
         let mut add = |id: EntryId, probability| match scored.iter_mut().find(|old| old.0 == id) {
             Some(old) => old.1 += probability,
-            None => scored.extend((!chosen.contains(&id)).then_some((id, probability))),
+            None => scored.extend(
+                (!chosen.contains(&id) && !catalog.entry(id).grey).then_some((id, probability)),
+            ),
         };
         for candidate in
             self.candidates.iter().filter(|candidate| fill || candidate.probability > 0.01)

@@ -7,8 +7,8 @@ use crate::{
 };
 use std::ops::Range;
 
-/// For each entry, the parts of the original text that it accounts for. In the clauses that go with
-/// it, those are the characters of its name and short gaps between them or, if there are few, all.
+/// For each entry, the parts of the original text that it accounts for: the clauses that go with
+/// it or, in one that it shares, the stretch around the characters that only its name has.
 pub fn spans(
     text: &Cleaned,
     decoded: &[Clause],
@@ -21,27 +21,33 @@ pub fn spans(
         f32::from(gives_it)
             + catalog.index().coverage(&text.chars[clause.clone()], catalog.key(*id))
     };
-    let spans_of = |id: &EntryId| {
-        let best = clauses.iter().map(|clause| fit(clause, id)).fold(0.0, f32::max);
-        let own = clauses.iter().filter(|clause| {
-            let own = fit(clause, id);
-            own == best && best > 0.0
+    let best: Vec<_> =
+        entries.iter().map(|id| clauses.iter().map(|c| fit(c, id)).fold(0.0, f32::max)).collect();
+    let mut spans = vec![Vec::new(); entries.len()];
+    for clause in &clauses {
+        let fits: Vec<_> = entries.iter().map(|id| fit(clause, id)).collect();
+        let is_owner = |at: &usize| {
+            let own = fits[*at];
+            own == best[*at] && own > 0.0
                 || clauses.len() == 1
-                || own > 0.4 && entries.iter().all(|other| fit(clause, other) <= own)
-        });
-        let mut spans = Vec::new();
-        for clause in own {
-            let mut shared: Vec<_> =
-                clause.clone().filter(|at| catalog.key(*id).contains(&text.chars[*at])).collect();
-            if shared.len() * 3 < clause.len() && (entries.len() == 1 || clauses.len() > 1) {
-                shared = clause.clone().collect();
-            }
-            let runs = shared.chunk_by(|a, b| b - a <= 3);
-            spans.extend(runs.map(|run| {
-                Span::new(text.origins[run[0]].start, text.origins[run[run.len() - 1]].end)
-            }));
+                || own > 0.4 && fits.iter().all(|other| *other <= own)
+        };
+        let owners: Vec<_> = (0..entries.len()).filter(is_owner).collect();
+        let sole_owner = |position: usize| {
+            let mut named = owners
+                .iter()
+                .filter(|at| catalog.key(entries[**at]).contains(&text.chars[position]));
+            named.next().filter(|_| named.next().is_none()).copied()
+        };
+        let mut current = clause.clone().find_map(sole_owner);
+        let mut idle = owners.clone();
+        for position in clause.clone() {
+            current = sole_owner(position).or(current);
+            idle.retain(|at| Some(*at) != current);
+            current.into_iter().for_each(|at| spans[at].push(text.origins[position]));
         }
-        Span::merged(spans)
-    };
-    entries.iter().map(spans_of).collect()
+        // An entry with no character of its own there rests on all of the clause.
+        idle.into_iter().for_each(|at| spans[at].extend(&text.origins[clause.clone()]));
+    }
+    spans.into_iter().map(Span::merged).collect()
 }

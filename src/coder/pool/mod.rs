@@ -1,6 +1,5 @@
 //! Rivals for the beam's outputs: from each clause alone, from retrieval, and from decisions.
 
-mod approach;
 pub(crate) mod candidate;
 pub(super) mod precedents;
 
@@ -38,7 +37,6 @@ impl Run<'_> {
         // A forced prefix asks what follows from it, so other answers stay out.
         if self.options.prefix.is_empty() {
             self.add_rivals(&code_logits, &leanings);
-            self.omit_approaches();
         }
         for candidate in &mut self.candidates {
             let own = leanings.iter().filter(|(id, _)| candidate.entries.contains(id));
@@ -49,7 +47,7 @@ impl Run<'_> {
 
     /// Decodes each clause alone, where there are several.
     fn read_clauses(&mut self) -> Result<(), Error> {
-        let ranges = clauses::split(self.constraint.catalog.system(), &self.text.chars);
+        let ranges = clauses::split(self.constraint.catalog.system(), &self.reading.text.chars);
         if ranges.len() < 2 {
             return Ok(());
         }
@@ -58,7 +56,7 @@ impl Run<'_> {
         for range in ranges {
             let mut decoder = Decoder::new(
                 model,
-                &model.vocabulary.tokens(&self.text.chars[range.clone()]),
+                &model.vocabulary.tokens(&self.reading.text.chars[range.clone()]),
                 settings,
             )?;
             let beam = Beam { constraint: Some(&self.constraint), width: 1, given: &[] };
@@ -103,6 +101,9 @@ impl Run<'_> {
             .filter(|leaning| leaning.1 > 0.0)
             .map(|leaning| (leaning.0, Source::Decision))
             .collect();
+        others.extend(
+            best.iter().filter_map(|id| self.finer(*id)).map(|finer| (finer.0, Source::Retrieval)),
+        );
         if !is_sure {
             others.extend(by_clause.iter().map(|id| (*id, Source::Beam)));
             others.extend(self.retrieve(code_logits).into_iter().map(|id| (id, Source::Retrieval)));
@@ -116,26 +117,16 @@ impl Run<'_> {
             if is_list && source != Source::Retrieval || source == Source::Decision {
                 self.add(self.in_clause_order([&best[..], &[id]].concat()), source);
             }
-            let likeness =
-                |other: &EntryId| catalog.index().coverage(catalog.key(*other), catalog.key(id));
+            let likeness = |other: &EntryId| {
+                f32::from(catalog.code(*other) == catalog.code(id))
+                    + catalog.index().coverage(catalog.key(*other), catalog.key(id))
+            };
             let twin = best.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
             if let Some(twin) = twin.filter(|twin| is_list && likeness(twin) > 0.3) {
                 self.add(
                     best.iter().map(|other| if other == twin { id } else { *other }).collect(),
                     source,
                 );
-            }
-        }
-    }
-
-    /// Applies the rule to all but the user's own choices. Of sets that become equal, the first stays.
-    fn omit_approaches(&mut self) {
-        for mut candidate in std::mem::take(&mut self.candidates) {
-            if candidate.source != Source::Decision {
-                approach::omit(self.constraint.catalog, &mut candidate.entries);
-            }
-            if !self.candidates.iter().any(|kept| kept.holds_only(&candidate.entries)) {
-                self.candidates.push(candidate);
             }
         }
     }
@@ -164,13 +155,31 @@ impl Run<'_> {
         let shifted: Vec<_> = code_logits.iter().map(|logit| logit - RIVAL_FLOOR).collect();
         for (rank, row) in retrieval::best(&shifted, TOP_CODES).into_iter().enumerate() {
             let under =
-                catalog.under(self.decoder.model.codes[row]).filter(|id| !catalog.is_heading(*id));
+                catalog.under(self.decoder.model.codes[row]).filter(|id| catalog.is_answer(*id));
             let mut under: Vec<_> = under.collect();
             let general = under.first().copied().filter(|_| rank == 0);
             under.sort_by(|a, b| similarity[b.index()].total_cmp(&similarity[a.index()]));
             found.extend(under.into_iter().take(if rank == 0 { 2 } else { 1 }).chain(general));
         }
-        found.into_iter().map(|id| catalog.most_specific(id)).collect()
+        let found = found.into_iter().map(|id| catalog.most_specific(id));
+        found.filter(|id| !catalog.entry(*id).grey).collect()
+    }
+
+    /// The entry under the same standard code that fits the text best, if it fits better than `id`,
+    /// and by how much.
+    pub(super) fn finer(&self, id: EntryId) -> Option<(EntryId, f32)> {
+        let (catalog, text) = (self.constraint.catalog, &self.reading.text.chars);
+        let fit = |id: EntryId| {
+            let (index, name) = (catalog.index(), catalog.key(id));
+            index.coverage(name, text).powi(2) * index.coverage(text, name)
+        };
+        let siblings = catalog
+            .under(catalog.code(id))
+            .filter(|other| *other != id && catalog.is_answer(*other));
+        let best = siblings
+            .map(|other| (catalog.most_specific(other), fit(other)))
+            .max_by(|a, b| a.1.total_cmp(&b.1))?;
+        Some((best.0, best.1 - fit(id))).filter(|finer| finer.1 > 0.02)
     }
 
     /// The code head's logit for an entry. A heading gets the best of those below it.

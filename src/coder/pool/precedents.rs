@@ -5,10 +5,9 @@
 use super::candidate::Candidate;
 use crate::{
     catalog::{EntryId, retrieval},
-    coder::{Engine, Error, MAX_CHARS, Options, choose::chooser, run::Run},
+    coder::{Engine, Error, MAX_CHARS, Options, choose::chooser, prepare::Reading, run::Run},
     nn::math::dot,
     system::System,
-    text::Cleaned,
 };
 use rustc_hash::FxHashMap;
 use std::{
@@ -80,7 +79,7 @@ impl Known {
         if self.precedent.corrected && self.correction.get().is_none() {
             let mut untaught = engine.clone();
             untaught.precedents = Arc::default();
-            let text = engine.catalog().system().prepare(&self.precedent.text);
+            let text = Reading::stated(engine.catalog().system(), &self.precedent.text);
             let correction = Correction::new(&untaught, text, &self.precedent.entries)?;
             self.correction.get_or_init(|| correction);
         }
@@ -89,7 +88,7 @@ impl Known {
 }
 
 impl Correction {
-    fn new(engine: &Engine, text: Cleaned, right: &[EntryId]) -> Result<Option<Self>, Error> {
+    fn new(engine: &Engine, text: Reading, right: &[EntryId]) -> Result<Option<Self>, Error> {
         let right: Vec<_> = right.iter().map(|id| engine.catalog().most_specific(*id)).collect();
         let options = Options::default();
         let mut run = Run::new(engine, text, &options, Some(&right), false)?;
@@ -118,8 +117,8 @@ impl Run<'_> {
     pub(super) fn leanings(&self, features: &[f32]) -> Result<Vec<(EntryId, f32)>, Error> {
         let (known, index) = (&self.engine.precedents.0, self.constraint.catalog.index());
         let likeness = |other: &Arc<Known>| {
-            index.coverage(&self.text.chars, &other.text)
-                * index.coverage(&other.text, &self.text.chars)
+            index.coverage(&self.reading.text.chars, &other.text)
+                * index.coverage(&other.text, &self.reading.text.chars)
         };
         let similarity: Vec<_> = known.iter().map(likeness).collect();
         let (written, length) = (&self.search.outputs[0].entries, dot(features, features).sqrt());

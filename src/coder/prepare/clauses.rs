@@ -6,7 +6,7 @@ use crate::{
 };
 use std::ops::Range;
 
-/// Splits at the system's separators, outside brackets. A short part before a comma, as in
+/// Splits at the system's separators and between names, outside brackets. A short part before a comma, as in
 /// `中、下叶切除`, belongs with what follows.
 pub fn split(system: &System, chars: &[char]) -> Vec<Range<usize>> {
     let (mut clauses, mut start, mut depth) = (Vec::new(), 0, 0usize);
@@ -15,6 +15,13 @@ pub fn split(system: &System, chars: &[char]) -> Vec<Range<usize>> {
             '(' => depth += 1,
             ')' => depth = depth.saturating_sub(1),
             _ if depth > 0 => {}
+            _ if at - start >= 4
+                && system.clauses.ends_name(chars, at)
+                && chars[at..].iter().any(|c| system.clauses.endings.contains(*c)) =>
+            {
+                clauses.push(start..at);
+                start = at;
+            }
             _ if system.clauses.separators.contains(*char)
                 || system.clauses.weak_separators.contains(*char) && at - start >= 4 =>
             {

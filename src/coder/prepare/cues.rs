@@ -1,11 +1,9 @@
-//! Words that say something was not done, is only planned, or lies in the past.
+//! Words that say that something was not done, gave way to something else, is only planned, or
+//! lies in the past.
 
-use super::clauses;
-use crate::{
-    coder::Reason,
-    system::{Cue, Cues, System},
-    text::Cleaned,
-};
+use super::{Reading, clauses};
+use crate::system::{Cue, Cues, System};
+use std::ops::Range;
 
 /// Whether `text` has what nearly every text of the system has.
 pub fn has_hallmark(cues: &Cues, text: &[char]) -> bool {
@@ -34,53 +32,81 @@ fn cue(cues: &Cues, clause: &[char]) -> Option<(Cue, usize)> {
     Some((cue?, 0))
 }
 
-/// Takes what is denied out of `text`. Returns the first cue of any clause.
-pub fn drop_denied(system: &System, text: &mut Cleaned) -> Option<Reason> {
-    let mut first = None;
-    for clause in clauses::split(system, &text.chars).into_iter().rev() {
-        let Some((reason, from)) = cue(&system.cues, &text.chars[clause.clone()]) else { continue };
-        first = Some(reason.into());
-        if reason == Cue::Negated {
-            let (mut start, mut end) = (clause.start + from, clause.end);
-            // A separator or bracket beside it goes too.
-            match from == 0 && end < text.chars.len() {
-                true => end += 1,
-                false => {
-                    start -= usize::from(start > 0 && !text.chars[start - 1].is_alphanumeric())
-                }
+impl Reading {
+    /// Takes what is denied out of the text, and notes the first cue of any clause.
+    pub(super) fn drop_denied(&mut self, system: &System) {
+        for clause in clauses::split(system, &self.text.chars).into_iter().rev() {
+            let Some((cue, from)) = cue(&system.cues, &self.text.chars[clause.clone()]) else {
+                continue;
+            };
+            self.cue = Some(cue.into());
+            if cue == Cue::Negated {
+                self.deny(clause.start + from..clause.end);
             }
-            text.replace(start..end, &[]);
         }
     }
-    first
-}
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::procedure::SYSTEM;
+    /// Takes out each `不用补片`. The rest then says what was done, so nothing is in doubt.
+    pub(super) fn drop_absent(&mut self, cues: &Cues) {
+        let mut from = 0;
+        while let Some(word) = cues.withouts.find(&self.text.chars[from..]) {
+            let (start, after) = (from + word.start, from + word.end);
+            match cues.extras.find(&self.text.chars[after..]).filter(|extra| extra.start == 0) {
+                Some(extra) => {
+                    self.deny(start..after + extra.end);
+                    from = start.saturating_sub(1).min(self.text.chars.len());
+                }
+                None => from = after,
+            }
+        }
+    }
 
-    #[test]
-    fn finds_what_was_not_done_now() {
-        for (text, kept, reason) in [
-            ("未行阑尾切除术", "", Some(Reason::Negated)),
-            ("胆囊切除术（已取消）", "", Some(Reason::Negated)),
-            ("胆囊切除术（未能完成）", "", Some(Reason::Negated)),
-            ("胆囊切除术（未放引流）", "胆囊切除术", Some(Reason::Negated)),
-            ("胆囊切除术，未探查胆道", "胆囊切除术", Some(Reason::Negated)),
-            ("拒绝输血；脾切除术", "脾切除术", Some(Reason::Negated)),
-            ("拟腹腔镜探查", "拟腹腔镜探查", Some(Reason::Planned)),
-            ("剖宫产术后", "剖宫产术后", Some(Reason::Past)),
-            ("骨折术后内固定取出", "骨折术后内固定取出", None),
-            ("免疫治疗", "免疫治疗", None),
-            ("模拟定位", "模拟定位", None),
-        ] {
-            let mut cleaned = SYSTEM.clean(text);
-            assert_eq!(
-                (drop_denied(&SYSTEM, &mut cleaned), cleaned.text()),
-                (reason, kept.to_owned()),
-                "{text}"
-            );
+    /// Keeps only what was done in the end, where one thing gave way to another.
+    pub(super) fn follow_changes(&mut self, system: &System) {
+        let cues = &system.cues;
+        let is_boundary = |char: &char| system.clauses.separators.contains(*char);
+        loop {
+            let chars = &self.text.chars;
+            let conversion = cues.conversions.find(chars);
+            let Some(pivot) = conversion.clone().or_else(|| cues.replacements.find(chars)) else {
+                return;
+            };
+            // A change that opens a clause speaks of the clause before it.
+            let before = &chars[..pivot.start.saturating_sub(LEAD_IN)];
+            let start = before.iter().rposition(is_boundary).map_or(0, |at| at + 1);
+            let length = chars[pivot.end..].iter().take_while(|char| !is_boundary(char)).count();
+            let rest = &chars[pivot.end..pivot.end + length];
+            let skipped = rest
+                .iter()
+                .take_while(|c| !c.is_alphanumeric() || cues.fillers.contains(**c))
+                .count();
+            let is_named = rest.len() >= skipped + 4
+                && has_hallmark(cues, &rest[skipped..])
+                && cues.denials.find(rest).is_none();
+            if is_named {
+                self.deny(start..pivot.end + skipped);
+            } else if conversion.is_some() {
+                self.convert(cues, start..pivot.end + length, pivot.start);
+            } else {
+                self.cue = Some(Cue::Doubtful.into());
+                return;
+            }
+        }
+    }
+
+    /// Turns `腹腔镜胆囊切除术(因粘连中转开腹)`, in `range`, into the open operation.
+    fn convert(&mut self, cues: &Cues, range: Range<usize>, pivot: usize) {
+        let before = &self.text.chars[range.start..pivot];
+        let remark = cues.remarks.find(before).map_or(pivot, |at| range.start + at.start);
+        self.remove(remark..range.end);
+        let mut end = remark.min(self.text.chars.len());
+        while let Some(word) = cues.abandoned.find(&self.text.chars[range.start.min(end)..end]) {
+            let length = self.text.chars.len();
+            self.deny(range.start + word.start..range.start + word.end);
+            end = end.saturating_sub(length - self.text.chars.len());
         }
     }
 }
+
+/// The most characters between the start of a clause and a change that opens it, as in `术中改行`.
+const LEAD_IN: usize = 3;

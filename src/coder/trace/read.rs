@@ -43,10 +43,11 @@ impl Trace {
             };
         };
         let input = run
+            .reading
             .text
             .chars
             .iter()
-            .zip(&run.text.origins)
+            .zip(&run.reading.text.origins)
             .map(|(&char, &origin)| InputChar { char, origin });
         let candidates = run.candidates.iter().map(|candidate| super::Candidate {
             entities: judge::entities(catalog, candidate),

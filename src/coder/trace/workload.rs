@@ -64,7 +64,7 @@ impl Engine {
         reranker::add_pairs(
             &mut pairs,
             &self.model().vocabulary,
-            &run.text.chars,
+            &run.reading.text.chars,
             self.catalog(),
             &entries,
         );

@@ -1,0 +1,83 @@
+//! Puts the coding rules' work into a record.
+
+use crate::{
+    catalog::{EntryId, distinct},
+    coder::{
+        Engine, Entity, Question, Record,
+        prepare::{Reading, clauses::Clause},
+        run::Run,
+    },
+    rules::{Asked, Outcome, RuleTitle},
+    text::Span,
+};
+
+impl Engine {
+    /// What the rules make of `entries`. Those of a `settled` answer all stay.
+    pub(in crate::coder) fn ruled(
+        &self,
+        reading: &Reading,
+        entries: &[EntryId],
+        is_settled: bool,
+    ) -> Outcome<'_> {
+        self.rules.apply(
+            self.catalog(),
+            [&reading.typed, &reading.text.text()],
+            entries,
+            is_settled,
+        )
+    }
+
+    /// Changes a record, whose entities are `entries`, as `outcome` says.
+    pub(in crate::coder) fn apply(
+        &self,
+        record: &mut Record,
+        entries: &[EntryId],
+        outcome: Outcome,
+    ) {
+        let (catalog, written) = (self.catalog(), std::mem::take(&mut record.entities));
+        let entity = |id: EntryId, rule: Option<&RuleTitle>| {
+            let own = entries.iter().position(|other| *other == id).map(|at| written[at].clone());
+            Entity {
+                rule: rule.map(|rule| rule.id.clone()),
+                ..own.unwrap_or_else(|| Entity::new(catalog, id))
+            }
+        };
+        record.omitted = outcome.omitted.iter().map(|(id, rule)| entity(*id, Some(rule))).collect();
+        record.entities = outcome.entries.iter().map(|(id, rule)| entity(*id, *rule)).collect();
+        // An entry that stands in for others accounts for their text.
+        for added in record.entities.iter_mut().filter(|entity| entity.rule.is_some()) {
+            let replaced = record.omitted.iter().filter(|omitted| omitted.rule == added.rule);
+            added.spans = Span::merged(replaced.flat_map(|one| one.spans.clone()).collect());
+        }
+        record
+            .alternatives
+            .retain(|other| record.entities.iter().all(|own| own.code != other.code));
+        let question = |asked: &Asked| Question {
+            rule: asked.rule.id.clone(),
+            chinese: asked.words.chinese.clone(),
+            english: asked.words.english.clone(),
+            choices: asked.choices.iter().map(|id| Entity::new(catalog, *id)).collect(),
+        };
+        record.questions = outcome.questions.iter().map(question).collect();
+        let named = (outcome.entries.iter().filter_map(|entry| entry.1))
+            .chain(outcome.omitted.iter().map(|omitted| omitted.1))
+            .chain(outcome.questions.iter().map(|asked| asked.rule));
+        record.rules = distinct(named.cloned().collect());
+    }
+}
+
+impl Run<'_> {
+    /// The entry that a clause gives alone, if the rules would omit it beside `entries`. The
+    /// generator often leaves such an entry out by itself, and the record should still say why.
+    pub(in crate::coder) fn omissible(
+        &self,
+        clause: &Clause,
+        entries: &[EntryId],
+    ) -> Option<EntryId> {
+        let [own] = clause.entries[..] else { return None };
+        let outcome = self.engine.ruled(&self.reading, &[entries, &[own]].concat(), false);
+        let is_omitted = outcome.omitted.iter().any(|omitted| omitted.0 == own);
+        let changes_nothing = entries.iter().all(|id| outcome.ids().any(|kept| kept == *id));
+        (is_omitted && changes_nothing && !entries.contains(&own)).then_some(own)
+    }
+}
