@@ -1,6 +1,7 @@
 //! Chinese and English. Each string stands, in both languages, where it is shown.
 
 use leptos::prelude::*;
+use std::fmt;
 
 /// The key of the chosen language in local storage.
 const STORAGE_KEY: &str = "guiyi.language";
@@ -14,17 +15,54 @@ pub fn is_english() -> bool {
     ENGLISH.with(Get::get)
 }
 
-/// The string for the language in use, inside a closure or an event handler.
-pub fn tr(chinese: &'static str, english: &'static str) -> &'static str {
+/// Words in both languages. As a text node or an attribute, it follows the choice.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Phrase {
+    chinese: &'static str,
+    english: &'static str,
+}
+
+/// A phrase, for a view, a constant or an argument.
+pub const fn t(chinese: &'static str, english: &'static str) -> Phrase {
+    Phrase { chinese, english }
+}
+
+/// Whichever is for the language in use, inside a closure or an event handler.
+pub fn tr<T>(chinese: T, english: T) -> T {
     if is_english() { english } else { chinese }
 }
 
-/// A text node or attribute that follows the language.
-pub fn t(
-    chinese: &'static str,
-    english: &'static str,
-) -> impl Fn() -> &'static str + Copy + Send + Sync + 'static {
-    move || tr(chinese, english)
+impl Phrase {
+    /// The words in the language in use.
+    pub fn get(self) -> &'static str {
+        tr(self.chinese, self.english)
+    }
+
+    pub fn into_any(self) -> AnyView {
+        self.into_render().into_any()
+    }
+}
+
+impl fmt::Display for Phrase {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(self.get())
+    }
+}
+
+impl IntoRender for Phrase {
+    type Output = Box<dyn Fn() -> &'static str + Send + Sync>;
+
+    fn into_render(self) -> Self::Output {
+        Box::new(move || self.get())
+    }
+}
+
+impl IntoAttributeValue for Phrase {
+    type Output = <Self as IntoRender>::Output;
+
+    fn into_attribute_value(self) -> Self::Output {
+        self.into_render()
+    }
 }
 
 /// `format!` in the language in use: `tf!("{count} 行", "{count} lines")`.

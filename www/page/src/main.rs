@@ -3,10 +3,13 @@
 mod diseases;
 mod host;
 mod i18n;
+mod leaving;
+mod navigation;
 mod notes;
 mod privacy;
 mod procedures;
 mod shell;
+mod tasks;
 mod trace;
 mod ui;
 mod workbench;

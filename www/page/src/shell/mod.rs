@@ -1,19 +1,18 @@
 //! The frame around the views: header, tabs, the engine's start, and the footer.
 
-mod leaving;
-mod navigation;
-mod rehearsal;
 mod startup;
 
-pub use leaving::{leave_without_warning, warn_before_leaving};
-pub use navigation::{Tab, current_tab, open_trace};
-pub use rehearsal::{end_rehearsal, is_laid_out};
-pub use startup::engine_ready;
+pub use crate::{
+    leaving::{leave_without_warning, warn_before_leaving},
+    navigation::{Tab, current_tab, open_trace},
+    tasks::engine_ready,
+};
 
 use crate::{
     diseases::DiseasesView,
     host::{self, Offline},
     i18n::{self, t, tr},
+    navigation,
     notes::NotesView,
     privacy::{self, PrivacyView},
     procedures::ProceduresView,
@@ -37,12 +36,11 @@ pub fn Shell() -> impl IntoView {
     let panel = move |tab: Tab| {
         // A view is built on its first visit and then only hidden, so its work survives.
         let visited = Memo::new(move |was: Option<&bool>| {
-            is_laid_out(tab) || was.copied().unwrap_or(tab == Tab::Procedures)
+            current_tab() == tab || was.copied().unwrap_or(tab == Tab::Procedures)
         });
         let content = move || visited.get().then(|| untrack(|| view_of(tab, offline)));
         view! {
-            <div class="tab-panel" id=format!("panel-{}", tab.slug()) hidden=move || !is_laid_out(tab)
-                class:offstage=move || current_tab() != tab>
+            <div class="tab-panel" id=format!("panel-{}", tab.slug()) hidden=move || current_tab() != tab>
                 {content}
             </div>
         }

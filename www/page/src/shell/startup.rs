@@ -1,20 +1,9 @@
 //! Starts the engine, and shows its download or its failure.
 
-use super::rehearsal;
-use crate::{host, i18n::t, ui::FailureNotice, workbench, workers};
+use crate::{host, i18n::t, tasks::{engine_ready, set_engine_ready}, ui::FailureNotice, workbench, workers};
 use futures::channel::oneshot;
 use guiyi_worker::{Failure, procedures::Normalize};
 use leptos::{prelude::*, task::spawn_local};
-
-thread_local! {
-    static READY: ArcRwSignal<bool> = ArcRwSignal::new(false);
-}
-
-/// Whether the model is loaded and the user's catalog and decisions are in use. A request made
-/// sooner waits for the model, but may be answered from the built-in catalog.
-pub fn engine_ready() -> bool {
-    READY.with(Get::get)
-}
 
 #[component]
 pub(super) fn Startup(progress: Signal<f64>) -> impl IntoView {
@@ -34,10 +23,8 @@ pub(super) fn Startup(progress: Signal<f64>) -> impl IntoView {
     start();
     spawn_local(async {
         workbench::restore(on_loaded).await;
-        READY.with(|ready| ready.set(true));
-        let _ = gloo::utils::document_element().set_attribute("data-engine", "ready");
+        set_engine_ready();
         host::load_the_rest();
-        rehearsal::schedule();
     });
     move || {
         match failure.get() {

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     i18n::{t, tf},
-    shell::{Tab, is_laid_out},
+    navigation::{Tab, current_tab},
     ui::{Icon, download, icon},
 };
 use leptos::{ev, html::Div, prelude::*};
@@ -64,7 +64,7 @@ pub fn figure(tracer: Tracer, figure: &'static Figure, waits: bool) -> AnyView {
                 <h2>{title}</h2>
                 <p class="muted small">{t(figure.hint.0, figure.hint.1)}</p>
                 <button class="button quiet small tr-save" on:click=save
-                    aria-label=move || tf!("保存 SVG：{}", "Save SVG: {}", title())>
+                    aria-label=move || tf!("保存 SVG：{}", "Save SVG: {}", title.get())>
                     {icon(Icon::Download)} "SVG"
                 </button>
             </div>
@@ -88,7 +88,7 @@ fn width_of(frame: NodeRef<Div>) -> RwSignal<Option<f32>> {
     };
     window_event_listener(ev::resize, move |_| measure());
     Effect::new(move || {
-        if is_laid_out(Tab::Trace) {
+        if current_tab() == Tab::Trace {
             request_animation_frame(measure);
         }
     });

@@ -2,10 +2,12 @@
 
 use super::{run::Run, tour};
 use crate::{
-    shell::{Tab, current_tab, end_rehearsal, engine_ready, is_laid_out},
+    navigation::{Tab, current_tab},
+    tasks::{follow, painted},
     workers,
 };
-use gloo::timers::callback::{Interval, Timeout};
+use futures::future::OptionFuture;
+use gloo::timers::callback::Interval;
 use guiyi::procedure::Options;
 use guiyi_worker::{
     Failure,
@@ -76,22 +78,15 @@ impl Tracer {
                 self.pinned.write().prefix.clear();
             }
         });
-        let latest = StoredValue::new(0_u32);
-        let is_drawn = Memo::new(|_| engine_ready() && is_laid_out(Tab::Trace));
-        Effect::new(move || {
-            let (query, pinned) = (self.query.get(), self.pinned.get());
-            latest.update_value(|latest| *latest += 1);
-            if !is_drawn.get() {
-                return self.playing.set(false);
-            }
-            let own = latest.get_value();
+        let is_shown = Memo::new(|_| current_tab() == Tab::Trace);
+        let ask = move || {
             self.busy.set(true);
-            spawn_local(async move {
-                let runs = runs(query, pinned).await;
-                if latest.get_value() == own {
-                    self.receive(runs);
-                }
-            });
+            let runs = is_shown.get().then(|| runs(self.query.get(), self.pinned.get()));
+            OptionFuture::from(runs)
+        };
+        follow(ask, move |runs| match runs {
+            Some(runs) => self.receive(runs),
+            None => self.playing.set(false),
         });
     }
 
@@ -116,21 +111,11 @@ impl Tracer {
         self.baseline.set(baseline.map(Arc::new));
         self.busy.set(false);
         if !self.painted.get_untracked() {
-            after_paint(move || {
+            spawn_local(async move {
+                painted().await;
                 self.painted.set(true);
-                after_paint(move || self.clear_rehearsal());
             });
-        } else {
-            end_rehearsal();
         }
-    }
-
-    fn clear_rehearsal(self) {
-        if untrack(|| is_laid_out(Tab::Trace) && current_tab() != Tab::Trace) {
-            self.run.set(None);
-            self.painted.set(false);
-        }
-        end_rehearsal();
     }
 
     fn keep_time(self) {
@@ -194,11 +179,6 @@ async fn runs(query: Explain, pinned: Options) -> Result<(Run, Option<Run>), Fai
     let other = Explain { text: query.text.clone(), options: pinned };
     let baseline = if other == query { None } else { Some(run(other).await?) };
     Ok((run(query).await?, baseline))
-}
-
-/// A timer that is set in a frame runs once that frame is painted.
-fn after_paint(work: impl FnOnce() + 'static) {
-    request_animation_frame(move || drop(Timeout::new(0, work).forget()));
 }
 
 fn prefers_reduced_motion() -> bool {

@@ -24,7 +24,8 @@ pub fn Toast() -> impl IntoView {
     view! { <div class="toast" role="status">{message}</div> }
 }
 
-/// Says why a request failed, and what to do.
+/// Says why the engine failed, and what to do. What is wrong with a user's input is no such
+/// failure: it needs words of its own, in both languages.
 #[component]
 pub fn FailureNotice(failure: Failure) -> impl IntoView {
     let advice = move || match failure.kind {
@@ -47,7 +48,10 @@ pub fn FailureNotice(failure: Failure) -> impl IntoView {
     view! {
         <div class="notice error" role="alert">
             <p>{advice}</p>
-            <p class="small">{t("详情：", "Details: ")} <span lang="en">{failure.message}</span></p>
+            <details class="small">
+                <summary>{t("给管理员的技术信息（英文）", "Technical details")}</summary>
+                <p lang="en">{failure.message}</p>
+            </details>
         </div>
     }
 }

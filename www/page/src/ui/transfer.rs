@@ -1,6 +1,6 @@
 //! Handing results to the user: the clipboard and saved files.
 
-use super::announce;
+use super::{announce, editing::escape_markup};
 use crate::i18n::tr;
 use gloo::{
     events::{EventListener, EventListenerOptions},
@@ -12,31 +12,28 @@ use leptos::prelude::*;
 use wasm_bindgen::{JsCast, UnwrapThrowExt};
 use web_sys::{ClipboardEvent, HtmlAnchorElement, HtmlDocument};
 
+/// Marks a pasted cell as text, so that `00.10` keeps its zeros: for Excel and WPS, and for
+/// LibreOffice.
+const AS_TEXT: &str = r#"style="mso-number-format:'\@'" sdnum="1033;0;@""#;
+
 /// Copies rows of cells and says so. Call it from a click or a key press.
 ///
-/// A spreadsheet takes the HTML form, whose cells are marked as text so that `00.10` keeps its zeros.
+/// A spreadsheet takes the HTML form, and anything else the tab-separated one.
 pub fn copy_table(rows: &[Vec<String>]) {
-    let plain: Vec<_> = rows
-        .iter()
-        .map(|row| row.iter().map(|cell| plain_cell(cell)).collect::<Vec<_>>().join("\t"))
-        .collect();
-    let mut html = String::from("<table>");
+    let (mut plain, mut html) = (Vec::new(), String::from(r#"<meta charset="utf-8"><table>"#));
     for row in rows {
+        let cells = || row.iter().map(|cell| inert(cell.trim()).replace(['\t', '\r', '\n'], " "));
+        plain.push(cells().map(quoted).collect::<Vec<_>>().join("\t"));
         html += "<tr>";
-        for cell in row {
-            let cell = plain_cell(cell).replace('&', "&amp;").replace('<', "&lt;");
-            html += &format!("<td style=\"mso-number-format:'\\@'\">{cell}</td>");
-        }
+        html.extend(cells().map(|cell| format!("<td {AS_TEXT}>{}</td>", escape_markup(&cell))));
         html += "</tr>";
     }
     copy_as(vec![("text/plain", plain.join("\n")), ("text/html", html + "</table>")]);
 }
 
-/// Text from a user's catalog, in a form that is one cell and no formula.
-fn plain_cell(text: &str) -> String {
-    let text = text.trim().replace(['\t', '\r', '\n'], " ");
-    // A pasted cell that opens with a quotation mark would swallow the cells after it.
-    if text.starts_with('"') { format!("'{text}") } else { inert(&text).into_owned() }
+/// A pasted cell that opens with a bare quotation mark would swallow the cells after it.
+fn quoted(cell: String) -> String {
+    if cell.starts_with('"') { format!("\"{}\"", cell.replace('"', "\"\"")) } else { cell }
 }
 
 fn copy_as(forms: Vec<(&'static str, String)>) {

@@ -86,11 +86,11 @@ fn show(tab: Tab) {
     CURRENT.with(|current| current.maybe_update(|shown| std::mem::replace(shown, tab) != tab));
 }
 
-pub(super) fn traced_text() -> RwSignal<String> {
+pub fn traced_text() -> RwSignal<String> {
     TRACED.with(|traced| traced.clone().into())
 }
 
-pub(super) fn follow_address() {
+pub fn follow_address() {
     let on_change = |_: &_| {
         let tab = Tab::in_address();
         show(tab);
