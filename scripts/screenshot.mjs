@@ -29,7 +29,7 @@ await page.click("#language");
 await page.click('header a[href="#/workbench"]');
 await page.setViewportSize({ width: 1366, height: 768 });
 await page.click("#example-table");
-await page.waitForSelector(".wb-chapters");
+await page.waitForSelector(".wb-detail .finder");
 // Coding the example takes a moment, and its rows are then sorted.
 await page.waitForTimeout(5000);
 await page.screenshot({ path: "docs/images/workbench.png", scale: "css" });

@@ -4,12 +4,14 @@ mod bundled;
 mod chapters;
 mod counts;
 mod language;
+mod phrasings;
 mod syntax;
 
 pub use crate::coder::{
     Adapter, Alternative, Candidates, Confirmed, Engine, Entity, Error, MAX_CHARS, Method, Model,
     Options, Reason, Record, Status, Trace, trace,
 };
+pub use phrasings::PHRASINGS;
 
 use crate::system::{Abbreviations, Bilingual, Categories, Conventions, System};
 

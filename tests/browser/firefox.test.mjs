@@ -41,6 +41,10 @@ test("Firefox codes, copies, opens every tab, and works with the server gone", a
   await assertCodes(page);
   await page.click("#copy-all");
   await page.waitForSelector(".toast ::-p-text(已复制)");
+  await page.click(".examples .chip:nth-of-type(2)");
+  assert.equal(await page.$eval("#mentions", (field) => field.value), `${CATARACT}\nLC`);
+  await page.evaluate(() => document.execCommand("undo"));
+  assert.equal(await page.$eval("#mentions", (field) => field.value), CATARACT);
   await page.click(".open-trace");
   for (const tab of ["trace", "workbench", "notes", "diseases", "privacy"]) {
     await page.click(`header a[href="#/${tab}"]`);

@@ -10,9 +10,9 @@ const NOTE =
 test("a note's procedures are marked, coded and told apart", async (t) => {
   const page = await open(t, { tab: "notes" });
   await page.fill("#note-text", NOTE);
-  await page.waitForSelector("#note-done .code");
+  await page.waitForSelector("#note-done .entity .code");
   const texts = (selector) => page.locator(selector).allTextContents();
-  assert.deepEqual(await texts("#note-done .code"), ["51.23"]);
+  assert.deepEqual(await texts("#note-done .entity .code"), ["51.23"]);
   assert.deepEqual(await texts(".note-marked mark"), [
     "阑尾切除术",
     "腹腔镜下胆囊切除术",
@@ -29,6 +29,28 @@ test("an overlong note is refused, and the next one is read", async (t) => {
   await page.fill("#note-text", "abcd ".repeat(20_001));
   assert.match(await page.textContent("#note-findings [role=alert]"), /limit of 100000/);
   await page.click("#panel-notes .chip");
-  await page.waitForSelector("#note-done .code");
+  await page.waitForSelector("#note-done .entity .code");
   await assertAccessible(page);
+});
+
+test("Ctrl+Z brings a note back after an example or Clear", async (t) => {
+  const page = await open(t, { tab: "notes" });
+  await page.locator("#note-text").pressSequentially("今日行阑尾切除术。\n术后好。");
+  for (const name of ["出院小结", "清空"]) {
+    await page.getByRole("button", { name, exact: true }).click();
+    assert.doesNotMatch(await page.inputValue("#note-text"), /^今日/);
+    await page.keyboard.press("ControlOrMeta+z");
+    assert.equal(await page.inputValue("#note-text"), "今日行阑尾切除术。\n术后好。");
+  }
+  await page.locator(".note-marked", { hasText: "术后好" }).waitFor();
+});
+
+test("a rule's codes and question show in a note, and the reply is copied", async (t) => {
+  const page = await open(t, { tab: "notes", permissions: ["clipboard-read"] });
+  await page.fill("#note-text", "今日在局麻下行右冠状动脉药物洗脱支架置入术，术后安返病房。");
+  await page.locator("#note-done .choice", { hasText: "00.46" }).click();
+  await page.waitForSelector("#note-done .restore");
+  assert.match(await page.textContent("#note-done .rule-note"), /^按规则加编：./);
+  await page.getByRole("button", { name: "复制编码" }).click();
+  assert.match(await page.evaluate(() => navigator.clipboard.readText()), /^00\.46\t/m);
 });

@@ -8,6 +8,7 @@ import {
   open,
   PHONE,
   ROOT,
+  serve,
   shownCodes,
   showTab,
 } from "./support/browser.mjs";
@@ -23,7 +24,7 @@ test("pasted text gets its codes and names, with the characters that each accoun
   assert.match(names[1], /人工晶状体/);
   assert.match((await page.locator("mark.mark-0").allTextContents()).join(""), /乳化/);
   assert.match((await page.locator("mark.mark-1").allTextContents()).join(""), /人工/);
-  await page.evaluate(() => document.querySelector(".alternatives").setAttribute("open", ""));
+  await page.evaluate(() => document.querySelector(".alternatives details").setAttribute("open", ""));
   assert.match(await page.locator(".alternative").first().innerText(), /^\d\d\.\d.*\d%$/s);
 });
 
@@ -75,15 +76,64 @@ test("results follow the keys, but not half-typed pinyin", async (t) => {
   await page.locator('.result:nth-child(2) .entity:has-text("47.0")').waitFor();
 });
 
-test("an example adds a line, and Clear can be undone", async (t) => {
+test("an example adds a line, and Ctrl+Z takes back that or Clear", async (t) => {
   const page = await open(t);
-  await code(page, "胃镜检查");
+  const undo = async () => {
+    await page.keyboard.press("ControlOrMeta+z");
+    return page.inputValue("#mentions");
+  };
+  await page.locator("#mentions").pressSequentially("胃镜检查 <&\n");
   await page.getByRole("button", { name: CATARACT }).click();
-  assert.equal(await page.inputValue("#mentions"), `胃镜检查\n${CATARACT}`);
+  assert.equal(await page.inputValue("#mentions"), `胃镜检查 <&\n${CATARACT}`);
   await page.getByRole("button", { name: "清空" }).first().click();
   await page.waitForSelector(".legend");
-  await page.keyboard.press("ControlOrMeta+z");
+  assert.equal(await undo(), `胃镜检查 <&\n${CATARACT}`);
   await page.locator('.entity:has-text("13.41")').waitFor();
+  assert.equal(await undo(), "胃镜检查 <&\n");
+});
+
+/** Replaces the field's text through the clipboard. */
+async function paste(page, text) {
+  await page.evaluate((text) => navigator.clipboard.writeText(text), text);
+  await page.locator("#mentions").press("ControlOrMeta+a");
+  await page.keyboard.press("ControlOrMeta+v");
+}
+
+test("a pasted cell with a line break stays one row", async (t) => {
+  const page = await open(t, { permissions: ["clipboard-read", "clipboard-write"] });
+  for (const [pasted, lines] of [
+    ['"胃镜\n检查"\r\n\r\n"置""J""管\r\n术"\r\n肠镜\r\n', '胃镜 检查\n\n置"J"管 术\n肠镜\n'],
+    ['1\t"胃镜\n检查"\n2\t肠镜', "1\t胃镜 检查\n2\t肠镜"],
+    ['"达芬奇"手术\n"J管置入\n肠镜', '"达芬奇"手术\n"J管置入\n肠镜'],
+  ]) {
+    await paste(page, pasted);
+    assert.equal(await page.inputValue("#mentions"), lines);
+  }
+  await paste(page, '"腹腔镜下\n阑尾切除术"\r\n腹腔镜下胆囊切除术\r\n');
+  await page.waitForSelector('.result:nth-child(2) .entity:has-text("51.23")');
+  await page.click("#copy-all");
+  assert.match(await page.evaluate(() => navigator.clipboard.readText()), /^47\.01.*\n51\.23/);
+});
+
+test("a status filter does not hide a new paste", async (t) => {
+  const page = await open(t, { permissions: ["clipboard-write"] });
+  await code(page, MIXED);
+  await page.getByRole("button", { name: /^无编码/ }).click();
+  await paste(page, "腹腔镜下阑尾切除术\n腹腔镜下胆囊切除术");
+  await page.waitForSelector('.result:nth-child(2) .entity:has-text("51.23")');
+});
+
+test("a failure is told in the interface's language, and goes with its cause", async (t) => {
+  let isDown = true;
+  const intercept = (request, response) =>
+    isDown && request.url.includes("/engine-") && Boolean(response.writeHead(503).end());
+  const page = await open(t, { url: (await serve(t, { intercept })).url });
+  await code(page, "51.23");
+  assert.doesNotMatch(await page.innerText(".result [role=alert]"), /[a-z]/i);
+  isDown = false;
+  await page.click(".retry");
+  await page.locator('.entity:has-text("51.23")').waitFor();
+  assert.equal(await page.locator(".result [role=alert]").count(), 0);
 });
 
 test("copied rows line up with the pasted ones", async (t) => {
@@ -96,7 +146,7 @@ test("copied rows line up with the pasted ones", async (t) => {
   const html = await page.evaluate(async () =>
     (await (await navigator.clipboard.read())[0].getType("text/html")).text(),
   );
-  assert.match(html, /mso-number-format:[^>]*@[^>]*>51\.23</);
+  assert.match(html, /mso-number-format:[^>]*@[^>]*sdnum="1033;0;@"[^>]*>51\.23</);
   await page.locator(".result").first().getByRole("button", { name: "复制", exact: true }).click();
   assert.equal(await clipboard(), row);
 });
@@ -112,7 +162,9 @@ test("a long list is coded whole, one page is drawn, and the page follows the ca
     await page.locator("#results .segmented .number").allTextContents()
   ).map(Number);
   assert.deepEqual([all, byStatus.reduce((sum, count) => sum + count)], [3001, 3001]);
-  await page.keyboard.press("ArrowLeft");
+  await page.getByRole("button", { name: "下一页" }).press("Enter");
+  assert.equal(await page.innerText(".result:focus .result-number"), "51");
+  await page.locator("#mentions").press("ArrowLeft");
   await page.locator('.at-caret .entity:has-text("13.41")').waitFor();
 });
 
@@ -178,7 +230,7 @@ for (const [name, options] of Object.entries({
     const page = await open(t, options);
     await assertAccessible(page);
     await code(page, MIXED);
-    await page.evaluate(() => document.querySelector(".alternatives").setAttribute("open", ""));
+    await page.evaluate(() => document.querySelector(".alternatives details").setAttribute("open", ""));
     await assertAccessible(page);
     await showTab(page, "privacy");
     await page.click("#erase");

@@ -27,7 +27,7 @@ const drawn = (page) => page.locator("#trace-steps .step > text").allTextContent
 /** Forces a token at a step, from the list of all that are allowed there. */
 async function force(page, step, name) {
   await page.fill("#trace-scrubber", String(step));
-  await page.$eval("#trace-allowed", (list) => list.setAttribute("open", ""));
+  await page.$eval("#trace-allowed details", (list) => list.setAttribute("open", ""));
   await decoded(page, () => page.locator("#trace-allowed").getByRole("button", { name }).click());
 }
 
@@ -110,13 +110,14 @@ test("the switches change the run, and two runs stand side by side", async (t) =
 });
 
 test("each figure saves as an SVG that needs no stylesheet, and text stays text", async (t) => {
-  const page = await openTrace(t);
+  const page = await openTrace(t, { colorScheme: "dark" });
   await decoded(page, () => page.fill("#trace-text", "<script>胆囊&切除"));
-  for (const name of ["steps", "mask", "trie", "beam", "ranking"]) {
+  for (const name of ["steps", "mask", "trie", "beam", "ranking", "confidence"]) {
     const file = await saved(page, () => page.click(`#trace-${name} .tr-save`));
     assert.equal(file.name, `guiyi-${name}.svg`);
     const svg = file.bytes.toString();
     assert.match(svg, /^<svg xmlns="http:\/\/www.w3.org\/2000\/svg".*<text [^>]*fill="rgb/s);
+    assert.match(svg, /^<svg [^>]*><rect [^>]*width="100%" height="100%" fill="rgb\(24, 32, 34\)"/);
     assert.doesNotMatch(svg, /<script|="[^"]*(var\(|currentcolor|NaN)/i);
   }
 });
@@ -201,11 +202,114 @@ for (const [name, options] of Object.entries({ wide: {}, narrow: { viewport: PHO
   });
 }
 
-test("the view's rehearsal is never seen, and leaves no figure behind", async (t) => {
+test("on a phone every name is whole, and every score is in view", async (t) => {
+  const page = await openTrace(t, { viewport: { width: 380, height: 740 } });
+  await decoded(page, () => page.fill("#trace-text", "腰椎间盘摘除+植骨融合内固定"));
+  const { candidates, steps } = await json(page);
+  const figure = (name) => page.locator(`#trace-${name} .tr-drawing`);
+  for (const name of ["beam", "ranking", "confidence"]) {
+    assert.deepEqual(await figure(name).evaluate(illegibleTexts), [], name);
+    assert((await figure(name).boundingBox()).width < 380, name);
+  }
+  const names = (await figure("ranking").locator(".name").allTextContents()).join("");
+  for (const { name } of candidates[0].entities) assert(names.includes(name), name);
+  for (let step = 1; step <= steps.length; step++) {
+    await page.fill("#trace-scrubber", String(step));
+    const texts = await figure("trie").locator(":is(.branch, .passed) text").allTextContents();
+    assert.doesNotMatch(texts.join(""), /…/);
+    assert.deepEqual(await figure("trie").evaluate(illegibleTexts), [], `${step}`);
+  }
+});
+
+test("a forced or unconstrained run shows no confidence", async (t) => {
+  const page = await openTrace(t);
+  const assertNone = async () => {
+    assert.match(await page.innerText(".tr-answer:first-child .tr-verdict"), /\d% sure/);
+    assert.match(await page.innerText(".tr-answer:last-child .tr-verdict"), /^[^%]*No confidence/);
+    assert.doesNotMatch(await page.textContent("#trace-confidence .verdict"), /%/);
+    assert.doesNotMatch((await page.locator("#trace-ranking .share").allTextContents()).join(), /%/);
+  };
+  await force(page, 1, /^50 /);
+  await assertNone();
+  await decoded(page, () => page.click("#trace-reset"));
+  await decoded(page, () => page.uncheck("#trace-constrain"));
+  await assertNone();
+});
+
+test("each number leads to the next, from the beam to the answer's one probability", async (t) => {
+  const page = await openTrace(t);
+  const texts = (selector) => page.locator(selector).allTextContents();
+  const values = (stage) => texts(`#trace-confidence ${stage} .value`);
+  const number = (text) => Number.parseFloat(text.replace(/[<>]/, ""));
+  for (const text of ["阑尾切除+胆囊切除+脾切除", "腰椎间盘摘除+植骨融合内固定", TEXT]) {
+    await page.click('header a[href="#/procedures"]');
+    await code(page, text);
+    const shown = await page.innerText(".confidence");
+    await decoded(page, () => page.click(".open-trace"));
+    await page.waitForSelector("#trace-confidence .verdict");
+    const [outputs, sums] = [await values(".output"), await values(".sum")];
+    const trace = await json(page);
+    assert.equal(outputs.length, trace.candidates[trace.chosen].outputs.length);
+    const finished = await texts("#trace-beam .odds");
+    for (const output of outputs) assert(finished.includes(`✓ ${output}`), output);
+    const generator = await page.textContent("#trace-ranking .candidate.best .generator");
+    assert.equal([...outputs, ...sums].at(-1), generator);
+    const total = outputs.reduce((sum, output) => sum + number(output), 0);
+    assert(!outputs.length || Math.abs(total - number(generator)) <= outputs.length);
+    const share = await page.textContent("#trace-ranking .candidate.best .share");
+    assert.equal((await values(":is(.pooled, .reranked)")).at(-1), share);
+    assert.deepEqual(await values(".verdict"), [shown]);
+    assert.equal(await page.innerText(".tr-verdict .number"), `${shown} sure`);
+  }
+});
+
+test("a circle of the trie has the mask's number for its token, at a name's end too", async (t) => {
+  const page = await openTrace(t);
+  await decoded(page, () => page.fill("#trace-text", "腹腔镜胆囊切除+阑尾切除"));
+  const { names, steps } = await json(page);
+  assert(names.length > 1);
+  for (const at of [names[0].steps.start + 1, names[0].steps.end, steps.length - 1]) {
+    await page.fill("#trace-scrubber", String(at + 1));
+    const circle = page.locator("#trace-trie .taken .next").first();
+    assert.equal(await circle.locator(".char, .sign").textContent(), face(steps[at]));
+    const masked = await page.textContent("#trace-mask .taken > .bold");
+    assert.equal(await circle.locator(".odds").textContent(), masked);
+  }
+});
+
+test("the focus stays put in the tour and during play", async (t) => {
+  const page = await openTrace(t);
+  const focused = () => page.evaluate(() => document.activeElement.id);
+  const settle = () => page.evaluate(() => new Promise(requestAnimationFrame));
+  await decoded(page, () => page.press("#trace-tour", "Enter"));
+  await page.waitForSelector("#trace-tour-next:focus");
+  for (const id of ["next", "next", "back", "back", "back"].map((way) => `trace-tour-${way}`)) {
+    await decoded(page, () => page.press(`#${id}`, "Enter"));
+    await settle();
+    assert.equal(await focused(), id);
+  }
+  await page.click("#trace-tour-close");
+  await page.$eval("#trace-allowed details", (list) => list.setAttribute("open", ""));
+  for (const [selector, kept] of [
+    ["#trace-beam .ending", "#trace-beam .ending"],
+    ["#trace-allowed .chip", "#trace-allowed summary"],
+  ]) {
+    await page.fill("#trace-scrubber", "1");
+    await page.click("#trace-play");
+    await page.locator(selector).first().focus();
+    await page.evaluate(() => scrollTo(0, 0));
+    const from = await position(page);
+    await page.locator("#trace-position", { hasText: new RegExp(`^${from + 2} /`) }).waitFor();
+    assert(await page.evaluate((kept) => document.activeElement.matches(kept), kept), kept);
+    assert.equal(await page.evaluate(() => scrollY), 0);
+  }
+});
+
+test("the tries built are those of the user's own texts", async (t) => {
   const page = await open(t);
-  await page.waitForSelector("#panel-trace[hidden] #trace", { state: "attached" });
-  assert.equal(await page.locator("#trace .tr-drawing, #trace .code").count(), 0);
-  assert.equal(await page.evaluate(() => document.activeElement.id), "mentions");
-  await decoded(page, () => page.click('header a[href="#/trace"]'));
-  await page.waitForSelector("#trace-ranking .tr-drawing");
+  await page.waitForSelector('html[data-offline="ready"]');
+  await code(page, "白内障超声乳化");
+  await decoded(page, () => page.click(".open-trace"));
+  assert.match(await page.textContent("#trace-tries ul"), /13 /);
+  assert.doesNotMatch(await page.textContent("#trace-tries ul"), /(^|KB)(47|51) /);
 });

@@ -9,8 +9,10 @@ mod normalize;
 mod notes;
 mod procedures;
 mod review;
+mod search;
 mod serve;
 mod tables;
+mod tour;
 
 use std::path::PathBuf;
 

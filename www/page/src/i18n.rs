@@ -1,5 +1,6 @@
 //! Chinese and English. Each string stands, in both languages, where it is shown.
 
+use guiyi::system::Bilingual;
 use leptos::prelude::*;
 use std::fmt;
 
@@ -17,14 +18,11 @@ pub fn is_english() -> bool {
 
 /// Words in both languages. As a text node or an attribute, it follows the choice.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Phrase {
-    chinese: &'static str,
-    english: &'static str,
-}
+pub struct Phrase(Bilingual);
 
 /// A phrase, for a view, a constant or an argument.
 pub const fn t(chinese: &'static str, english: &'static str) -> Phrase {
-    Phrase { chinese, english }
+    Phrase(Bilingual { chinese, english })
 }
 
 /// Whichever is for the language in use, inside a closure or an event handler.
@@ -35,11 +33,17 @@ pub fn tr<T>(chinese: T, english: T) -> T {
 impl Phrase {
     /// The words in the language in use.
     pub fn get(self) -> &'static str {
-        tr(self.chinese, self.english)
+        tr(self.0.chinese, self.0.english)
     }
 
     pub fn into_any(self) -> AnyView {
         self.into_render().into_any()
+    }
+}
+
+impl From<Bilingual> for Phrase {
+    fn from(words: Bilingual) -> Self {
+        Self(words)
     }
 }
 

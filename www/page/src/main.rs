@@ -1,6 +1,9 @@
 //! The page: views and messages. The engine runs in workers.
 
+mod answer;
+mod batches;
 mod diseases;
+mod finder;
 mod host;
 mod i18n;
 mod leaving;

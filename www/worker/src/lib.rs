@@ -8,6 +8,8 @@ pub mod diseases;
 pub mod notes;
 pub mod procedures;
 mod request;
+pub mod revise;
+pub mod search;
 mod state;
 pub mod trace;
 pub mod workbench;
@@ -19,8 +21,15 @@ pub use state::State;
 use request::Route;
 use wasm_bindgen::JsValue;
 
-const FEATURES: [&[Route]; 5] =
-    [procedures::ROUTES, trace::ROUTES, workbench::ROUTES, notes::ROUTES, diseases::ROUTES];
+const FEATURES: [&[Route]; 7] = [
+    procedures::ROUTES,
+    trace::ROUTES,
+    search::ROUTES,
+    revise::ROUTES,
+    workbench::ROUTES,
+    notes::ROUTES,
+    diseases::ROUTES,
+];
 
 /// What the page asks before its first code. A module with only these is half the download.
 const STARTER: &[Route] = &[

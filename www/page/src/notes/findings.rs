@@ -1,13 +1,13 @@
 //! A note with its mentions marked, and their codes.
 
 use crate::{
+    answer::{Answer, Picks, trace_button},
     i18n::{t, tf, tr},
-    shell::open_trace,
-    ui::{EntryName, Icon, StatusBadge, copy_table, icon, percent},
+    ui::{EntryName, Icon, copy_table, icon},
 };
 use guiyi::{
     notes::{Mention, Note},
-    procedure::Status,
+    procedure::SYSTEM,
 };
 use leptos::prelude::*;
 use std::sync::Arc;
@@ -46,7 +46,7 @@ impl Standing {
 }
 
 #[component]
-pub fn Findings(note: Arc<Note>) -> impl IntoView {
+pub fn Findings(note: Arc<Note>, picks: Picks) -> impl IntoView {
     let pointed = RwSignal::new(None::<String>);
     // A note often names one operation several times, and it is coded once.
     let mut distinct: Vec<&Mention> = Vec::new();
@@ -60,15 +60,20 @@ pub fn Findings(note: Arc<Note>) -> impl IntoView {
     }
     let (done, others): (Vec<_>, Vec<_>) =
         distinct.into_iter().partition(|one| Standing::of(one) == Standing::Done);
-    let mut lines: Vec<Vec<String>> = Vec::new();
-    for entity in done.iter().flat_map(|mention| &mention.record.entities) {
-        let line = vec![entity.code.clone(), entity.name.clone()];
-        if !lines.contains(&line) {
-            lines.push(line);
+    let records: Vec<_> = done.iter().map(|mention| Arc::new(mention.record.clone())).collect();
+    let has_codes = records.iter().any(|record| !record.entities.is_empty());
+    let copy = move |_| {
+        let mut lines = Vec::new();
+        for entity in records.iter().flat_map(|record| picks.in_place_of(record).entities.clone()) {
+            let line = vec![entity.code, entity.name];
+            if !lines.contains(&line) {
+                lines.push(line);
+            }
         }
-    }
+        copy_table(&lines);
+    };
     let list = |mentions: &[&Mention]| {
-        mentions.iter().map(|one| mention_view(one, pointed)).collect_view()
+        mentions.iter().map(|one| mention_view(one, picks, pointed)).collect_view()
     };
     let count = done.len();
     view! {
@@ -79,7 +84,7 @@ pub fn Findings(note: Arc<Note>) -> impl IntoView {
         <section class="card" id="note-done">
             <div class="card-head">
                 <h2>{move || tf!("本次手术 {count}", "This stay: {count}")}</h2>
-                <button class="button small" hidden=lines.is_empty() on:click=move |_| copy_table(&lines)>{icon(Icon::Copy)} {t("复制编码", "Copy codes")}</button>
+                <button class="button small" hidden=!has_codes disabled=picks.busy on:click=copy>{icon(Icon::Copy)} {t("复制编码", "Copy codes")}</button>
             </div>
             <ul>{list(&done)}</ul>
             <p class="empty" hidden=count != 0>{t("没有找到本次做的手术。", "No procedure of this stay was found.")}</p>
@@ -108,33 +113,35 @@ fn marked(note: &Note, pointed: RwSignal<Option<String>>) -> AnyView {
     pieces.into_any()
 }
 
-fn mention_view(mention: &Mention, pointed: RwSignal<Option<String>>) -> AnyView {
-    let (standing, record) = (Standing::of(mention), &mention.record);
-    let entities = record.entities.iter().cloned().map(|entity| view! {
-        <li>
-            <span class="code">{entity.code}</span> " "
-            <span>
-                <EntryName name=entity.name english=entity.english />
-                {entity.code_also.map(|hint| view! { <span class="note-hint small muted">{t("另编码：", "Code also: ")} {hint}</span> })}
-            </span>
-        </li>
-    });
-    let badge = match standing {
+fn mention_view(mention: &Mention, picks: Picks, pointed: RwSignal<Option<String>>) -> AnyView {
+    let content = match Standing::of(mention) {
         Standing::Done => {
-            let trust = (record.status != Status::NoMatch && !record.confirmed)
-                .then(|| percent(record.confidence));
-            view! { <span class="number small muted">{trust}</span> <StatusBadge status=record.status /> }.into_any()
+            view! { <Answer system=&SYSTEM record=Arc::new(mention.record.clone()) picks /> }
+                .into_any()
         }
-        _ => view! { <span class="badge">{move || standing.label()}</span> }.into_any(),
+        standing => not_of_this_stay(mention, standing),
     };
-    let (hovered, traced) = (record.text.clone(), record.text.clone());
+    let text = mention.record.text.clone();
     view! {
-        <li class="note-mention" on:mouseenter=move |_| pointed.set(Some(hovered.clone())) on:mouseleave=move |_| pointed.set(None)>
-            <p><mark class=standing.class() lang="zh-CN">{record.text.clone()}</mark></p>
-            <p class="toolbar">{badge}</p>
-            <ul>{entities.collect_view()}</ul>
-            <button class="button quiet small" on:click=move |_| open_trace(&traced)>{icon(Icon::Branch)} {t("解码过程", "Trace")}</button>
+        <li class="note-mention" on:mouseenter=move |_| pointed.set(Some(text.clone())) on:mouseleave=move |_| pointed.set(None)>
+            {content}
         </li>
+    }
+    .into_any()
+}
+
+fn not_of_this_stay(Mention { record, .. }: &Mention, standing: Standing) -> AnyView {
+    let entities = record.entities.iter().filter(|entity| entity.rule.is_none()).cloned().map(|entity| view! {
+        <li><span class="code">{entity.code}</span> " " <EntryName name=entity.name english=entity.english /></li>
+    });
+    let text = record.text.clone();
+    view! {
+        <div class="note-aside">
+            <p><mark class=standing.class() lang="zh-CN">{text.clone()}</mark></p>
+            <span class="badge">{move || standing.label()}</span>
+            <ul>{entities.collect_view()}</ul>
+            {move || trace_button(&text)}
+        </div>
     }
     .into_any()
 }

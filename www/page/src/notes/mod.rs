@@ -3,27 +3,28 @@
 mod findings;
 
 use crate::{
-    i18n::{t, tf},
-    shell::{engine_ready, warn_before_leaving},
-    ui::FailureNotice,
+    answer::Picks,
+    i18n::{Phrase, t, tf},
+    leaving::warn_before_leaving,
+    tasks::follow,
+    ui::{FailureNotice, replace_text},
     workers,
 };
 use findings::Findings;
+use futures::future::OptionFuture;
 use guiyi::notes::{MAX_CHARS, Note};
 use guiyi_worker::{Failure, notes::Annotate};
-use leptos::{prelude::*, task::spawn_local};
+use leptos::{html::Textarea, prelude::*};
 use std::sync::Arc;
 
-/// Invented notes, each with its Chinese and English label.
-const EXAMPLES: [(&str, &str, &str); 2] = [
+/// Invented notes, each with its label.
+const EXAMPLES: [(Phrase, &str); 2] = [
     (
-        "出院小结",
-        "Discharge note",
+        t("出院小结", "Discharge note"),
         "患者因反复右上腹痛半年入院。10年前曾在外院行阑尾切除术。入院后完善检查，诊断为胆囊结石伴慢性胆囊炎，于3月12日在全麻下行腹腔镜下胆囊切除术，术中见胆总管无扩张，未行胆总管探查术。术后恢复顺利，切口愈合良好。另查见左侧腹股沟疝，建议择期行腹股沟疝修补术。",
     ),
     (
-        "手术记录",
-        "Operation record",
+        t("手术记录", "Operation record"),
         "术前诊断：左眼年龄相关性白内障。\n患者今日在表面麻醉下行左眼白内障超声乳化+人工晶体植入术，手术顺利，术毕安返病房。\n拟于1月后行右眼白内障超声乳化术。",
     ),
 ];
@@ -35,34 +36,17 @@ pub fn NotesView() -> impl IntoView {
     let length = Memo::new(move |_| text.read().chars().count());
     let is_codable =
         Memo::new(move |_| length.get() <= MAX_CHARS && !text.read().trim().is_empty());
-    let (is_busy, is_due) = (RwSignal::new(false), StoredValue::new(false));
+    let (editor, picks) = (NodeRef::<Textarea>::new(), Picks::new());
     warn_before_leaving(move || {
-        is_codable.get() && EXAMPLES.iter().all(|one| *text.read() != one.2)
+        is_codable.get() && EXAMPLES.iter().all(|one| *text.read() != one.1)
     });
-    // One request at a time, always for the latest text, so that typing builds up no backlog.
-    Effect::new(move || {
-        workers::track_settings();
-        text.track();
-        is_due.set_value(true);
-        if !engine_ready() || is_busy.get_untracked() {
-            return;
-        }
-        is_busy.set(true);
-        spawn_local(async move {
-            while is_due.get_value() {
-                is_due.set_value(false);
-                outcome.set(match is_codable.get_untracked() {
-                    true => Some(
-                        workers::call(Annotate { text: text.get_untracked() }).await.map(Arc::new),
-                    ),
-                    false => None,
-                });
-            }
-            is_busy.set(false);
-        });
-    });
-    let examples = EXAMPLES.map(|(chinese, english, note)| {
-        view! { <button class="chip" on:click=move |_| text.set(note.to_owned())>{t(chinese, english)}</button> }
+    let ask = move || {
+        OptionFuture::from(is_codable.get().then(|| workers::call(Annotate { text: text.get() })))
+    };
+    let is_busy = follow(ask, move |reply| outcome.set(reply.map(|reply| reply.map(Arc::new))));
+    let write = move |new: &str| editor.get().iter().for_each(|editor| replace_text(editor, new));
+    let examples = EXAMPLES.map(|(label, note)| {
+        view! { <button class="chip" on:click=move |_| write(note)>{label}</button> }
     });
     let findings = move || {
         match outcome.get() {
@@ -73,7 +57,7 @@ pub fn NotesView() -> impl IntoView {
             )}</p>
         }
         .into_any(),
-        Some(Ok(note)) => view! { <Findings note /> }.into_any(),
+        Some(Ok(note)) => view! { <Findings note picks /> }.into_any(),
         Some(Err(failure)) => view! { <FailureNotice failure /> }.into_any(),
         None => view! { <p class="card empty">{t("找到的手术会显示在这里。", "The procedures that are found will show here.")}</p> }.into_any(),
     }
@@ -87,15 +71,19 @@ pub fn NotesView() -> impl IntoView {
             <section class="card">
                 <div class="card-head">
                     <label for="note-text">{t("出院小结或手术记录", "Discharge note or operation record")}</label>
-                    <button class="button quiet small" hidden=move || length.get() == 0 on:click=move |_| text.set(String::new())>{t("清空", "Clear")}</button>
+                    <button class="button quiet small" hidden=move || length.get() == 0 on:click=move |_| write("")>{t("清空", "Clear")}</button>
                 </div>
                 <div class="card-body stack">
-                    <textarea id="note-text" rows="14" lang="zh-CN" autocomplete="off" spellcheck="false" bind:value=text
+                    <textarea id="note-text" rows="14" lang="zh-CN" autocomplete="off" spellcheck="false" node_ref=editor
+                        on:input=move |event| text.set(event_target_value(&event))
                         placeholder=t("粘贴整段中文病历", "Paste a whole note, in Chinese") />
                     <div class="toolbar"><span class="small muted">{t("示例", "Examples")}</span> {examples}</div>
                 </div>
             </section>
-            <div id="note-findings" class="stack" aria-busy=move || is_busy.get().to_string()>{findings}</div>
+            <div id="note-findings" class="stack" aria-busy=move || (is_busy.get() || picks.busy.get()).to_string()>
+                {move || picks.failure.get().map(|failure| view! { <FailureNotice failure /> })}
+                {findings}
+            </div>
         </div>
     }
 }

@@ -1,16 +1,23 @@
 //! The main view: one mention a line, coded as the user types.
 
 mod coder;
+mod copying;
 mod results;
 mod row;
 
 use crate::{
-    i18n::{t, tf, tr},
-    shell::warn_before_leaving,
+    answer::Picks,
+    finder::Finder,
+    i18n::{t, tf},
+    leaving::warn_before_leaving,
+    ui::{EntryName, append_text, copy_table, replace_selection, replace_text},
 };
-use coder::{Coder, MAX_LINES};
+use coder::{Coder, Line, MAX_LINES};
+use guiyi::{coder::Entity, procedure::SYSTEM, search::Hit};
 use leptos::{html::Textarea, prelude::*};
 use results::Results;
+use wasm_bindgen::JsCast;
+use web_sys::{ClipboardEvent, InputEvent, KeyboardEvent};
 
 /// Each shows something else: two entries, an abbreviation, three clauses, noise, and a negation.
 const EXAMPLES: [&str; 5] = [
@@ -24,12 +31,16 @@ const EXAMPLES: [&str; 5] = [
 #[component]
 pub fn ProceduresView() -> impl IntoView {
     let editor = NodeRef::<Textarea>::new();
-    let coder = Coder::new();
+    let (coder, picks) = (Coder::new(&SYSTEM), Picks::new());
     let caret_line = RwSignal::new(0);
     let copied = RwSignal::new(false);
+    Effect::new(move || {
+        picks.track();
+        copied.set(false);
+    });
     // A single line is quicker to type again than a warning is to read.
     warn_before_leaving(move || {
-        let is_own = |line: &&coder::Line| !EXAMPLES.contains(&&*line.text);
+        let is_own = |line: &&Line| !EXAMPLES.contains(&&*line.text);
         !copied.get() && coder.lines.read().iter().filter(is_own).count() > 1
     });
 
@@ -46,34 +57,45 @@ pub fn ProceduresView() -> impl IntoView {
             copied.set(false);
         }
     };
-    let rewrite = move |change: &dyn Fn(String) -> String| {
-        let Some(editor) = editor.get_untracked() else { return };
-        editor.set_value(&change(editor.value()));
-        read_editor();
-        follow_caret();
-    };
     let on_input = move |event: web_sys::Event| {
-        let event: &web_sys::InputEvent = wasm_bindgen::JsCast::unchecked_ref(&event);
+        let event = event.dyn_ref::<InputEvent>();
         // Half-typed pinyin is not the user's text yet.
-        if !event.is_composing() {
+        if !event.is_some_and(InputEvent::is_composing) {
             read_editor();
             // A pasted list is read from its top.
-            if event.input_type() == "insertFromPaste" { caret_line.set(0) } else { follow_caret() }
+            let is_paste = event.is_some_and(|event| event.input_type() == "insertFromPaste");
+            if is_paste { caret_line.set(0) } else { follow_caret() }
+        }
+    };
+    let on_paste = move |event: ClipboardEvent| {
+        let pasted = event.clipboard_data().and_then(|data| data.get_data("text/plain").ok());
+        let lines = pasted.and_then(|pasted| copying::one_line_each(&pasted));
+        if let Some((editor, lines)) = editor.get_untracked().zip(lines) {
+            event.prevent_default();
+            replace_selection(&editor, &lines);
+            caret_line.set(0);
+        }
+    };
+    // Alt and a digit reply to a rule's question on the line being typed.
+    let on_key = move |event: KeyboardEvent| {
+        if !event.alt_key() {
+            return;
+        }
+        follow_caret();
+        let lines = coder.lines.read();
+        let line = lines.iter().rfind(|line| line.number <= caret_line.get());
+        let record =
+            line.and_then(|line| coder.with_answers(|answers| answers.get(&line.text).cloned()));
+        if matches!(record, Some(Ok(record)) if picks.reply_by_key(&record, &event)) {
+            event.prevent_default();
         }
     };
     let example = move |text: &'static str| {
         let append =
-            move |old: String| format!("{}\n{text}", old.trim_end()).trim_start().to_owned();
-        view! { <button class="chip" lang="zh-CN" on:click=move |_| rewrite(&append)>{text}</button> }
+            move |_| editor.get().iter().for_each(|editor| append_text(editor, "\n", text));
+        view! { <button class="chip" lang="zh-CN" on:click=append>{text}</button> }
     };
-    let clear = move |_| {
-        let Some(editor) = editor.get_untracked() else { return };
-        // As an editing command, so that Ctrl+Z brings the text back.
-        let _ = editor.focus();
-        editor.select();
-        let document: web_sys::HtmlDocument = wasm_bindgen::JsCast::unchecked_into(document());
-        let _ = document.exec_command("delete");
-    };
+    let clear = move |_| editor.get().iter().for_each(|editor| replace_text(editor, ""));
     let too_many =
         move || {
             coder.too_many.get().then(|| view! {
@@ -86,7 +108,7 @@ pub fn ProceduresView() -> impl IntoView {
 
     view! {
         <div class="view-head">
-            <h1>{t("手术名称转 ICD-9-CM-3 编码", "Procedure text to ICD-9-CM-3 codes")}</h1>
+            <h1>{|| tf!("手术名称转 {} 编码", "Procedure text to {} codes", SYSTEM.classification)}</h1>
             <p>{t("照医生的写法输入即可，一句里可以有几项手术。", "Type Chinese as the surgeon wrote it. One phrase may hold several procedures.")}</p>
         </div>
         <div class="coding">
@@ -100,8 +122,8 @@ pub fn ProceduresView() -> impl IntoView {
                         </button>
                     </div>
                     <textarea id="mentions" node_ref=editor lang="zh-CN" autocomplete="off" autocapitalize="off" autofocus
-                        placeholder=move || tr("在这里输入，或从病历、表格粘贴", "Type here, or paste from a record or a table")
-                        on:input=on_input
+                        placeholder=t("在这里输入，或从病历、表格粘贴。编码和拼音首字母也能查。", "Type here, or paste from a record or a table. Codes and pinyin initials are looked up.")
+                        on:input=on_input on:paste=on_paste on:keydown=on_key
                         on:compositionend=move |_| read_editor()
                         on:click=move |_| follow_caret()
                         on:keyup=move |event| if event.key().starts_with("Arrow") { follow_caret() }
@@ -112,8 +134,25 @@ pub fn ProceduresView() -> impl IntoView {
                     <span id="examples-label" class="muted small">{t("试一试", "Try")}</span>
                     {EXAMPLES.map(example)}
                 </div>
+                {catalog_search()}
             </div>
-            <Results coder caret_line copied />
+            <Results coder picks caret_line copied />
         </div>
     }
+}
+
+fn catalog_search() -> AnyView {
+    let draw = |Hit { entity: Entity { code, name, english, .. }, heading, .. }| {
+        let heading =
+            heading.then(|| view! { <span class="badge review">{t("标题", "Heading")}</span> });
+        view! { <span class="code">{code}</span> <EntryName name english /> {heading} }.into_any()
+    };
+    view! {
+        <div class="card card-body catalog-search">
+            <Finder system=&SYSTEM id="lookup" query=RwSignal::default() draw=Callback::new(draw)
+                hint=t("点一条或按 Enter 复制", "Click one, or press Enter, to copy it")
+                choose=Callback::new(|entity: Entity| copy_table(&[vec![entity.code, entity.name]])) />
+        </div>
+    }
+    .into_any()
 }

@@ -2,13 +2,15 @@
 
 use super::{
     coder::{Coder, Line},
+    copying::result_table,
     row::Row,
 };
 use crate::{
+    answer::Picks,
     i18n::{t, tf, tr},
-    ui::{Icon, StatusBadge, copy_table, icon, status_text},
+    ui::{FailureNotice, Icon, StatusBadge, copy_table, focus, icon, status_text},
 };
-use guiyi::procedure::{Entity, Record, Status};
+use guiyi::coder::Status;
 use leptos::{html::Section, prelude::*};
 
 /// Only this many rows are drawn, however long the list is.
@@ -23,7 +25,12 @@ struct Counts {
 }
 
 #[component]
-pub fn Results(coder: Coder, caret_line: RwSignal<usize>, copied: RwSignal<bool>) -> impl IntoView {
+pub fn Results(
+    coder: Coder,
+    picks: Picks,
+    caret_line: RwSignal<usize>,
+    copied: RwSignal<bool>,
+) -> impl IntoView {
     let section = NodeRef::<Section>::new();
     let filter = RwSignal::new(None::<Status>);
     let chosen_page = RwSignal::new(0);
@@ -31,7 +38,8 @@ pub fn Results(coder: Coder, caret_line: RwSignal<usize>, copied: RwSignal<bool>
     let statuses = Memo::new(move |_| {
         coder.with_answers(|answers| {
             let status = |line: &Line| {
-                Some(answers.get(&line.text)?.as_ref().ok().map(|record| record.status))
+                let record = answers.get(&line.text)?.as_ref().ok();
+                Some(record.map(|record| picks.in_place_of(record).status))
             };
             coder.lines.read().iter().map(status).collect::<Vec<_>>()
         })
@@ -46,11 +54,14 @@ pub fn Results(coder: Coder, caret_line: RwSignal<usize>, copied: RwSignal<bool>
     let listed = Memo::new(move |_| {
         let lines = coder.lines.read();
         let Some(wanted) = filter.get() else { return lines.clone() };
+        // A row that the user settles keeps its place, so that the next click hits what it aims at.
+        let was_wanted = |line: &Line| {
+            coder.with_answers(|answers| matches!(answers.get(&line.text), Some(Ok(record)) if record.status == wanted))
+        };
         let statuses = statuses.read();
-        let matching = lines
-            .iter()
-            .zip(statuses.iter())
-            .filter(|(_, status)| status.flatten() == Some(wanted));
+        let matching = lines.iter().zip(statuses.iter());
+        let matching =
+            matching.filter(|(line, status)| status.flatten() == Some(wanted) || was_wanted(line));
         matching.map(|(line, _)| line.clone()).collect()
     });
     let pages = Memo::new(move |_| listed.read().len().div_ceil(PAGE_ROWS).max(1));
@@ -72,10 +83,10 @@ pub fn Results(coder: Coder, caret_line: RwSignal<usize>, copied: RwSignal<bool>
         chosen_page
             .set(listed.read_untracked().partition_point(|line| line.number < caret) / PAGE_ROWS);
     });
+    // A filter would hide what has just been typed or pasted.
     Effect::new(move || {
-        if counts.get().lines <= 1 && filter.get_untracked().is_some() {
-            filter.set(None);
-        }
+        coder.lines.track();
+        filter.maybe_update(|filter| filter.take().is_some());
     });
 
     let filter_button = move |status: Option<Status>, count: Signal<usize>| {
@@ -91,17 +102,7 @@ pub fn Results(coder: Coder, caret_line: RwSignal<usize>, copied: RwSignal<bool>
         }
     };
     let copy_all = move |_| {
-        copy_table(&coder.with_answers(|answers| {
-            let mut rows = Vec::new();
-            for line in coder.lines.read().iter() {
-                // Blank lines stay, so that the rows line up with the column that they came from.
-                rows.resize(line.number, vec![String::new()]);
-                if let Some(Ok(record)) = answers.get(&line.text) {
-                    rows[line.number - 1] = table_row(record);
-                }
-            }
-            rows
-        }));
+        copy_table(&result_table(coder, picks));
         copied.set(true);
     };
     let turn = move |to: usize| {
@@ -109,12 +110,14 @@ pub fn Results(coder: Coder, caret_line: RwSignal<usize>, copied: RwSignal<bool>
         if let Some(section) = section.get_untracked() {
             section.scroll_into_view();
         }
+        // Rows keep their elements from page to page.
+        focus::hold("#results .result");
     };
     let row = move |index: usize| {
         let line = Memo::new(move |_| shown.read().get(index).cloned());
-        view! { <Row coder line caret_line /> }
+        view! { <Row coder picks line caret_line /> }
     };
-    let busy = move || counts.get().answered < counts.get().lines;
+    let busy = move || counts.get().answered < counts.get().lines || picks.busy.get();
 
     view! {
         <section id="results" class="card results" node_ref=section aria-labelledby="results-title">
@@ -136,6 +139,7 @@ pub fn Results(coder: Coder, caret_line: RwSignal<usize>, copied: RwSignal<bool>
                 let [confident, review, no_match] = counts.get().by_status;
                 tf!("可信 {confident}，待复核 {review}，无编码 {no_match}", "{confident} confident, {review} to review, {no_match} with no match")
             })}</p>
+            {move || picks.failure.get().map(|failure| view! { <FailureNotice failure /> })}
             {move || is_empty.get().then(Legend)}
             <ol class="result-list" aria-busy=move || busy().to_string()>
                 <For each=move || 0..shown_count.get() key=|index| *index children=row />
@@ -154,17 +158,6 @@ pub fn Results(coder: Coder, caret_line: RwSignal<usize>, copied: RwSignal<bool>
             </nav>
         </section>
     }
-}
-
-/// Codes, names and status, to paste into a spreadsheet beside the texts.
-fn table_row(record: &Record) -> Vec<String> {
-    let column =
-        |part: fn(&Entity) -> &str| record.entities.iter().map(part).collect::<Vec<_>>().join("; ");
-    vec![
-        column(|entity| &entity.code),
-        column(|entity| &entity.name),
-        status_text(record.status).to_owned(),
-    ]
 }
 
 /// What the empty list shows: how to read a result.

@@ -20,6 +20,7 @@ use crate::{
     ui::{Icon, Toast, icon},
     workbench::{CatalogPicker, WorkbenchView},
 };
+use guiyi::procedure;
 use leptos::prelude::*;
 use startup::Startup;
 
@@ -62,7 +63,10 @@ fn view_of(tab: Tab, offline: Memo<Offline>) -> AnyView {
         Tab::Workbench => view! { <WorkbenchView /> }.into_any(),
         Tab::Notes => view! { <NotesView /> }.into_any(),
         Tab::Diseases => view! { <DiseasesView /> }.into_any(),
-        Tab::Trace => view! { <TraceView text=navigation::traced_text() /> }.into_any(),
+        Tab::Trace => {
+            view! { <TraceView system=&procedure::SYSTEM text=navigation::traced_text() /> }
+                .into_any()
+        }
         Tab::Privacy => view! { <PrivacyView offline /> }.into_any(),
     }
 }

@@ -1,6 +1,12 @@
 //! Starts the engine, and shows its download or its failure.
 
-use crate::{host, i18n::t, tasks::{engine_ready, set_engine_ready}, ui::FailureNotice, workbench, workers};
+use crate::{
+    host,
+    i18n::t,
+    tasks::{engine_ready, set_engine_ready},
+    ui::FailureNotice,
+    workbench, workers,
+};
 use futures::channel::oneshot;
 use guiyi_worker::{Failure, procedures::Normalize};
 use leptos::{prelude::*, task::spawn_local};

@@ -4,13 +4,16 @@ use super::{
     run::{Run, holds, same_entries},
     state::Tracer,
     switches::summary,
-    words::{Decider, chance, face, face_class},
+    words::{Decider, face, face_class},
 };
 use crate::{
     i18n::{tf, tr},
-    ui::{EntryName, Icon, StatusBadge, icon, percent, reason_text},
+    ui::{
+        EntryName, Icon, StatusBadge, entry_notes, icon, omitted_entries, percent,
+        why_not_confident,
+    },
 };
-use guiyi::procedure::{Entity, Reason, trace::Source};
+use guiyi::coder::{Entity, Reason, Record, trace::Source};
 use leptos::prelude::*;
 
 pub fn answers(tracer: Tracer) -> AnyView {
@@ -33,9 +36,18 @@ fn column(run: &Run, beside: Option<(&Run, &'static str)>) -> AnyView {
     let title = beside.map(|(_, role)| {
         view! { <h2><span class="muted">{role}</span> " " {summary(&run.query.options)}</h2> }
     });
-    let entries = record.entities.iter().map(|entity| entry(entity, other)).collect_view();
-    let confidence = (!record.entities.is_empty())
-        .then(|| tf!("把握 {}", "{} sure", percent(record.confidence)));
+    let entries = record.entities.iter().map(|entity| entry(record, entity, other)).collect_view();
+    let confidence = (!record.entities.is_empty()).then(|| match run.is_calibrated() {
+        false => tr("没有把握度", "No confidence").to_owned(),
+        true if record.confirmed => tr("已人工确认", "Confirmed by you").to_owned(),
+        true => tf!("把握 {}", "{} sure", percent(record.confidence)),
+    });
+    // A run without a confidence is always unsure, which its verdict says already.
+    let caveat = why_not_confident(run.system, record)
+        .filter(|_| record.reason != Some(Reason::Unsure) || !record.denied.is_empty());
+    let questions = record.questions.iter().map(|question| {
+        view! { <p class="entry-note">{tr(&question.chinese, &question.english).clone()}</p> }
+    });
     let is_same =
         other.is_some_and(|other| same_entries(&other.trace.record.entities, &record.entities));
     let same =
@@ -43,10 +55,12 @@ fn column(run: &Run, beside: Option<(&Run, &'static str)>) -> AnyView {
     view! {
         <div class="tr-answer" class:alone=other.is_none()>
             {title}
-            <ul>{entries}</ul>
+            <ul class="tr-entries">{entries}</ul>
+            {omitted_entries(record)}
+            {questions.collect_view()}
             <p class="tr-verdict small">
                 <StatusBadge status=record.status /> " " <span class="number">{confidence}</span> " " {same} " "
-                <span class="muted tr-why">{why(run)}</span>
+                <span class="muted tr-why">{why(run)} {tr("", " ")} {caveat}</span>
             </p>
             {other.map(|other| output(run, other))}
         </div>
@@ -54,7 +68,7 @@ fn column(run: &Run, beside: Option<(&Run, &'static str)>) -> AnyView {
     .into_any()
 }
 
-fn entry(entity: &Entity, other: Option<&Run>) -> AnyView {
+fn entry(record: &Record, entity: &Entity, other: Option<&Run>) -> AnyView {
     let Entity { code, name, english, .. } = entity.clone();
     let code = match code.is_empty() {
         true => view! {
@@ -67,7 +81,7 @@ fn entry(entity: &Entity, other: Option<&Run>) -> AnyView {
         && !entity.code.is_empty();
     let mark =
         differs.then(|| view! { <span class="badge review">{tr("仅此一方", "Only here")}</span> });
-    view! { <li>{code} " " <EntryName name english /> " " {mark}</li> }.into_any()
+    view! { <li>{code} " " <EntryName name english /> " " {mark} {entry_notes(record, entity)}</li> }.into_any()
 }
 
 /// A run's tokens, plain for as long as they agree with the other run's.
@@ -84,49 +98,33 @@ fn output(run: &Run, other: &Run) -> AnyView {
 }
 
 /// Which stage gave the answer.
-pub fn why(run: &Run) -> String {
+pub fn why(run: &Run) -> &'static str {
     let record = &run.trace.record;
-    let Some(chosen) = run.chosen().filter(|_| !record.entities.is_empty()) else {
-        return record.reason.map(reason_text).unwrap_or_default();
-    };
-    let stage = match chosen.source {
+    let Some(chosen) = run.chosen().filter(|_| !record.entities.is_empty()) else { return "" };
+    match chosen.source {
         _ if record.confirmed => tr(
             "你确认过这条文字，答案照你的决定。",
             "You confirmed this text before, and that decides.",
-        )
-        .into(),
-        Source::ExactName => {
-            tr("原文就是这个条目的名称。", "The text is this entry's exact name.").into()
-        }
+        ),
+        Source::ExactName => tr("原文就是这个条目的名称。", "The text is this entry's exact name."),
         Source::Decision => tr(
             "答案来自你对相似文字的决定。",
             "The answer comes from your decision on a similar text.",
-        )
-        .into(),
+        ),
         Source::Retrieval => tr(
             "答案来自目录检索，不是束搜索写出的。",
             "The answer came from retrieval over the catalog, and not from the beam.",
-        )
-        .into(),
+        ),
         Source::Beam if run.wrote_the_answer() => {
-            let odds = chance(chosen.generator.unwrap_or_default().exp());
-            tf!(
-                "束搜索的首选（{odds}）就是答案。",
-                "The beam's best output ({odds}) is the answer."
-            )
+            tr("答案来自束搜索的首选。", "The answer comes from the beam's best output.")
         }
         Source::Beam if chosen.reranker.is_some() && chosen.rank_before > 0 => tr(
             "重排器把这个候选提到了束搜索的首选之前。",
             "The re-ranker put this candidate above the beam's best output.",
-        )
-        .into(),
+        ),
         Source::Beam => tr(
             "综合各项证据，这个候选胜过了束搜索的首选。",
             "On all the evidence, this candidate beat the beam's best output.",
-        )
-        .into(),
-    };
-    // Only default runs are calibrated, so that of any other is always unsure.
-    let caveat = record.reason.filter(|reason| *reason != Reason::Unsure).map(reason_text);
-    [stage].into_iter().chain(caveat).collect::<Vec<String>>().join(tr("", " "))
+        ),
+    }
 }

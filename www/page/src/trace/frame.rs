@@ -7,40 +7,46 @@ use super::{
     tour,
 };
 use crate::{
-    i18n::{t, tf},
+    i18n::tf,
     navigation::{Tab, current_tab},
-    ui::{Icon, download, icon},
+    ui::{Icon, download, focus, icon},
 };
 use leptos::{ev, html::Div, prelude::*};
 use wasm_bindgen::JsCast;
-use web_sys::{Element, Event, HtmlDivElement};
+use web_sys::{Element, Event};
 
 /// A figure that `waits` is drawn after the others are painted.
 pub fn figure(tracer: Tracer, figure: &'static Figure, waits: bool) -> AnyView {
     let frame = NodeRef::<Div>::new();
     let acts = StoredValue::new(Vec::<Act>::new());
     let width = width_of(frame);
+    let act_of = move |element: &Element| {
+        let index: usize =
+            element.closest("[data-act]").ok()??.get_attribute("data-act")?.parse().ok()?;
+        acts.with_value(|acts| acts.get(index).cloned())
+    };
     let draw = move || {
         let (frame, width) = (frame.get()?, width.get()?);
-        let had_focus = holds_focus(&frame);
+        let focused = document().active_element().filter(|active| frame.contains(Some(active)));
+        let focused = focused.map(|shape| act_of(&shape));
+        let run = tracer.decoded().filter(|_| !waits || tracer.painted.get());
         frame.set_text_content(None);
-        let run = tracer.decoded().filter(|_| !waits || tracer.painted.get())?;
-        let drawing = (figure.draw)(&Scene { run: &run, width, tracer });
-        let focus = drawing.focus.filter(|_| drawing.size.0 > width);
-        let (svg, new_acts) = drawing.build();
-        acts.set_value(new_acts);
+        let (svg, new_acts) = (figure.draw)(&Scene { run: &*run?, width, tracer }).build();
         frame.append_child(&svg).ok()?;
-        if had_focus {
-            frame.focus().ok()?;
+        // The focus went with the old drawing. It returns to the same shape, or else to the frame.
+        if let Some(act) = focused {
+            let own = format!("#trace-{} .tr-frame", figure.slug);
+            let same = new_acts.iter().position(|new| Some(new) == act.as_ref());
+            focus::hold(&same.map_or(own.clone(), |at| format!("{own} [data-act='{at}']")));
         }
-        focus.map(|focus| frame.set_scroll_left((focus - width / 2.0) as i32))
+        acts.set_value(new_acts);
+        Some(())
     };
     Effect::new(move |_| draw());
     let perform = move |event: &Event| {
-        let shape = event.target()?.dyn_into::<Element>().ok()?.closest("[data-act]").ok()??;
-        let index: usize = shape.get_attribute("data-act")?.parse().ok()?;
+        let act = act_of(&event.target()?.dyn_into().ok()?)?;
         event.prevent_default();
-        match acts.with_value(|acts| acts.get(index).cloned())? {
+        match act {
             Act::Show(step) => tracer.show(step),
             Act::Force(prefix) => tracer.force(prefix),
         }
@@ -56,15 +62,15 @@ pub fn figure(tracer: Tracer, figure: &'static Figure, waits: bool) -> AnyView {
             download(&format!("guiyi-{}.svg", figure.slug), "image/svg+xml", svg.as_bytes());
         }
     };
-    let title = t(figure.title.0, figure.title.1);
+    let title = figure.title;
     let is_toured = move || tracer.tour.get().is_some_and(|stop| tour::shows(stop, figure.slug));
     view! {
         <section id=format!("trace-{}", figure.slug) class="card tr-figure" class:toured=is_toured>
             <div class="tr-figure-head">
                 <h2>{title}</h2>
-                <p class="muted small">{t(figure.hint.0, figure.hint.1)}</p>
+                <p class="muted small">{figure.hint}</p>
                 <button class="button quiet small tr-save" on:click=save
-                    aria-label=move || tf!("保存 SVG：{}", "Save SVG: {}", title.get())>
+                    aria-label=move || tf!("保存 SVG：{}", "Save SVG: {}", title)>
                     {icon(Icon::Download)} "SVG"
                 </button>
             </div>
@@ -93,9 +99,4 @@ fn width_of(frame: NodeRef<Div>) -> RwSignal<Option<f32>> {
         }
     });
     width
-}
-
-/// Whether a shape has the keyboard's focus, which would be lost with the old drawing.
-fn holds_focus(frame: &HtmlDivElement) -> bool {
-    document().active_element().is_some_and(|active| frame.contains(Some(&active)))
 }

@@ -1,4 +1,4 @@
-//! How a text is decoded: five figures of the decoder's own trace, and the controls over them.
+//! How a text is decoded: six figures of the decoder's own trace, and the controls over them.
 
 mod answer;
 mod figures;
@@ -9,20 +9,22 @@ mod shape;
 mod state;
 mod switches;
 mod tour;
+mod typesetting;
 mod words;
 
 use crate::{
-    i18n::t,
+    i18n::{Phrase, t, tf},
     ui::{FailureNotice, Icon, download, icon},
 };
 use frame::figure;
+use guiyi::system::System;
 use leptos::prelude::*;
 use state::Tracer;
 use wasm_bindgen::JsCast;
 
 #[component]
-pub fn TraceView(text: RwSignal<String>) -> impl IntoView {
-    let tracer = Tracer::new(text);
+pub fn TraceView(system: &'static System, text: RwSignal<String>) -> impl IntoView {
+    let tracer = Tracer::new(system, text);
     let failure = move || tracer.failure.get().map(|failure| view! { <FailureNotice failure /> });
     let has_steps = Memo::new(move |_| tracer.step_count() > 0);
     view! {
@@ -66,8 +68,8 @@ fn question(tracer: Tracer) -> AnyView {
     view! {
         <div class="tr-question toolbar">
             <input id="trace-text" lang="zh-CN" autocomplete="off" autocapitalize="off"
-                aria-label=t("手术或操作", "Procedure text")
-                placeholder=t("输入一条手术名称", "Type one procedure, in Chinese")
+                aria-label=t("要解码的文字", "Text to decode")
+                placeholder=move || tf!("输入一条{}名称", "Type one {}, in Chinese", Phrase::from(tracer.system.noun))
                 prop:value=move || tracer.query.read().text.clone()
                 on:input=on_input
                 on:compositionend=move |event| read(&event) />

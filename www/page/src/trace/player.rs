@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     i18n::{t, tf, tr},
-    shell::{Tab, current_tab},
+    navigation::{Tab, current_tab},
 };
 use leptos::{ev, prelude::*};
 use wasm_bindgen::JsCast;
@@ -39,7 +39,7 @@ pub fn player(tracer: Tracer) -> AnyView {
         event.prevent_default();
     });
     let position = move || {
-        let token = spoken(&tracer.decoded()?.trace.steps[tracer.at()].token);
+        let token = spoken(tracer.system, &tracer.decoded()?.trace.steps[tracer.at()].token);
         Some(tf!("第 {} 步，{token}", "Step {}, {token}", tracer.at() + 1))
     };
     let caption = move || {

@@ -1,40 +1,48 @@
 //! One decoding, and the questions that the figures ask of it.
 
-use guiyi::procedure::{
-    Entity, Trace,
-    trace::{Candidate, Step},
+use guiyi::{
+    catalog::outline::Outline,
+    coder::{
+        Entity, Trace,
+        trace::{Candidate, Name, Step, Token},
+    },
+    system::System,
 };
-use guiyi_worker::trace::{Explain, Illustrated, Name};
-
-pub use guiyi_worker::trace::label_of;
-
-pub const END: &str = "<end>";
+use guiyi_worker::trace::{Explain, Illustrated};
 
 pub struct Run {
+    pub system: &'static System,
     pub query: Explain,
     pub trace: Trace,
-    pub names: Vec<Name>,
-    pub endings: Vec<Vec<Entity>>,
+    outlines: Vec<Vec<Outline>>,
 }
 
 impl Run {
-    pub fn new(query: Explain, Illustrated { trace, names, endings }: Illustrated) -> Self {
-        Self { query, trace, names, endings }
+    pub fn new(system: &'static System, query: Explain, reply: Illustrated) -> Self {
+        Self { system, query, trace: reply.trace, outlines: reply.outlines }
     }
 
     pub fn is_constrained(&self) -> bool {
         self.query.options.constrain
     }
 
-    /// The name whose trie decides a step. The first label comes before any, and gets its own.
-    pub fn name_at(&self, step: usize) -> Option<&Name> {
-        self.names.iter().find(|name| name.steps.contains(&step.saturating_sub(1)))
+    /// Whether its probabilities say anything about being right. A forced run has only the
+    /// candidates that the user left it, however absurd.
+    pub fn is_calibrated(&self) -> bool {
+        self.query.options.is_calibrated()
+    }
+
+    /// The name whose trie decides a step, with the trie after each of its own steps. The first
+    /// label comes before any name, and gets its own.
+    pub fn name_at(&self, step: usize) -> Option<(&Name, &[Outline])> {
+        let mut names = self.trace.names.iter().zip(self.outlines.iter().map(Vec::as_slice));
+        names.find(|(name, _)| name.steps.contains(&step.saturating_sub(1)))
     }
 
     /// The prefix that takes `token` at `step`.
-    pub fn forcing(&self, step: usize, token: &str) -> Vec<String> {
-        let before = self.trace.steps[..step].iter().map(|step| step.token.as_str());
-        before.chain([token]).map(str::to_owned).collect()
+    pub fn forcing(&self, step: usize, token: &Token) -> Vec<String> {
+        let before = self.trace.steps[..step].iter().map(|step| &step.token);
+        before.chain([token]).map(Token::to_string).collect()
     }
 
     /// The step to open on: the first that the mask overruled, or else the closest choice.
@@ -47,14 +55,13 @@ impl Run {
 
     /// The candidate that became the answer.
     pub fn chosen(&self) -> Option<&Candidate> {
-        let answer = &self.trace.record.entities;
-        self.trace.candidates.iter().find(|candidate| same_entries(&candidate.entities, answer))
+        self.trace.candidates.get(self.trace.chosen?)
     }
 
-    /// Whether the steps spell the answer.
+    /// Whether the steps spell the chosen candidate.
     pub fn wrote_the_answer(&self) -> bool {
-        let written: Vec<_> = self.names.iter().map(|name| name.entity.clone()).collect();
-        same_entries(&written, &self.trace.record.entities)
+        let is_best = |output: &usize| self.trace.beam[*output].best;
+        self.chosen().is_some_and(|chosen| chosen.outputs.iter().any(is_best))
     }
 }
 

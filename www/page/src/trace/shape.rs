@@ -8,7 +8,7 @@ use web_sys::{Element, XmlSerializer};
 pub type Point = (f32, f32);
 
 /// What a click on a shape does.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub enum Act {
     Show(usize),
     Force(Vec<String>),
@@ -27,8 +27,6 @@ pub struct Shape {
 pub struct Drawing {
     pub size: Point,
     pub shapes: Vec<Shape>,
-    /// The x to keep in view, where the drawing is wider than its frame.
-    pub focus: Option<f32>,
 }
 
 fn shape(tag: &'static str, class: &str, numbers: &[(&'static str, f32)]) -> Shape {
@@ -61,6 +59,15 @@ pub fn tile(class: &str, (x, y): Point, size: Point, radius: f32) -> Shape {
 pub fn text(class: &str, (x, y): Point, text: impl Into<String>) -> Shape {
     let shape = shape("text", class, &[("x", x), ("y", y)]).set("dy", "0.36em");
     Shape { text: text.into(), ..shape }
+}
+
+/// One line of texts, each in its own classes, with a `gap` between them.
+pub fn spans(at: Point, parts: Vec<(&str, String)>, gap: f32) -> Shape {
+    let span = |(index, (class, text)): (usize, (&str, String))| Shape {
+        text,
+        ..shape("tspan", class, &[("dx", if index == 0 { 0.0 } else { gap })])
+    };
+    Shape { children: parts.into_iter().enumerate().map(span).collect(), ..text("", at, "") }
 }
 
 /// A path of SVG commands, each with its points.
@@ -171,12 +178,14 @@ pub fn standalone(svg: &Element) -> Option<String> {
         for name in STYLED.split(' ') {
             element.set_attribute(name, &style.get_property_value(name).ok()?).ok()?;
         }
-
         for name in ["class", "data-act", "tabindex", "role"] {
             element.remove_attribute(name).ok()?;
         }
     }
     let paper = window().get_computed_style(svg).ok()??.get_property_value("background-color");
-    copy.set_attribute("style", &format!("background: {}", paper.ok()?)).ok()?;
+    // Only browsers paint a background that is a style.
+    let sheet = shape("rect", "", &[]).set("width", "100%").set("height", "100%");
+    copy.prepend_with_node_1(&sheet.set("fill", paper.ok()?).build(&document(), &mut Vec::new()))
+        .ok()?;
     XmlSerializer::new().ok()?.serialize_to_string(&copy).ok()
 }

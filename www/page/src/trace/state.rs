@@ -8,7 +8,7 @@ use crate::{
 };
 use futures::future::OptionFuture;
 use gloo::timers::callback::Interval;
-use guiyi::procedure::Options;
+use guiyi::{coder::Options, system::System};
 use guiyi_worker::{
     Failure,
     trace::{Explain, Illustrate},
@@ -20,6 +20,7 @@ const STEP_MILLISECONDS: u32 = 900;
 
 #[derive(Clone, Copy)]
 pub struct Tracer {
+    pub system: &'static System,
     pub query: RwSignal<Explain>,
     /// The options of the run to compare with.
     pub pinned: RwSignal<Options>,
@@ -30,7 +31,6 @@ pub struct Tracer {
     pub busy: RwSignal<bool>,
     /// Whether the top of the view has been painted since a text was opened.
     pub painted: RwSignal<bool>,
-
     pub step: RwSignal<usize>,
     pub playing: RwSignal<bool>,
     /// The tour's stop.
@@ -40,8 +40,9 @@ pub struct Tracer {
 
 impl Tracer {
     /// A tracer that follows `opened`, the text that other views ask for.
-    pub fn new(opened: RwSignal<String>) -> Self {
+    pub fn new(system: &'static System, opened: RwSignal<String>) -> Self {
         let tracer = Self {
+            system,
             query: RwSignal::default(),
             pinned: RwSignal::default(),
             run: RwSignal::default(),
@@ -49,7 +50,6 @@ impl Tracer {
             failure: RwSignal::default(),
             busy: RwSignal::new(true),
             painted: RwSignal::default(),
-
             step: RwSignal::default(),
             playing: RwSignal::default(),
             tour: RwSignal::default(),
@@ -81,7 +81,8 @@ impl Tracer {
         let is_shown = Memo::new(|_| current_tab() == Tab::Trace);
         let ask = move || {
             self.busy.set(true);
-            let runs = is_shown.get().then(|| runs(self.query.get(), self.pinned.get()));
+            let runs =
+                is_shown.get().then(|| runs(self.system, self.query.get(), self.pinned.get()));
             OptionFuture::from(runs)
         };
         follow(ask, move |runs| match runs {
@@ -172,9 +173,13 @@ impl Tracer {
 }
 
 /// The run of `query` and, if they differ, that of the `pinned` options.
-async fn runs(query: Explain, pinned: Options) -> Result<(Run, Option<Run>), Failure> {
+async fn runs(
+    system: &'static System,
+    query: Explain,
+    pinned: Options,
+) -> Result<(Run, Option<Run>), Failure> {
     let run = async |query: Explain| {
-        workers::call(Illustrate(query.clone())).await.map(|reply| Run::new(query, reply.0))
+        workers::call(Illustrate(query.clone())).await.map(|reply| Run::new(system, query, reply.0))
     };
     let other = Explain { text: query.text.clone(), options: pinned };
     let baseline = if other == query { None } else { Some(run(other).await?) };

@@ -1,28 +1,28 @@
 //! What if: the stages that can be switched, and the beam's width.
 
 use super::{state::Tracer, words::face};
-use crate::i18n::{t, tf, tr};
-use guiyi::procedure::Options;
+use crate::i18n::{Phrase, t, tf, tr};
+use guiyi::coder::Options;
 use leptos::prelude::*;
 
 struct Switch {
     id: &'static str,
-    name: (&'static str, &'static str),
-    hint: (&'static str, &'static str),
+    name: Phrase,
+    hint: Phrase,
     field: fn(&mut Options) -> &mut bool,
 }
 
 const SWITCHES: [Switch; 3] = [
     Switch {
         id: "trace-constrain",
-        name: ("约束", "Constraint"),
-        hint: ("只允许写目录里有的名称", "Allow only the catalog's names"),
+        name: t("约束", "Constraint"),
+        hint: t("只允许写目录里有的名称", "Allow only the catalog's names"),
         field: |options| &mut options.constrain,
     },
     Switch {
         id: "trace-refine",
-        name: ("类目微调", "Refining"),
-        hint: (
+        name: t("类目微调", "Refining"),
+        hint: t(
             "用当前类目的适配器调整模型",
             "Adjust the model with the current category's adapter",
         ),
@@ -30,8 +30,8 @@ const SWITCHES: [Switch; 3] = [
     },
     Switch {
         id: "trace-rerank",
-        name: ("重排", "Re-ranking"),
-        hint: ("让第二个网络比较接近的候选", "Have a second network compare close candidates"),
+        name: t("重排", "Re-ranking"),
+        hint: t("让第二个网络比较接近的候选", "Have a second network compare close candidates"),
         field: |options| &mut options.rerank,
     },
 ];
@@ -50,10 +50,10 @@ pub fn switches(tracer: Tracer) -> AnyView {
             });
         };
         view! {
-            <label class="tr-switch" title=t(switch.hint.0, switch.hint.1)>
+            <label class="tr-switch" title=switch.hint>
                 <input id=switch.id type="checkbox" role="switch" autocomplete="off" on:change=flip
                     prop:checked=move || *(switch.field)(&mut options()) />
-                {t(switch.name.0, switch.name.1)}
+                {switch.name}
             </label>
         }
     };
@@ -73,11 +73,11 @@ pub fn switches(tracer: Tracer) -> AnyView {
                 <span class="number" aria-hidden="true">{move || options().beam}</span>
             </label>
             <span class="tr-switches-end">
-                <button id="trace-pin" class="button quiet small" disabled=move || options() == tracer.pinned.get()
+                <button id="trace-pin" class="button quiet small" aria-disabled=move || (options() == tracer.pinned.get()).to_string()
                     on:click=move |_| tracer.pinned.set(options())>
                     {t("以此为对照", "Make this the baseline")}
                 </button>
-                <button id="trace-reset" class="button quiet small" disabled=is_default on:click=reset>
+                <button id="trace-reset" class="button quiet small" aria-disabled=move || is_default().to_string() on:click=reset>
                     {t("恢复默认", "Reset")}
                 </button>
             </span>
@@ -93,14 +93,14 @@ pub fn summary(options: &Options) -> String {
         let is_on = *(switch.field)(&mut options.clone());
         if is_on != *(switch.field)(&mut Options::default()) {
             let state = if is_on { tr("已打开", " on") } else { tr("已关闭", " off") };
-            parts.push(format!("{}{state}", tr(switch.name.0, switch.name.1)));
+            parts.push(format!("{}{state}", switch.name));
         }
     }
     if options.beam != Options::default().beam {
         parts.push(tf!("束宽 {}", "Beam {}", options.beam));
     }
     if let Some(token) = options.prefix.last() {
-        let (step, token) = (options.prefix.len(), face(token));
+        let (step, token) = (options.prefix.len(), face(&token.clone().into()));
         parts.push(tf!("第 {step} 步指定为“{token}”", "Step {step} set to {token}"));
     }
     if parts.is_empty() {

@@ -1,10 +1,12 @@
 //! The guided tour. Its examples are in `kb/procedures/tour.tsv`, where a test checks them against the weights.
 
 use super::{run::Run, state::Tracer};
-use crate::i18n::{is_english, t, tr};
-use guiyi::procedure::Options;
+use crate::{
+    i18n::{Phrase, is_english, t, tr},
+    ui::focus,
+};
+use guiyi::coder::Options;
 use leptos::prelude::*;
-use wasm_bindgen::JsCast;
 
 struct Example {
     text: &'static str,
@@ -25,8 +27,8 @@ struct Stop {
     target: &'static str,
     constrain: bool,
     step: fn(&Run) -> Option<usize>,
-    title: (&'static str, &'static str),
-    words: (&'static str, &'static str),
+    title: Phrase,
+    words: Phrase,
 }
 
 const STOPS: [Stop; 7] = [
@@ -34,9 +36,9 @@ const STOPS: [Stop; 7] = [
         effect: "several",
         target: "steps",
         constrain: true,
-        step: |run| Some(run.names.get(1)?.steps.start),
-        title: ("一句话，几个条目", "One phrase, several entries"),
-        words: (
+        step: |run| Some(run.trace.names.get(1)?.steps.start),
+        title: t("一句话，几个条目", "One phrase, several entries"),
+        words: t(
             "模型读入上面一行，写出下面一行：先写类目，再逐字写名称。写完一项，它自己决定是再写一项还是结束。连线表示它此刻在看原文的哪里。",
             "The model reads the top row and writes the bottom one: a category, then a name, character by character. After each name it decides whether another follows. The ribbons show where it is looking.",
         ),
@@ -45,9 +47,9 @@ const STOPS: [Stop; 7] = [
         effect: "several",
         target: "trie",
         constrain: true,
-        step: |run| Some(run.names.first()?.steps.start + 1),
-        title: ("目录是一棵树", "The catalog is a tree"),
-        words: (
+        step: |run| Some(run.trace.names.first()?.steps.start + 1),
+        title: t("目录是一棵树", "The catalog is a tree"),
+        words: t(
             "一个类目的全部名称按共同的开头合并成前缀树。写名称就是从树根走到一个终点。按 → 往前走，看剩下的名称越来越少。",
             "A category's names, merged where they start alike, form a trie. To write a name is to walk from its root to an end. Press → and watch the possible names dwindle.",
         ),
@@ -57,8 +59,8 @@ const STOPS: [Stop; 7] = [
         target: "mask",
         constrain: true,
         step: |run| run.trace.steps.iter().position(|step| step.overruled),
-        title: ("掩码挡住走不通的字", "The mask blocks dead ends"),
-        words: (
+        title: t("掩码挡住走不通的字", "The mask blocks dead ends"),
+        words: t(
             "这一步模型最想写的字不在树上。掩码把这样的字全部归零，剩下的概率按比例放大。约束解码就是这么一件事。",
             "Here the model's favourite is not in the tree. The mask sets every such token to zero, and scales up what is left. That is all there is to constrained decoding.",
         ),
@@ -68,8 +70,8 @@ const STOPS: [Stop; 7] = [
         target: "answers",
         constrain: false,
         step: |_| None,
-        title: ("关掉约束", "Without the constraint"),
-        words: (
+        title: t("关掉约束", "Without the constraint"),
+        words: t(
             "同一个模型，同一句话，只是没有掩码。它写出一个像模像样、目录里却不存在的名称，也就没有编码。",
             "The same model and text, with no mask. It writes a name that sounds right, but is in no catalog row and so has no code.",
         ),
@@ -79,8 +81,8 @@ const STOPS: [Stop; 7] = [
         target: "beam",
         constrain: true,
         step: |_| None,
-        title: ("同时走几条路", "Several paths at once"),
-        words: (
+        title: t("同时走几条路", "Several paths at once"),
+        words: t(
             "眼前最好的字未必通向最好的名称，所以束搜索同时保留几条路，剪掉落后的。这一句有不止一条路走到了终点，而最高的那条是错的。",
             "The best next character need not lead to the best name, so the beam keeps several paths and prunes those that fall behind. Here more than one finishes, and the top one is wrong.",
         ),
@@ -90,8 +92,8 @@ const STOPS: [Stop; 7] = [
         target: "ranking",
         constrain: true,
         step: |_| None,
-        title: ("再读一遍", "A second reading"),
-        words: (
+        title: t("再读一遍", "A second reading"),
+        words: t(
             "重排器把原文和每个候选名称放在一起读，再打一次分。线条交叉的地方，就是它纠正了生成器。",
             "The re-ranker reads the text beside each candidate's name, and scores the pair. Where the lines cross, it has corrected the generator.",
         ),
@@ -100,9 +102,9 @@ const STOPS: [Stop; 7] = [
         effect: "several",
         target: "trie",
         constrain: true,
-        step: |run| Some(run.names.first()?.steps.start + 1),
-        title: ("轮到你了", "Your turn"),
-        words: (
+        step: |run| Some(run.trace.names.first()?.steps.start + 1),
+        title: t("轮到你了", "Your turn"),
+        words: t(
             "点树上任何一个圆圈里的字，强迫模型写它，看它怎样接着写完。不管怎么选，结果总是目录里的名称。",
             "Click any circled character in the tree to force it, and watch the model go on from there. Whatever you pick, it ends in a name of the catalog.",
         ),
@@ -127,16 +129,13 @@ pub fn shows(stop: usize, slug: &str) -> bool {
 /// Goes to a stop, or ends the tour after the last.
 pub fn go_to(tracer: Tracer, index: usize) {
     tracer.tour.set((index < STOPS.len()).then_some(index));
-    let focused = if index < STOPS.len() { "tour-next" } else { "play" };
-    request_animation_frame(move || drop(element(focused).map(|button| button.focus())));
-    if let Some(stop) = STOPS.get(index) {
-        let options = Options { constrain: stop.constrain, ..Options::default() };
-        tracer.start(example(stop.effect).text.to_owned(), options);
+    match STOPS.get(index) {
+        Some(stop) => {
+            let options = Options { constrain: stop.constrain, ..Options::default() };
+            tracer.start(example(stop.effect).text.to_owned(), options);
+        }
+        None => focus::hold("#trace-play"),
     }
-}
-
-fn element(name: &str) -> Option<web_sys::HtmlElement> {
-    document().get_element_by_id(&format!("trace-{name}"))?.dyn_into().ok()
 }
 
 pub fn guide(tracer: Tracer) -> AnyView {
@@ -147,7 +146,12 @@ pub fn guide(tracer: Tracer) -> AnyView {
             return shown;
         }
         request_animation_frame(move || {
-            element(STOPS[stop].target).inspect(|target| target.scroll_into_view());
+            let target = document().get_element_by_id(&format!("trace-{}", STOPS[stop].target));
+            target.inspect(|target| target.scroll_into_view());
+            // The guide is hidden until there are figures, and could not take the focus sooner.
+            if !focus::is_within(".tr-guide") {
+                focus::hold("#trace-tour-next");
+            }
         });
         Some(stop)
     });
@@ -158,17 +162,23 @@ pub fn guide(tracer: Tracer) -> AnyView {
         Some(view! {
             <h2>
                 <span class="muted number">{format!("{}/{} ", index + 1, STOPS.len())}</span>
-                {tr(stop.title.0, stop.title.1)}
+                {stop.title.get()}
                 <span class="gloss">" · " <span lang="zh-CN">{example.text}</span> {gloss}</span>
             </h2>
-            <p>{tr(stop.words.0, stop.words.1)}</p>
+            <p>{stop.words.get()}</p>
         })
     };
     let differs = move || {
         let example = example(STOPS[tracer.tour.get()?].effect);
         let run = tracer.baseline.get().or(tracer.run.get()).filter(|_| !tracer.busy.get())?;
         let is_expected = |code: &str| example.codes.split(' ').any(|expected| expected == code);
-        let agrees = run.trace.record.entities.iter().all(|entity| is_expected(&entity.code));
+        let agrees = run
+            .trace
+            .record
+            .entities
+            .iter()
+            .filter(|entity| entity.rule.is_none())
+            .all(|entity| is_expected(&entity.code));
         (!agrees && run.query.options == Options::default()).then(|| view! {
             <p id="trace-tour-differs" class="muted small">{tr(
                 "导览按内置目录编写。用你的目录或决定，这个例子的结果不一样。",
@@ -185,7 +195,8 @@ pub fn guide(tracer: Tracer) -> AnyView {
                 <button id="trace-tour-close" class="button quiet small" on:click=move |_| go_to(tracer, STOPS.len())>
                     {t("退出", "Close")}
                 </button>
-                <button class="button small" disabled=move || stop() == 0 on:click=move |_| go_to(tracer, stop() - 1)>
+                <button class="button small" id="trace-tour-back" aria-disabled=move || (stop() == 0).to_string()
+                    on:click=move |_| go_to(tracer, stop().saturating_sub(1))>
                     {t("上一站", "Back")}
                 </button>
                 <button id="trace-tour-next" class="button primary small" on:click=move |_| go_to(tracer, stop() + 1)>

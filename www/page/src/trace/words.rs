@@ -1,39 +1,54 @@
 //! Tokens, probabilities and steps in words.
 
-use super::run::{END, Run, after_mask, label_of};
-use crate::i18n::{is_english, tf, tr};
-use guiyi::procedure::{
-    Entity,
-    trace::{Source, Step},
+use super::run::{Run, after_mask};
+use crate::i18n::{Phrase, is_english, tf, tr};
+use guiyi::{
+    coder::{
+        Entity,
+        trace::{Meaning, Source, Step, Token},
+    },
+    system::{Category, System},
 };
 
 /// A token as it stands on a tile.
-pub fn face(token: &str) -> String {
-    match label_of(token) {
-        Some(category) => format!("{category:02}"),
-        None if token == END => tr("完", "end").to_owned(),
-        None => token.to_owned(),
+pub fn face(token: &Token) -> String {
+    match token.meaning() {
+        Meaning::Char(char) => char.into(),
+        Meaning::Label(label) => label.into(),
+        Meaning::End => tr("完", "end").into(),
     }
 }
 
-/// The class that tells labels and `<end>` from characters.
-pub fn face_class(token: &str) -> &'static str {
-    if token.chars().count() > 1 { "sign" } else { "char" }
+/// The class that tells labels and the end mark from characters.
+pub fn face_class(token: &Token) -> &'static str {
+    if token.char().is_some() { "char" } else { "sign" }
 }
 
-pub fn category_name(category: u8) -> &'static str {
-    let name = guiyi::procedure::SYSTEM.categories.name(guiyi::system::Category(category.into()));
-    tr(name.chinese, name.english)
+/// What a category holds.
+pub fn category_name(system: &System, category: Category) -> &'static str {
+    Phrase::from(system.categories.name(category)).get()
+}
+
+/// A category's label and name.
+pub fn category_title(system: &System, category: Category) -> String {
+    format!("{} {}", system.categories.label(category), category_name(system, category))
+}
+
+/// What the category holds that `token` is the label of.
+pub fn label_name(system: &System, token: &Token) -> Option<&'static str> {
+    let Meaning::Label(label) = token.meaning() else { return None };
+    Some(category_name(system, system.categories.find(label)?))
 }
 
 /// A token as it stands in a sentence.
-pub fn spoken(token: &str) -> String {
-    match label_of(token).map(|category| (category, category_name(category))) {
-        Some((category, name)) => {
-            tf!("类目 {category:02}（{name}）", "category {category:02} ({name})")
+pub fn spoken(system: &System, token: &Token) -> String {
+    match token.meaning() {
+        Meaning::Char(char) => tf!("“{char}”", "\"{char}\""),
+        Meaning::Label(label) => {
+            let name = label_name(system, token).unwrap_or_default();
+            tf!("类目 {label}（{name}）", "category {label} ({name})")
         }
-        None if token == END => tr("结束符", "the end mark").to_owned(),
-        None => tf!("“{token}”", "\"{token}\""),
+        Meaning::End => tr("结束符", "the end mark").into(),
     }
 }
 
@@ -47,6 +62,11 @@ pub fn chance(probability: f32) -> String {
         percent @ 0.01.. => format!("{percent:.2}%"),
         _ => "<0.01%".to_owned(),
     }
+}
+
+/// A candidate's share of the pool, which is never a certainty.
+pub fn share(probability: f32) -> String {
+    chance(probability.min(0.999))
 }
 
 /// A count with its noun.
@@ -71,6 +91,11 @@ pub fn gloss(english: &Option<String>) -> Option<&str> {
 /// An entity's code, or that it has none.
 pub fn code_of(entity: &Entity) -> &str {
     if entity.code.is_empty() { tr("目录里没有", "Not in the catalog") } else { &entity.code }
+}
+
+/// The codes of an output, in its order.
+pub fn codes_of(entities: &[Entity]) -> String {
+    entities.iter().map(code_of).collect::<Vec<_>>().join(" + ")
 }
 
 /// Who decided a step.
@@ -115,7 +140,7 @@ impl Decider {
 
 /// What happened at a step, in a sentence or two.
 pub fn narration(run: &Run, at: usize) -> String {
-    let step = &run.trace.steps[at];
+    let (step, spoken) = (&run.trace.steps[at], |token| spoken(run.system, token));
     let (token, own, count) = (spoken(&step.token), chance(step.probability), step.allowed.len());
     let after = chance(after_mask(step, step.probability));
     let first = match (Decider::of(step), step.masked.first()) {
@@ -140,11 +165,11 @@ pub fn narration(run: &Run, at: usize) -> String {
             "没有掩码，任何字都可以写。模型写了{token}（{own}）。",
             "With no mask, any token may come next. The model writes {token} ({own})."
         ),
-        _ if step.token == END => tf!(
+        _ if step.token.meaning() == Meaning::End => tf!(
             "可以再写一项，也可以结束。模型选择结束（{after}）。",
             "Another entry could follow. The model stops here ({after})."
         ),
-        _ if label_of(&step.token).is_some() => tf!(
+        _ if step.token.char().is_none() => tf!(
             "每一项先写类目。模型选了{token}，概率 {after}；接下来由这个类目的前缀树约束。",
             "Each entry starts with its category. The model picks {token}, at {after}. That category's trie now applies."
         ),
@@ -162,30 +187,4 @@ pub fn narration(run: &Run, at: usize) -> String {
         )
     });
     first + &second.unwrap_or_default()
-}
-
-/// About how wide `text` is at a font size.
-pub fn width_of(text: &str, size: f32) -> f32 {
-    text.chars().map(|char| if char.is_ascii() { 0.54 * size } else { size }).sum()
-}
-
-/// `text`, cut short with an ellipsis if it is wider than `room`.
-pub fn fit(text: &str, room: f32, size: f32) -> String {
-    if width_of(text, size) <= room {
-        return text.to_owned();
-    }
-    let fits =
-        |(at, char): &(usize, char)| width_of(&text[..at + char.len_utf8()], size) <= room - size;
-    text.char_indices().take_while(fits).map(|(_, char)| char).chain(['…']).collect()
-}
-
-/// `text` on at most two lines.
-pub fn two_lines(text: &str, room: f32, size: f32) -> Vec<String> {
-    let spaces = text.match_indices(' ').map(|(at, _)| at);
-    match spaces.take_while(|at| width_of(&text[..*at], size) <= room).last() {
-        Some(at) if width_of(text, size) > room => {
-            vec![text[..at].to_owned(), fit(&text[at + 1..], room, size)]
-        }
-        _ => vec![fit(text, room, size)],
-    }
 }

@@ -2,16 +2,19 @@
 
 mod disclosure;
 mod editing;
+mod entry;
+pub mod focus;
 mod icons;
+mod marks;
 mod notice;
 mod record;
 mod transfer;
 
 pub use disclosure::disclosure;
 pub use editing::{append_text, replace_selection, replace_text};
+pub use entry::{EntryName, entry_notes, omitted_entries};
 pub use icons::{Icon, icon};
+pub use marks::{mark_class, marked_record, marked_text, preview};
 pub use notice::{FailureNotice, Toast, announce};
-pub use record::{
-    EntryName, StatusBadge, mark_class, marked_text, percent, reason_text, status_text,
-};
+pub use record::{StatusBadge, percent, reason_text, status_text, why_not_confident};
 pub use transfer::{copy_table, download};

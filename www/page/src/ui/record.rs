@@ -1,15 +1,13 @@
-//! The parts of a result, so that every view words and draws them alike.
+//! How far an answer can be trusted, so that every view words it alike.
 
 use super::{Icon, icon};
-use crate::i18n::{is_english, tf, tr};
+use crate::i18n::{Phrase, tf, tr};
 use guiyi::{
-    procedure::{MAX_CHARS, Reason, Status},
-    text::Span,
+    coder::{MAX_CHARS, Reason, Record, Status},
+    procedure,
+    system::System,
 };
 use leptos::prelude::*;
-
-/// How many styles of mark there are: the classes `mark-0` and up.
-const MARK_STYLES: usize = 4;
 
 pub fn status_text(status: Status) -> &'static str {
     match status {
@@ -19,23 +17,43 @@ pub fn status_text(status: Status) -> &'static str {
     }
 }
 
+/// What a person should look at in a record: the parts that were left out, and its reason.
+pub fn why_not_confident(system: &System, record: &Record) -> Option<String> {
+    let reason = record.reason.map(|reason| reason_in(system, reason));
+    if record.denied.is_empty() || record.entities.is_empty() {
+        return reason;
+    }
+    let parts = record.denied.iter().map(|span| {
+        let part: String = record.text.chars().take(span.end).skip(span.start).collect();
+        format!("“{}”", part.trim_matches(|char: char| !char.is_alphanumeric()))
+    });
+    let parts = parts.collect::<Vec<_>>().join(tr("", ", "));
+    let denied =
+        tf!("原文说{parts}，这部分没有编码。", "The text says {parts}, so that part was left out.");
+    let other = reason.filter(|_| record.reason != Some(Reason::Negated));
+    Some([denied].into_iter().chain(other).collect::<Vec<_>>().join(tr("", " ")))
+}
+
 pub fn reason_text(reason: Reason) -> String {
-    let text = match reason {
-        Reason::TooLong => {
-            return tf!(
-                "这一行超过 {MAX_CHARS} 个字，没有处理。整段记录请用“病历”。",
-                "This line has over {MAX_CHARS} characters, and was not read. Use Notes for a whole record."
-            );
+    reason_in(&procedure::SYSTEM, reason)
+}
+
+fn reason_in(system: &System, reason: Reason) -> String {
+    let noun = Phrase::from(system.noun);
+    let text: &str = match reason {
+        Reason::TooLong => &tf!(
+            "这一行超过 {MAX_CHARS} 个字，没有处理。整段记录请用“病历”。",
+            "This line has over {MAX_CHARS} characters, and was not read. Use Notes for a whole record."
+        ),
+        Reason::Empty => &tf!("没有填写{noun}。", "No {noun} is written here."),
+        Reason::NotProcedure => &tf!("这不像{noun}的名称。", "This does not look like a {noun}."),
+        Reason::Negated => {
+            &tf!("原文说这项{noun}没有做。", "The text says that this was not done.")
         }
-        Reason::Empty => tr("没有填写手术。", "No procedure is written here."),
-        Reason::NotProcedure => {
-            tr("这不像手术或操作的名称。", "This does not look like a procedure.")
-        }
-        Reason::Negated => tr("原文说这项手术没有做。", "The text says that this was not done."),
         Reason::Planned => {
-            tr("原文说这项手术只是计划。", "The text says that this is only planned.")
+            &tf!("原文说这项{noun}只是计划。", "The text says that this is only planned.")
         }
-        Reason::Past => tr("原文说的是既往手术。", "The text speaks of an earlier procedure."),
+        Reason::Past => &tf!("原文说的是既往的{noun}。", "The text speaks of an earlier {noun}."),
         Reason::UncoveredClause => {
             tr("原文有一部分没有对应的编码。", "No entry accounts for part of the text.")
         }
@@ -75,37 +93,4 @@ pub fn StatusBadge(status: Status) -> impl IntoView {
         Status::NoMatch => ("badge", Icon::Dash),
     };
     view! { <span class=class>{icon(sign)} {move || status_text(status)}</span> }
-}
-
-/// A catalog name, glossed when the interface is in English.
-#[component]
-pub fn EntryName(name: String, english: Option<String>) -> impl IntoView {
-    let gloss = move || {
-        let english = english.clone().filter(|_| is_english())?;
-        Some(view! { " " <span class="gloss">{english}</span> })
-    };
-    view! { <span class="entry-name"><span lang="zh-CN">{name}</span> {gloss}</span> }
-}
-
-/// `text` with each group of spans marked in its own style. Where they overlap, the first wins.
-pub fn marked_text(text: &str, groups: &[&[Span]]) -> AnyView {
-    let mut runs: Vec<(Option<usize>, String)> = Vec::new();
-    for (position, character) in text.chars().enumerate() {
-        let group =
-            groups.iter().position(|spans| spans.iter().any(|span| span.contains(position)));
-        match runs.last_mut() {
-            Some((last, run)) if *last == group => run.push(character),
-            _ => runs.push((group, character.into())),
-        }
-    }
-    let draw = |(group, run): (Option<usize>, String)| match group {
-        Some(group) => view! { <mark class=mark_class(group)>{run}</mark> }.into_any(),
-        None => run.into_any(),
-    };
-    runs.into_iter().map(draw).collect_view().into_any()
-}
-
-/// The class that [`marked_text`] gives a group.
-pub fn mark_class(group: usize) -> String {
-    format!("mark mark-{}", group % MARK_STYLES)
 }

@@ -1,22 +1,24 @@
 //! One step's likeliest tokens. The mask is a wall, with a gap for each token that the trie allows.
 
-use super::{Figure, Scene, glyph, strike};
+use super::{Figure, Scene, glyph, strike, token_box};
 use crate::{
-    i18n::{tf, tr},
+    i18n::{t, tf, tr},
     trace::{
-        run::{after_mask, label_of},
+        run::after_mask,
         shape::{Act, Drawing, Shape, group, line, rect, text, tile},
         state::Tracer,
-        words::{Decider, category_name, chance, face, fit, spoken},
+        typesetting::fit,
+        words::{Decider, chance, face, label_name, spoken},
     },
+    ui::{disclosure, focus},
 };
-use guiyi::procedure::trace::{Likelihood, Step};
+use guiyi::coder::trace::{Likelihood, Step, Token};
 use leptos::prelude::*;
 
 pub const FIGURE: Figure = Figure {
     slug: "mask",
-    title: ("掩码", "Mask"),
-    hint: ("点一个通过的字，强制写它。", "Click a token that passes to force it."),
+    title: t("掩码", "Mask"),
+    hint: t("点一个通过的字，强制写它。", "Click a token that passes to force it."),
     draw,
     foot,
 };
@@ -59,19 +61,18 @@ fn draw(&Scene { run, width, tracer }: &Scene) -> Drawing {
     for (index, (Likelihood { token, probability }, is_allowed)) in rows(step).iter().enumerate() {
         let (y, odds) = (TOP + ROW * (index as f32 + 0.5), chance(*probability));
         let (centre, end) = ((18.0, y), BARS + (length * probability).max(1.5));
-        let radius = if token.chars().count() > 1 { 14.0 } else { 5.0 };
         let mut row = vec![
             rect("hit", (0.0, y), (width, ROW - 2.0), 6.0),
-            tile("box", centre, (28.0, 28.0), radius),
+            token_box(centre, 28.0, token),
             glyph(centre, token),
             text("small", (end + 5.0, y - 1.0), &odds),
         ];
-        if let Some(category) = label_of(token) {
-            let name = fit(category_name(category), wall - BARS - 10.0, 11.0);
+        if let Some(name) = label_name(run.system, token) {
+            let name = fit(name, wall - BARS - 10.0, 11.0);
             row.push(text("muted tiny", (BARS, y + 13.0), name));
         }
         let guide = |to| line("stroke dotted rule", ((end + NUMBER).min(to), y), (to, y));
-        let name = spoken(token);
+        let name = spoken(run.system, token);
         if !is_allowed {
             row.extend([strike(centre, 14.0), striped(BARS, end, y), guide(wall - 16.0)]);
             row.push(text("bold middle", (wall - 11.0, y), "×"));
@@ -108,7 +109,7 @@ fn draw(&Scene { run, width, tracer }: &Scene) -> Drawing {
             tr("约束已关闭：什么都没有屏蔽。", "The constraint is off: nothing is masked."),
         ),
     });
-    Drawing { size: (width, y + 30.0), shapes, focus: None }
+    Drawing { size: (width, y + 30.0), shapes }
 }
 
 /// A bar of probability that the mask removed.
@@ -137,24 +138,29 @@ fn total(step: &Step, width: f32, y: f32) -> Shape {
 
 /// Every allowed token, for those that the drawing has no room for.
 fn foot(tracer: Tracer) -> AnyView {
-    let is_open = RwSignal::new(false);
     let allowed = move || Some(tracer.decoded()?.trace.steps[tracer.at()].allowed.clone());
     let count = move || allowed().map_or(0, |allowed| allowed.len());
-    let chip = move |token: String| {
-        let name = label_of(&token).map(|category| format!(" {}", category_name(category)));
+    let chip = move |token: Token| {
+        let name = label_name(tracer.system, &token).map(|name| format!(" {name}"));
         let label = face(&token) + &name.unwrap_or_default();
         let force = move |_| {
             tracer.decoded().inspect(|run| tracer.force(run.forcing(tracer.at(), &token)));
         };
         view! { <button class="chip" on:click=force>{label}</button> }
     };
-    let chips = move || Some(is_open.get().then(allowed)??.into_iter().map(chip).collect_view());
+    let chips = move || {
+        // The chips go with their step, and would take the focus with them.
+        if focus::is_within("#trace-allowed .tr-chips") {
+            focus::hold("#trace-allowed summary");
+        }
+        view! { <div class="tr-chips">{allowed().into_iter().flatten().map(chip).collect_view()}</div> }
+            .into_any()
+    };
+    let summary = move || tf!("全部允许的写法（{}）", "Everything that is allowed ({})", count());
     view! {
-        <details id="trace-allowed" hidden=move || count() == 0
-            on:toggle=move |event| is_open.set(event_target::<web_sys::Element>(&event).has_attribute("open"))>
-            <summary>{move || tf!("全部允许的写法（{}）", "Everything that is allowed ({})", count())}</summary>
-            <div class="tr-chips">{chips}</div>
-        </details>
+        <div id="trace-allowed" hidden=move || count() == 0>
+            {disclosure(RwSignal::new(false), summary, chips)}
+        </div>
     }
     .into_any()
 }

@@ -2,22 +2,23 @@
 
 use super::{Figure, Scene};
 use crate::{
-    i18n::{tf, tr},
+    i18n::{t, tf, tr},
     trace::{
         answer::why,
         run::Run,
         shape::{Drawing, Point, Shape, across, group, rect, text, tile},
         state::Tracer,
-        words::{chance, code_of, fit, gloss, source_name, width_of},
+        typesetting::{LEADING, paragraph},
+        words::{chance, code_of, gloss, share, source_name},
     },
 };
-use guiyi::procedure::trace::{Candidate, Source};
+use guiyi::coder::trace::{Candidate, Source};
 use leptos::prelude::*;
 
 pub const FIGURE: Figure = Figure {
     slug: "ranking",
-    title: ("重排", "Re-ranking"),
-    hint: (
+    title: t("重排", "Re-ranking"),
+    hint: t(
         "束搜索和检索的候选放在一起，先粗排，接近的再由重排器细读。",
         "Candidates from the beam and from retrieval are pooled and scored. The re-ranker reads the close ones.",
     ),
@@ -27,7 +28,6 @@ pub const FIGURE: Figure = Figure {
 
 const SHOWN: usize = 6;
 const TOP: f32 = 26.0;
-const LINE: f32 = 20.0;
 
 /// A candidate with its place by the generator, before re-ranking and in the end.
 type Row<'a> = (&'a Candidate, [usize; 3]);
@@ -80,56 +80,57 @@ impl Columns {
                 title("muted small", self.scores, tr("来源", "Source")),
                 title("muted small end", self.scores + 160.0, tr("生成器", "Generator")),
                 title("muted small end", self.scores + 240.0, tr("重排器", "Re-ranker")),
-                title("muted small", self.scores + 264.0, tr("最终概率", "Final probability")),
+                title("muted small", self.scores + 264.0, tr("候选中的份额", "Share of the pool")),
             ]);
         }
         shapes
     }
 
     /// A candidate's names and scores from `y`, and the y of their last line.
-    fn describe(&self, candidate: &Candidate, first: f32) -> (Vec<Shape>, f32) {
-        let (mut shapes, mut y) = (Vec::new(), first - LINE);
-        let right = self.scores - if self.is_narrow { 0.0 } else { 16.0 };
+    fn describe(&self, run: &Run, candidate: &Candidate, first: f32) -> (Vec<Shape>, f32) {
+        let (mut shapes, mut y) = (Vec::new(), first - LEADING);
+        let room = self.scores - self.names - if self.is_narrow { 4.0 } else { 16.0 };
+        let mut write = |parts: &[(&str, &str)]| {
+            let words;
+            (words, y) = paragraph(parts, (self.names, y + LEADING), room);
+            shapes.push(words);
+        };
         if candidate.entities.is_empty() {
-            y += LINE;
-            shapes.push(text("muted", (self.names, y), tr("（不是手术）", "(no procedure)")));
+            write(&[("muted", tr("（不给编码）", "(no code)"))]);
         }
         for entity in &candidate.entities {
-            y += LINE;
             let class = if entity.code.is_empty() { "danger small bold" } else { "code small" };
-            let code = code_of(entity);
-            let x = self.names + width_of(code, 13.5).max(36.0) + 8.0;
-            let name = fit(&entity.name, right - x, 14.0);
-            let after = x + width_of(&name, 14.0) + 10.0;
-            shapes.extend([text(class, (self.names, y), code), text("name", (x, y), name)]);
-            if let Some(meaning) = gloss(&entity.english) {
-                let is_beside = after + width_of(meaning, 12.0) <= right;
-                y += if is_beside { 0.0 } else { 16.0 };
-                let x = if is_beside { after } else { x };
-                shapes.push(text("muted small", (x, y), fit(meaning, right - x, 12.0)));
-            }
+            let meaning = gloss(&entity.english).unwrap_or_default();
+            write(&[(class, code_of(entity)), ("name", &entity.name), ("muted small", meaning)]);
         }
-        let generator = candidate.generator.map_or("–".into(), |score| chance(score.exp()));
+        let generator = candidate.generator.map(|score| chance(score.exp()));
         let reranker = candidate.reranker.filter(|_| !candidate.entities.is_empty());
-        let reranker = reranker.map_or("–".into(), |score| format!("{score:+.1}"));
-        let (source, odds) =
-            (source_name(candidate.source), chance(candidate.probability.min(0.999)));
+        let reranker = reranker.map(|score| format!("{score:+.1}"));
+        let odds = run.is_calibrated().then(|| share(candidate.probability));
+        let source = source_name(candidate.source);
         let source_class =
             if candidate.source == Source::Beam { "muted small" } else { "seen small bold" };
         if self.is_narrow {
-            y += LINE - 2.0;
-            let scores = format!("{source} · {generator} · {reranker}");
-            shapes.push(text(source_class, (self.names, y), scores));
-            shapes.push(text("small bold end", (self.width - 4.0, y), odds));
+            let named = |name: &str, value: Option<String>| {
+                value.map(|value| format!("{name} {value}")).unwrap_or_default()
+            };
+            write(&[
+                (source_class, source),
+                ("muted small", &named(tr("生成器", "generator"), generator)),
+                ("muted small", &named(tr("重排器", "re-ranker"), reranker)),
+                ("small bold", &named(tr("份额", "share"), odds)),
+            ]);
             return (shapes, y);
         }
-        let (bar, length) = (self.scores + 264.0, (candidate.probability * 88.0).max(1.5));
+        let shown = |value: Option<String>| value.unwrap_or_else(|| "–".into());
+        let bar = self.scores + 264.0;
+        let length = odds.as_ref().map_or(0.0, |_| (candidate.probability * 88.0).max(1.5));
         shapes.extend([
             text(source_class, (self.scores, first), source),
-            text("small end", (self.scores + 160.0, first), generator),
-            text("small end", (self.scores + 240.0, first), reranker),
+            text("generator small end", (self.scores + 160.0, first), shown(generator)),
+            text("small end", (self.scores + 240.0, first), shown(reranker)),
             rect("solid", (bar, first), (length, 12.0), 2.0),
-            text("small bold", (bar + length + 5.0, first), odds),
+            text("share small bold", (bar + length + 5.0, first), shown(odds)),
         ]);
         (shapes, y)
     }
@@ -138,33 +139,33 @@ impl Columns {
 fn draw(&Scene { run, width, .. }: &Scene) -> Drawing {
     let (rows, columns) = (rows(&run.trace.candidates), Columns::new(width));
     let (mut shapes, mut levels, mut top) = (columns.titles(), Vec::new(), TOP);
-    let is_chosen = |candidate| run.chosen().is_some_and(|chosen| std::ptr::eq(chosen, candidate));
-    for (candidate, _) in &rows {
-        let (mut row, last) = columns.describe(candidate, top + 16.0);
+    let is_chosen = |places: &[usize; 3]| run.trace.chosen == Some(places[2]);
+    for (candidate, places) in &rows {
+        let (mut row, last) = columns.describe(run, candidate, top + 16.0);
         let (height, left) = (last + 16.0 - top, columns.names - 6.0);
-        if is_chosen(*candidate) {
+        if is_chosen(places) {
             row.insert(
                 0,
                 rect("solid cursor", (left, top + height / 2.0), (width - left, height), 6.0),
             );
         }
-        shapes.push(group(if is_chosen(*candidate) { "candidate best" } else { "candidate" }, row));
+        shapes.push(group(if is_chosen(places) { "candidate best" } else { "candidate" }, row));
         levels.push(top + 16.0);
         top += height + 2.0;
     }
-    for (candidate, places) in rows.iter().rev() {
+    for (_, places) in rows.iter().rev() {
         let points: [Point; 3] = std::array::from_fn(|stage| {
             let above = rows.iter().filter(|other| other.1[stage] < places[stage]).count();
             (columns.stages[stage], levels[above])
         });
         let class = match places[0] {
-            _ if is_chosen(*candidate) => "strand best",
+            _ if is_chosen(places) => "strand best",
             0 => "strand deposed",
             _ => "strand finished",
         };
         shapes.push(thread(class, points, places));
     }
-    Drawing { size: (width, top), shapes, focus: None }
+    Drawing { size: (width, top), shapes }
 }
 
 fn thread(class: &str, points: [Point; 3], places: &[usize; 3]) -> Shape {
@@ -207,6 +208,6 @@ fn cascade(run: &Run) -> String {
 }
 
 fn foot(tracer: Tracer) -> AnyView {
-    let words = move || tracer.decoded().map(|run| [why(&run), cascade(&run)].join(tr("", " ")));
+    let words = move || tracer.decoded().map(|run| [why(&run), &cascade(&run)].join(tr("", " ")));
     view! { <p>{words}</p> }.into_any()
 }

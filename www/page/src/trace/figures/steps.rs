@@ -1,23 +1,23 @@
 //! The input above the output, joined by the attention of the step on show.
 
-use super::{Figure, Scene, glyph, strike};
+use super::{Figure, Scene, corner_radius, glyph, strike, token_box};
 use crate::{
     i18n::{t, tf, tr},
     trace::{
         run::Run,
         shape::{Act, Drawing, Point, Shape, down, group, line, path, rect, text, tile},
         state::Tracer,
-        words::{Decider, category_name, chance, code_of, fit, gloss, spoken, width_of},
+        typesetting::{fit, width_of},
+        words::{Decider, category_name, chance, code_of, gloss, spoken},
     },
 };
-use guiyi::procedure::trace::Step;
-use guiyi_worker::trace::Name;
+use guiyi::coder::trace::{Name, Step};
 use leptos::prelude::*;
 
 pub const FIGURE: Figure = Figure {
     slug: "steps",
-    title: ("逐步写出", "Steps and attention"),
-    hint: ("点任意一步，或按 ← →。", "Click a step, or press ← →."),
+    title: t("逐步写出", "Steps and attention"),
+    hint: t("点任意一步，或按 ← →。", "Click a step, or press ← →."),
     draw,
     foot,
 };
@@ -26,7 +26,7 @@ pub const FIGURE: Figure = Figure {
 const NOTICED: f32 = 0.04;
 /// The room for ribbons between the input and the output.
 const GULF: f32 = 78.0;
-/// The room before a label or `<end>`.
+/// The room before a label or the end mark.
 const GAP: f32 = 12.0;
 
 /// Squares set like words on a page.
@@ -84,7 +84,7 @@ impl Flow {
 fn draw(&Scene { run, width, tracer }: &Scene) -> Drawing {
     let (steps, at) = (&run.trace.steps, tracer.at());
     let input = Flow::new(&[run.trace.input.len()], width, 30.0, 42.0, 12.0);
-    let names = steps.chunk_by(|_, next| next.token.chars().count() == 1).map(<[Step]>::len);
+    let names = steps.chunk_by(|_, next| next.token.char().is_some()).map(<[Step]>::len);
     let output = Flow::new(&names.collect::<Vec<_>>(), width, input.bottom() + GULF, 50.0, 66.0);
     let is_as_typed = run.trace.input.iter().map(|input| input.char).eq(run.query.text.chars());
     let reads = match is_as_typed {
@@ -97,22 +97,22 @@ fn draw(&Scene { run, width, tracer }: &Scene) -> Drawing {
         output.title(tr("写出", "Writes"), 32.0),
         read(run, at, &input),
     ];
-    shapes.extend(run.names.iter().map(|name| brace(name, &output, width)));
+    shapes.extend(run.trace.names.iter().map(|name| brace(run, name, &output, width)));
     let is_playing = tracer.playing.get();
-    shapes.extend(steps.iter().enumerate().map(|(index, step)| {
+    shapes.extend((0..steps.len()).map(|index| {
         let state = match index {
             _ if index == at => "current",
             _ if index > at && is_playing => "ahead",
             _ => "",
         };
-        written(step, index, state, &output)
+        written(run, index, state, &output)
     }));
-    Drawing { size: (width, output.bottom() + 54.0), shapes, focus: None }
+    Drawing { size: (width, output.bottom() + 54.0), shapes }
 }
 
 /// The input character that a step copied: of those like its token, the one most looked at.
 fn copied_from(run: &Run, step: &Step) -> Option<usize> {
-    let token: char = step.token.parse().ok().filter(|_| step.copied > 0.5)?;
+    let token = step.token.char().filter(|_| step.copied > 0.5)?;
     let alike = (0..run.trace.input.len()).filter(|at| run.trace.input[*at].char == token);
     alike.max_by(|a, b| step.attention[*a].total_cmp(&step.attention[*b]))
 }
@@ -162,7 +162,7 @@ fn read(run: &Run, at: usize, input: &Flow) -> Shape {
         if copied == Some(index) {
             shapes.push(tile("stroke seen dashed", centre, size, 4.0).thick(2.0));
         }
-        shapes.push(glyph(centre, &read.char.to_string()));
+        shapes.push(glyph(centre, &read.char.into()));
     }
     let (noticed, copied) = (noticed.join(", "), chance(step.copied));
     group("large", shapes).titled(tf!(
@@ -171,13 +171,14 @@ fn read(run: &Run, at: usize, input: &Flow) -> Shape {
     ))
 }
 
-fn written(step: &Step, index: usize, state: &str, output: &Flow) -> Shape {
+fn written(run: &Run, index: usize, state: &str, output: &Flow) -> Shape {
+    let step = &run.trace.steps[index];
     let (centre @ (x, y), side) = (output.centres[index], output.side);
     let (decider, left, under) = (Decider::of(step), x - side / 2.0, y + side / 2.0 + 8.0);
-    let radius = if step.token.chars().count() > 1 { side / 2.0 } else { 5.0 };
+    let radius = corner_radius(side, &step.token);
     let mut shapes = vec![
         tile("ring", centre, (side + 6.0, side + 6.0), radius + 3.0),
-        tile("box", centre, (side, side), radius),
+        token_box(centre, side, &step.token),
         glyph(centre, &step.token),
         rect("solid faint", (left, under), (side, 3.0), 1.5),
         rect("solid", (left, under), (side * step.probability, 3.0), 1.5),
@@ -191,14 +192,14 @@ fn written(step: &Step, index: usize, state: &str, output: &Flow) -> Shape {
         ];
         shapes.push(group("danger wish", wish));
     }
-    let (token, odds) = (spoken(&step.token), chance(step.probability));
+    let (token, odds) = (spoken(run.system, &step.token), chance(step.probability));
     group(&format!("step large {} {state}", decider.class()), shapes)
         .titled(format!("{}. {token}, {odds}. {}", index + 1, decider.name()))
         .clickable(Act::Show(index))
 }
 
 /// The bracket under a name, with its code and meaning below the longest row.
-fn brace(name: &Name, output: &Flow, width: f32) -> Shape {
+fn brace(run: &Run, name: &Name, output: &Flow, width: f32) -> Shape {
     let half = output.side / 2.0;
     let rows: Vec<_> = output.centres[name.steps.clone()].chunk_by(|a, b| a.1 == b.1).collect();
     let longest = rows.iter().rev().max_by_key(|row| row.len()).map_or(0.0, |row| row[0].1);
@@ -217,7 +218,7 @@ fn brace(name: &Name, output: &Flow, width: f32) -> Shape {
             shapes.push(text("danger bold small middle", (x, y + 12.0), code_of(entity)));
             continue;
         }
-        let meaning = gloss(&entity.english).unwrap_or(category_name(name.category));
+        let meaning = gloss(&entity.english).unwrap_or(category_name(run.system, name.category));
         let room = (right - left + GAP).min(width);
         shapes.push(text("code bold middle", (x, y + 12.0), &entity.code));
         shapes.push(text("muted small middle", (x, y + 27.0), fit(meaning, room, 12.0)));
