@@ -6,6 +6,7 @@ mod download;
 mod engine;
 mod eval;
 mod explain;
+mod input;
 mod normalize;
 mod output;
 mod serve;

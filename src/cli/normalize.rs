@@ -5,20 +5,24 @@ mod lines;
 mod notes;
 mod sink;
 
-use super::{EngineArgs, output::write_to};
+use super::{
+    WorkspaceArgs,
+    input::{load, read_capped},
+    output::{refuse_inputs, write_to},
+};
 use crate::{
-    procedure::Engine,
-    review::{Answer, Decisions, Export, Import, Mapping, Shape, Wording},
+    review::{Answer, Cell, Export, Import, Shape, Wording, audit},
+    system::System,
     table,
 };
 use anyhow::{Context, Result, anyhow, bail};
 use coder::Coder;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use lines::Lines;
+use notes::Annotator;
 use rustc_hash::FxHashMap;
 use sink::{Place, Sink};
 use std::{
-    fs::File,
     io::{self, IsTerminal, Read, Write},
     path::{Path, PathBuf},
 };
@@ -44,11 +48,14 @@ enum Format {
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A table (xlsx, xls, csv, tsv) or a list [default: standard input, one text a line]
+    /// A table (xlsx, xls, ods, dbf, csv, tsv) or a list [default: standard input, one text a line]
     file: Option<PathBuf>,
     /// A column to code, by title, letter or number; repeat it for several [default: detected]
     #[arg(long)]
     column: Vec<String>,
+    /// The column of recorded codes to audit, or `none`; repeat it for each coded column, from the left [default: detected]
+    #[arg(long, value_name = "COLUMN", conflicts_with = "notes")]
+    code_column: Vec<String>,
     /// Take each line or cell as a whole note, and find the procedures in it
     #[arg(long)]
     notes: bool,
@@ -61,48 +68,45 @@ pub struct Args {
     /// What a row of csv or xlsx stands for
     #[arg(long, value_enum, default_value_t)]
     row_per: Shape,
-    /// Decisions exported from the workbench; repeat it to merge several
-    #[arg(long, value_name = "FILE")]
-    decisions: Vec<PathBuf>,
-    /// A table from clinical to insurance codes, to give both
-    #[arg(long, value_name = "FILE")]
-    mapping: Option<PathBuf>,
     #[command(flatten)]
-    engine: EngineArgs,
+    workspace: WorkspaceArgs,
 }
 
 pub fn run(args: Args) -> Result<()> {
     let format = args.format()?;
-    let source = args.source()?;
-    let mapping = args.mapping.as_deref().map(|path| load(path, Mapping::from_file)).transpose()?;
-    let mut engine = args.engine.engine()?;
-    use_decisions(&mut engine, &args.decisions)?;
-    let (catalog, mapping) = (&**engine.catalog(), mapping.as_ref());
+    refuse_inputs(args.output.as_deref(), args.file.iter().chain(args.workspace.files()))?;
+    let (workspace, options) = (args.workspace.workspace()?, args.workspace.options());
+    let source = args.source(workspace.system())?;
+    let (catalog, mapping) = (&**workspace.catalog(), workspace.mapping());
     let export = Export { catalog, mapping, shape: args.row_per, wording: Wording::English };
+    if let Source::Table(import) = &source {
+        announce(import, export, format)?;
+    }
     // A bar would tangle with results on the same terminal.
-    let shows_progress = args.output.is_some() || !io::stdout().is_terminal();
-    let progress = progress_bar(shows_progress);
-    let options = args.engine.options();
-    let coder = |remembered| Coder::new(&engine, &options, remembered);
+    let progress = progress_bar(args.output.is_some() || !io::stdout().is_terminal());
+    let coder = |remembered| Coder::new(&workspace, &options, remembered);
     let mut refusal = None;
     let outcome = write_to(args.output.as_deref(), |out| match (source, format) {
         (source, _) if args.notes => {
-            refusal = notes::run(source, (&engine, &options), (format, export, out), &progress)?;
+            refusal = Annotator::new(&workspace, &options, &progress)?
+                .run(source, format, export, out)?;
             Ok(())
         }
         (Source::Table(import), Format::Csv | Format::Xlsx) => {
             let answers = code_table(&import, coder(0), &progress)?;
+            progress.finish_and_clear();
+            announce_flags(&import, export, &answers);
             match format {
                 Format::Csv => Ok(export.csv(&import, &answers, out)?),
                 _ => Ok(out.write_all(&export.xlsx(&import, &answers)?)?),
             }
         }
         (Source::Table(import), _) => {
-            let sink = Sink::new(format, export, out, &["text"])?;
+            let sink = Sink::new(format, export, out, false)?;
             list_cells(&import, coder(REMEMBERED_CELLS), sink, &progress)
         }
         (Source::Lines(mut lines), _) => {
-            let mut sink = Sink::new(format, export, out, &["text"])?;
+            let mut sink = Sink::new(format, export, out, false)?;
             let mut coder = coder(REMEMBERED_LINES);
             while let Some(batch) = lines.next_batch().context("cannot read standard input")? {
                 for record in coder.code(&batch)? {
@@ -116,6 +120,29 @@ pub fn run(args: Args) -> Result<()> {
     });
     progress.finish_and_clear();
     outcome.and(refusal.map_or(Ok(()), Err))
+}
+
+/// Says what will be coded and what will not, or fails if the format cannot hold the table.
+fn announce(import: &Import, export: Export, format: Format) -> Result<()> {
+    let mut lines = if import.is_list() { Vec::new() } else { import.coverage(Wording::English) };
+    match format {
+        Format::Xlsx => export.check_xlsx(import)?,
+        Format::Csv => lines.extend(import.csv_cautions(Wording::English)),
+        Format::Jsonl | Format::Table => {}
+    }
+    lines.iter().for_each(|line| eprintln!("guiyi: {line}"));
+    Ok(())
+}
+
+fn announce_flags(import: &Import, export: Export, answers: &FxHashMap<String, Answer>) {
+    let is_flagged = |cell: &Cell| {
+        let entries = answers.get(cell.text.trim()).map_or(&[][..], |answer| &answer.entries);
+        audit(export.catalog, cell.recorded, entries).iter().any(|check| check.1.is_some())
+    };
+    match import.cells().filter(is_flagged).count() {
+        0 => {}
+        count => eprintln!("guiyi: the audit flags {count} of the cells of recorded codes"),
+    }
 }
 
 enum Source {
@@ -140,79 +167,48 @@ impl Args {
         }
     }
 
-    fn source(&self) -> Result<Source> {
+    fn source(&self, system: &'static System) -> Result<Source> {
         if let Some(path) = self.file.as_deref().filter(|path| *path != Path::new("-")) {
-            return load(path, |bytes| self.import(bytes)).map(Source::Table);
+            return load(path, |bytes| self.import(system, bytes)).map(Source::Table);
         }
         if io::stdin().is_terminal() {
-            eprintln!("Type one procedure a line. End with Ctrl-D.");
+            eprintln!("Type one {} a line. End with Ctrl-D.", system.noun.english);
         }
         let mut start = vec![0; 4096];
         let length = io::stdin().read(&mut start)?;
         start.truncate(length);
-        let is_table = table::is_workbook(&start) || !self.column.is_empty();
+        let is_table =
+            !table::is_text(&start) || !self.column.is_empty() || !self.code_column.is_empty();
         // An end of input on a terminal comes once, so it must not be asked for again.
         let rest = io::stdin().take(if length == 0 { 0 } else { u64::MAX });
         let input = io::Cursor::new(start).chain(rest);
         if is_table {
-            self.import(&read_capped(input)?).map(Source::Table)
+            self.import(system, &read_capped(input)?).map(Source::Table)
         } else {
             Ok(Source::Lines(Lines::new(Box::new(input))))
         }
     }
 
-    fn import(&self, bytes: &[u8]) -> Result<Import> {
+    fn import(&self, system: &'static System, bytes: &[u8]) -> Result<Import> {
         let extension = self.file.as_deref().and_then(Path::extension).unwrap_or_default();
-        let is_table = table::is_workbook(bytes)
-            || ["csv", "tsv"].iter().any(|name| extension.eq_ignore_ascii_case(name));
+        let is_table = !table::is_text(bytes)
+            || ["csv", "tsv", "xls"].iter().any(|name| extension.eq_ignore_ascii_case(name));
         let mut import = match self.notes && self.column.is_empty() {
             // Notes are full of commas.
-            true if !is_table => Import::new(vec![table::read_list(bytes)?]),
-            true => Import::of_notes(table::read(bytes)?),
-            false => Import::read(bytes)?,
+            true if !is_table => Import::new(system, vec![table::read_list(bytes)?]),
+            true => Import::of_notes(system, table::read(bytes)?),
+            false => Import::read(system, bytes)?,
         };
         if !self.column.is_empty() {
             import.choose_named(&self.column)?;
         }
         import.check().map_err(|cause| anyhow!("{cause}. Choose with --column"))?;
+        match self.notes {
+            true => import.unpair(),
+            false => import.pair_named(&self.code_column)?,
+        }
         Ok(import)
     }
-}
-
-/// Parses the file at `path`, and names it in any error.
-pub(super) fn load<T, E: Into<anyhow::Error>>(
-    path: &Path,
-    parse: impl FnOnce(&[u8]) -> Result<T, E>,
-) -> Result<T> {
-    let read = || parse(&read_capped(File::open(path)?)?).map_err(Into::into);
-    read().with_context(|| path.display().to_string())
-}
-
-/// Reads no more than it takes for a parser to see that the input is too large.
-fn read_capped(input: impl Read) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    input.take(table::MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    Ok(bytes)
-}
-
-fn use_decisions(engine: &mut Engine, paths: &[PathBuf]) -> Result<()> {
-    if paths.is_empty() {
-        return Ok(());
-    }
-    let mut decisions = Decisions::default();
-    for path in paths {
-        decisions.merge(&load(path, Decisions::from_file)?);
-    }
-    for (decision, misfit) in decisions.misfits(engine.catalog()) {
-        eprintln!(
-            "guiyi: not using the decision on {:?}: {}",
-            decision.text,
-            sink::tame(&misfit.to_string())
-        );
-    }
-    let answers = decisions.answers(engine.catalog());
-    engine.set_confirmed(&answers.iter().map(|decision| decision.confirmed()).collect::<Vec<_>>());
-    Ok(())
 }
 
 fn progress_bar(is_shown: bool) -> ProgressBar {
@@ -245,19 +241,22 @@ fn code_table(
     Ok(answers)
 }
 
-/// Writes a record for each line of a list, or for each procedure cell of a table.
+/// Each line of a list, blank ones too, or each of a table's cells that is owed a record.
+fn cells(import: &Import) -> Vec<(&str, Option<Cell<'_>>)> {
+    match import.sheets().next().filter(|_| import.is_list()) {
+        Some((list, _)) => (0..list.rows.len()).map(|row| (list.cell(row, 0), None)).collect(),
+        None => import.cells().map(|cell| (cell.text, Some(cell))).collect(),
+    }
+}
+
+/// Writes a record for each of the [`cells`].
 fn list_cells(
     import: &Import,
     mut coder: Coder,
     mut sink: Sink<impl Write>,
     progress: &ProgressBar,
 ) -> Result<()> {
-    let sheets: Vec<_> = import.sheets().map(|(sheet, _)| sheet).collect();
-    let cells: Vec<_> = if import.is_list() {
-        (0..sheets[0].rows.len()).map(|row| (sheets[0].cell(row, 0), None)).collect()
-    } else {
-        import.cells().map(|cell| (cell.text, Some(cell))).collect()
-    };
+    let cells = cells(import);
     set_total(progress, cells.len());
     for batch in cells.chunks(BATCH) {
         let texts: Vec<_> = batch.iter().map(|(text, _)| text).collect();

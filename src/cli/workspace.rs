@@ -1,7 +1,8 @@
 //! The arguments that bring a hospital's own files to an engine.
 
-use super::{EngineArgs, normalize::load};
+use super::{EngineArgs, input::load};
 use crate::{
+    catalog::Catalog,
     coder::Options,
     review::{Decision, Decisions, Mapping, Workspace},
 };
@@ -17,9 +18,9 @@ pub struct WorkspaceArgs {
     /// Let corrections answer only their own text, and not inform similar wordings
     #[arg(long)]
     no_learning: bool,
-    /// A table from clinical to insurance codes, to give both
+    /// A table from clinical to insurance codes, to give both; repeat it to merge several
     #[arg(long, value_name = "FILE")]
-    mapping: Option<PathBuf>,
+    mapping: Vec<PathBuf>,
     #[command(flatten)]
     engine: EngineArgs,
 }
@@ -28,8 +29,7 @@ impl WorkspaceArgs {
     /// Loads the chosen files, and names each decision that goes unused.
     pub fn workspace(&self) -> Result<Workspace> {
         let mut workspace = Workspace::new(self.engine.engine()?);
-        let mapping = self.mapping.as_deref().map(|path| load(path, Mapping::from_file));
-        workspace.set_mapping(mapping.transpose()?);
+        workspace.set_mapping(self.merged_mappings(workspace.catalog())?);
         workspace.set_learning(!self.no_learning);
         workspace.set_decisions(self.merged_decisions()?);
         let ledger = workspace.ledger();
@@ -46,6 +46,21 @@ impl WorkspaceArgs {
     /// The options of the chosen method.
     pub fn options(&self) -> Options {
         self.engine.options()
+    }
+
+    /// The files that are read.
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.decisions.iter().chain(&self.mapping).chain(self.engine.files())
+    }
+
+    fn merged_mappings(&self, catalog: &Catalog) -> Result<Option<Mapping>> {
+        let mut merged = None;
+        for path in &self.mapping {
+            let mapping = load(path, |bytes| Mapping::read(bytes, catalog))?;
+            eprintln!("guiyi: {}: {}", path.display(), mapping.direction());
+            merged.get_or_insert_with(Mapping::default).extend(mapping);
+        }
+        Ok(merged)
     }
 
     fn merged_decisions(&self) -> Result<Decisions> {

@@ -78,7 +78,7 @@ fn mesh_id(cell: &str) -> Option<String> {
 
 /// The first row of data, the column of terms and the column of ids.
 fn layout(sheet: &Sheet) -> Option<(usize, usize, usize)> {
-    let named = |row: &[String], headers: &[&str]| {
+    let named = |row: &table::Row, headers: &[&str]| {
         row.iter().position(|cell| {
             headers
                 .contains(&cell.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "").as_str())

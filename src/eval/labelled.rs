@@ -148,7 +148,7 @@ pub fn read(path: &Path, catalog: &Catalog) -> Result<Vec<Labelled>> {
                 code: entry.map(|id| catalog.entry(*id).code.clone()),
             }
         };
-        Labelled { text: row[0].clone(), labels: answer.split("##").map(label).collect() }
+        Labelled { text: row[0].to_owned(), labels: answer.split("##").map(label).collect() }
     });
     Ok(labelled.collect())
 }

@@ -1,7 +1,7 @@
-//! The words of procedure texts, and of the tables that hold them.
+//! The words of procedure texts.
 
 use crate::{
-    system::{Clauses, Cue, Cues, Titles, Words},
+    system::{Clauses, Cue, Cues, Words},
     text::cue_words,
 };
 
@@ -87,18 +87,4 @@ pub(super) const CLAUSES: Clauses = Clauses {
     incidental: Words(&["麻 入路 开腹 剖腹 开胸 剖胸 开颅 关腹 关胸 锥颅 镜探查 顺利"]),
     endings: "术",
     not_endings: ["手技", "中后前式者区野口"],
-};
-
-pub(super) const TITLES: Titles = Titles {
-    subjects: Words(&["手术 操作 术式 procedure operation surgery"]),
-    others: Words(&["医师 医生 姓名 术者 助手 护士 麻醉 切口 级别 等级 部位 类别 类型 室 员 间"]),
-    generic: Words(&["原始词 原文 文本 text mention input 术名"]),
-    classification: "icd9",
-    fields: &[
-        ("c15x", "c14x"),
-        ("c36x", "c35x"),
-        ("ssjczmc", "ssjczbm"),
-        ("oprnoprtname", "oprnoprtcode"),
-    ],
-    content: Words(&["术 切除 镜 置入 植入 造影 穿刺 活检 引流 缝合 置换 剖宫产 置管 透析"]),
 };

@@ -6,6 +6,7 @@ mod counts;
 mod language;
 mod phrasings;
 mod syntax;
+mod titles;
 
 pub use crate::coder::{
     Adapter, Alternative, Candidates, Confirmed, Engine, Entity, Error, MAX_CHARS, Method, Model,
@@ -30,5 +31,5 @@ pub static SYSTEM: System = System {
         table: include_str!("../../kb/procedures/rules.tsv"),
         counters: counts::COUNTERS,
     },
-    titles: language::TITLES,
+    titles: titles::TITLES,
 };

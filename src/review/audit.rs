@@ -3,7 +3,7 @@
 use super::Coded;
 use crate::catalog::{
     Catalog, EntryId,
-    file::{tidy_code, with_leading_zero, with_places},
+    file::{tidy_code, with_leading_zero, with_places, words},
 };
 use serde::{Deserialize, Serialize};
 
@@ -26,10 +26,10 @@ pub fn audit(
     recorded: &str,
     answer: &[Coded],
 ) -> Vec<(Option<EntryId>, Option<Finding>)> {
-    let is_separator = |char: char| char.is_whitespace() || "+,;|/、，；＋#".contains(char);
     // A comma in a cell without a point is a decimal comma.
     let recorded = if recorded.contains('.') { recorded.into() } else { tidy_code(recorded) };
-    let codes = recorded.split(is_separator).filter(|code| !code.is_empty());
+    let is_separator = |char: char| "+,;|/、，；＋#".contains(char);
+    let codes = recorded.split(is_separator).flat_map(|part| words(catalog.system(), part));
     let mut checked: Vec<_> = codes.map(|code| (code, find(catalog, code))).collect();
     // `51.2300 腹腔镜下胆囊切除术` has one code, and no fault.
     if checked.iter().any(|(_, id)| id.is_some()) {
@@ -52,7 +52,10 @@ fn find(catalog: &Catalog, code: &str) -> Option<EntryId> {
     let standard = catalog.system().code(&code)?;
     let is_coarse =
         || catalog.under(standard).all(|id| catalog.entry(id).code == standard.as_str());
+    // 北京版 has written a missing fourth digit both as a space and as a zero.
+    let other_filler = || catalog.find_code(&code.replacen(' ', "0", 1));
     (catalog.find_code(&code))
+        .or_else(other_filler)
         .or_else(|| catalog.find_code(&with_places(&code, 4)))
         .or_else(|| catalog.find_code(&with_places(&code, 2)))
         .or_else(|| catalog.find_code(&standard.to_string()).filter(|_| is_coarse()))

@@ -1,32 +1,22 @@
-//! Finding a sheet's header and its procedure columns.
+//! Finding a sheet's columns of text, and the codes that it already has for them.
 
-use super::titles::{Title, classify};
-use crate::table::Sheet;
+use super::{
+    earlier::Earlier,
+    header::{Header, filled, first_full_row, has_values, top_rows},
+    titles::{Title, classify, is_blank, reads_like_text},
+};
+use crate::{
+    catalog::file::{is_dotted_code, tidy_code},
+    system::System,
+    table::Sheet,
+};
 use serde::{Deserialize, Serialize};
 
-/// How many filled rows may stand above a header.
-const HEADER_ROWS: usize = 30;
-/// How many rows decide what an untitled column holds.
-const SAMPLE_ROWS: usize = 200;
-/// Most procedure names have one of these, and few diagnoses do.
-const PROCEDURE_WORDS: [&str; 14] = [
-    "术",
-    "切除",
-    "镜",
-    "置入",
-    "植入",
-    "造影",
-    "穿刺",
-    "活检",
-    "引流",
-    "缝合",
-    "置换",
-    "剖宫产",
-    "置管",
-    "透析",
-];
+/// How many filled cells decide what a column holds, and how many rows are searched for them.
+const SAMPLE_CELLS: usize = 200;
+const SAMPLE_ROWS: usize = 10_000;
 
-/// A column of procedure text.
+/// A column of text to code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Column {
     /// Its position.
@@ -35,131 +25,274 @@ pub struct Column {
     pub code: Option<usize>,
 }
 
-/// Where a sheet keeps its procedures.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+/// Where a sheet keeps its texts.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Layout {
-    /// The row of titles.
-    pub header: Option<usize>,
     /// The columns to code, left to right. None, where the sheet is passed over.
     pub columns: Vec<Column>,
+    pub(super) header: Header,
+    /// The position of the sheet whose titles this one goes by, having none.
+    pub(super) continues: Option<usize>,
+    /// The columns that an earlier export added.
+    pub(super) earlier: Vec<usize>,
 }
 
 impl Layout {
-    /// The layout that a known title gives.
-    pub(super) fn by_title(sheet: &Sheet) -> Option<Self> {
-        let titled = |row: usize| {
-            let titles: Vec<_> = sheet.rows.get(row)?.iter().map(|cell| classify(cell)).collect();
-            let is_sure = titles.iter().any(|title| matches!(title, Title::Names(_)));
-            let found = titles.iter().enumerate().filter(|(column, title)| match title {
-                Title::Names(_) => true,
-                Title::MaybeNames(_) if !is_sure && titles.len() == 1 => true,
-                Title::MaybeNames(_) => holds_procedures(sheet, row + 1, *column),
-                _ => false,
-            });
-            let found: Vec<_> = found.map(|found| found.0).collect();
-            (!found.is_empty()).then_some((row, found, is_sure))
-        };
-        let first = first_full_row(sheet)?;
-        let rows = || top_rows(sheet).filter(|row| *row >= first || filled(sheet, *row) > 1);
-        let mut candidates = rows().filter_map(titled);
-        // Below the first full row, 手术 is likelier a value than a title.
-        let (mut header, mut texts, _) = candidates.find(|found| found.2 || found.0 <= first)?;
-        // Front sheets give field names and Chinese titles in two rows.
-        if let Some((row, found, true)) = titled(header + 1) {
-            (header, texts) = (row, found);
-        }
-        Some(Self::with_columns(sheet, Some(header), texts))
+    /// The last row of titles.
+    pub fn header_row(&self) -> Option<usize> {
+        self.header.rows.clone().last()
     }
 
-    /// The layout of a sheet without a known title: every column that reads like procedures.
-    pub(super) fn by_content(sheet: &Sheet) -> Self {
-        let first = first_full_row(sheet).unwrap_or(0);
-        let width = sheet.width();
-        let is_value = |cell: &String| reads_like_procedure(cell) || cell.parse::<f64>().is_ok();
-        let has_titles = width > 1 && !sheet.rows[first].iter().any(is_value);
-        let header = (has_titles && first + 1 < sheet.rows.len()).then_some(first);
-        let start = header.map_or(0, |row| row + 1);
-        let mut texts: Vec<_> = (0..width).filter(|c| holds_procedures(sheet, start, *c)).collect();
-        if width == 1 {
-            texts = vec![0];
-        }
-        Self::with_columns(sheet, header, texts)
+    /// The first row below the header.
+    pub fn first_row(&self) -> usize {
+        self.header.rows.end
     }
 
-    /// The layout with these text columns, each paired with its codes.
-    pub(super) fn with_columns(sheet: &Sheet, header: Option<usize>, texts: Vec<usize>) -> Self {
-        let titles = header.map_or(&[][..], |row| &sheet.rows[row]);
-        let titles: Vec<_> = titles.iter().map(|cell| classify(cell)).collect();
-        let codes = titles.iter().enumerate().filter_map(|(column, title)| match title {
-            Title::Codes(key) => Some((column, key)),
-            _ => None,
-        });
-        let mut codes: Vec<_> = codes.collect();
-        let is_only_pair = texts.len() == 1 && codes.len() == 1;
-        let columns = texts.into_iter().map(|text| {
-            let fits = |(_, code): &(usize, &String)| match titles.get(text) {
-                Some(Title::Names(key) | Title::MaybeNames(key)) if key == *code => true,
-                _ => is_only_pair,
-            };
-            // Where titles repeat, each column takes the leftmost codes that are still free.
-            Column { text, code: codes.iter().position(fits).map(|at| codes.remove(at).0) }
-        });
-        Self { header, columns: columns.collect() }
-    }
-
-    /// Whether a row holds more than rules such as `----` or, below the header, units such as `(岁)`.
+    /// Whether a row holds more than titles, rules such as `----` or units such as `(岁)`.
     pub(super) fn has_values(&self, sheet: &Sheet, row: usize) -> bool {
-        let may_be_list = self.header.is_none_or(|header| sheet.rows[header].len() == 1);
-        let is_value = |(at, cell): (usize, &String)| {
+        let cells = &sheet.rows[row];
+        let repeats = |header: usize| {
+            let titles = &sheet.rows[header];
+            let own = titles.len() - self.earlier.len().min(titles.len());
+            cells.len() >= own.max(1)
+                && cells.iter().zip(titles.iter()).all(|(cell, title)| cell == title)
+        };
+        if row < self.first_row() || self.header.rows.clone().any(repeats) {
+            return false;
+        }
+        let is_value = |(at, cell): (usize, &str)| {
             let is_unit = row == self.first_row()
                 && self.columns.iter().all(|column| column.text != at)
                 && cell.trim_start().starts_with(['(', '（', '[']);
             cell.contains(char::is_alphanumeric) && !is_unit
         };
-        match may_be_list {
+        match self.header.titles.len() <= 1 {
             // In a list, a dash is somebody's answer.
             true => filled(sheet, row) > 0,
-            false => sheet.rows[row].iter().enumerate().any(is_value),
+            false => cells.iter().enumerate().any(is_value),
         }
     }
+}
 
-    /// The first row below the header.
-    pub fn first_row(&self) -> usize {
-        self.header.map_or(0, |row| row + 1)
+/// Looks at one sheet for one system's columns.
+pub(super) struct Finder<'a> {
+    system: &'a System,
+    sheet: &'a Sheet,
+    width: usize,
+    earlier: Earlier,
+}
+
+impl<'a> Finder<'a> {
+    pub fn new(system: &'a System, sheet: &'a Sheet) -> Self {
+        Self { system, sheet, width: sheet.width(), earlier: Earlier::find(sheet) }
+    }
+
+    /// The columns that are the table's own.
+    pub fn own(&self) -> impl Iterator<Item = usize> {
+        (0..self.width).filter(|column| self.earlier.columns.binary_search(column).is_err())
+    }
+
+    /// The layout that a known title gives.
+    pub fn by_title(&self) -> Option<Layout> {
+        let first = first_full_row(self.sheet)?;
+        let titled = |row: usize| {
+            let header = Header::at(self.system, self.sheet, row);
+            let titles: Vec<_> =
+                self.own().map(|column| (column, self.classify(&header, column))).collect();
+            let is_sure = titles.iter().any(|title| matches!(title.1, Title::Names(_)));
+            let is_alone = filled(self.sheet, row) == 1 + self.earlier.columns.len()
+                && !header.title(0).is_empty();
+            let found = titles.iter().filter(|(column, title)| match title {
+                Title::Names(_) => true,
+                Title::MaybeNames(_) => {
+                    is_alone && row <= first || self.holds_texts(header.rows.end, *column)
+                }
+                _ => false,
+            });
+            let texts: Vec<_> = found.map(|found| found.0).collect();
+            // Below the first full row, 手术 is likelier a value than a title.
+            (!texts.is_empty() && (is_sure || row <= first)).then(|| self.layout(header, texts))
+        };
+        let is_heading = |row: usize| {
+            row < first && filled(self.sheet, row) == 1 && self.sheet.rows[row].len() == 1
+        };
+        top_rows(self.sheet).filter(|row| !is_heading(*row)).find_map(titled)
+    }
+
+    /// The layout of a sheet without a known title: every column that reads like the system's texts.
+    pub fn by_content(&self) -> Layout {
+        let first = first_full_row(self.sheet).filter(|first| first + 1 < self.sheet.rows.len());
+        let is_value =
+            |cell: &str| reads_like_text(self.system, cell) || cell.parse::<f64>().is_ok();
+        let titles =
+            first.filter(|row| self.width > 1 && !self.sheet.rows[*row].iter().any(is_value));
+        let header =
+            self.earlier.header.or(titles).map(|row| Header::at(self.system, self.sheet, row));
+        let header = header.unwrap_or_default();
+        let is_only = self.own().count() == 1;
+        let texts =
+            self.own().filter(|column| is_only || self.holds_texts(header.rows.end, *column));
+        let texts = texts.collect();
+        self.layout(header, texts)
+    }
+
+    /// The layout of a sheet that has no titles and goes on where the one at `at` stopped.
+    pub fn continuing(&self, (at, before): (usize, &Layout)) -> Option<Layout> {
+        let first = first_full_row(self.sheet)?;
+        let is_known = |cell: &str| {
+            !cell.is_empty() && before.header.titles.iter().any(|title| title == cell.trim())
+        };
+        let has_digit = |cell: &str| cell.contains(|char: char| char.is_ascii_digit());
+        let cells = || self.sheet.rows[first].iter();
+        let is_data = has_values(self.system, self.sheet, first)
+            || cells().any(has_digit) && !cells().any(is_known);
+        let holds = |column: &Column| self.holds_texts(0, column.text);
+        // A short last page may have only abbreviations.
+        let is_alike = self.width > 1
+            && self.width == before.header.titles.len()
+            && self.by_content().columns.is_empty();
+        let fits = self.own().all(|column| column < before.header.titles.len());
+        (is_data
+            && fits
+            && (before.columns.iter().any(holds)
+                || is_alike && first == 0 && self.starts_with_figure()))
+        .then(|| {
+            let is_same = self
+                .earlier
+                .columns
+                .first()
+                .is_some_and(|first| before.earlier.first() == Some(first));
+            Layout {
+                header: Header { rows: 0..0, titles: before.header.titles.clone() },
+                columns: before.columns.clone(),
+                continues: Some(before.continues.unwrap_or(at)),
+                earlier: if is_same { &before.earlier } else { &self.earlier.columns }.clone(),
+            }
+        })
+    }
+
+    fn starts_with_figure(&self) -> bool {
+        self.sheet.cell(0, 0).contains(|char: char| char.is_ascii_digit())
+    }
+
+    /// The layout with these text columns, each paired with its codes.
+    pub fn layout(&self, header: Header, texts: Vec<usize>) -> Layout {
+        let mut columns: Vec<_> = texts.iter().map(|&text| Column { text, code: None }).collect();
+        let others = self.own().filter(|column| !texts.contains(column));
+        let mut codes: Vec<_> =
+            others.map(|column| (column, self.classify(&header, column))).collect();
+        codes.retain(|(column, title)| self.holds_codes(&header, *column, title));
+        let keys: Vec<_> = texts.iter().map(|text| self.classify(&header, *text)).collect();
+        for (column, title) in columns.iter_mut().zip(&keys) {
+            let (Title::Names(key) | Title::MaybeNames(key)) = title else { continue };
+            let fits = |code: &(usize, Title)| matches!(&code.1, Title::Codes(own) if own == key);
+            // Where titles repeat, each column takes the leftmost codes that are still free.
+            column.code = codes.iter().position(fits).map(|at| codes.remove(at).0);
+        }
+        // The codes of a column that the user left out are no other's.
+        let left_out: Vec<_> = self
+            .own()
+            .filter(|column| !texts.contains(column))
+            .map(|column| self.classify(&header, column))
+            .collect();
+        codes.retain(|code| !matches!(&code.1, Title::Codes(key) if left_out.contains(&Title::Names(key.clone()))));
+        pair_by_position(&mut columns, codes.into_iter().map(|code| code.0).collect());
+        // A column that the user wants coded is theirs, wherever it came from.
+        let is_coded = texts.iter().any(|text| self.earlier.columns.contains(text));
+        let earlier = if is_coded { Vec::new() } else { self.earlier.columns.clone() };
+        Layout { columns, header, continues: None, earlier }
+    }
+
+    /// The columns that a layout leaves out, though they look like texts or codes.
+    pub fn passed_over(&self, layout: &Layout) -> Vec<usize> {
+        let is_used = |at: usize| {
+            layout.columns.iter().any(|column| column.text == at || column.code == Some(at))
+        };
+        let is_notable = |column: &usize| {
+            let title = self.classify(&layout.header, *column);
+            matches!(title, Title::Names(_))
+                || self.holds_texts(layout.first_row(), *column)
+                || self.holds_codes(&layout.header, *column, &title)
+        };
+        self.own().filter(|column| !is_used(*column)).filter(is_notable).collect()
+    }
+
+    fn classify(&self, header: &Header, column: usize) -> Title {
+        classify(self.system, header.title(column))
+    }
+
+    /// How many of a column's first filled cells fit, and how many there are.
+    fn share(&self, top: usize, column: usize, fits: impl Fn(&str) -> bool) -> (usize, usize) {
+        let cells =
+            (top..self.sheet.rows.len()).take(SAMPLE_ROWS).map(|row| self.sheet.cell(row, column));
+        let cells = cells.filter(|cell| !is_blank(cell)).take(SAMPLE_CELLS);
+        cells.fold((0, 0), |(fitting, all), cell| (fitting + usize::from(fits(cell)), all + 1))
+    }
+
+    pub fn holds_texts(&self, top: usize, column: usize) -> bool {
+        let (alike, all) = self.share(top, column, |cell| reads_like_text(self.system, cell));
+        alike > 0 && alike * 3 >= all
+    }
+
+    fn holds_codes(&self, header: &Header, column: usize, title: &Title) -> bool {
+        let is_code = |cell: &str| {
+            let first = cell
+                .trim()
+                .split(['+', ',', ';', '|', '、', '，', '；'])
+                .next()
+                .unwrap_or_default();
+            is_dotted_code(self.system, first)
+                || first
+                    .split_whitespace()
+                    .next()
+                    .is_some_and(|word| is_dotted_code(self.system, word))
+        };
+        // An amount such as 35.50 is a code too, but has no more places.
+        let is_full_code = |cell: &str| {
+            is_code(cell)
+                && (self.system.syntax.split)(&tidy_code(cell))
+                    .is_none_or(|parts| !parts.extension.is_empty())
+                && !cell.trim().starts_with("0.")
+                && cell.trim().find('.') != Some(1)
+        };
+        let (fitting, all) = match title {
+            Title::Codes(_) => return true,
+            Title::MaybeCodes => self.share(header.rows.end, column, is_code),
+            // A title in words would have said so.
+            Title::Other if is_opaque(header.title(column)) => {
+                self.share(header.rows.end, column, is_full_code)
+            }
+            _ => return false,
+        };
+        fitting * 2 > all
     }
 }
 
-/// The first rows that hold anything.
-pub(super) fn top_rows(sheet: &Sheet) -> impl Iterator<Item = usize> {
-    (0..sheet.rows.len()).filter(|row| filled(sheet, *row) > 0).take(HEADER_ROWS)
+/// Whether a title is missing, or is a field's name such as `P490`, `F12` or `SSBM`.
+fn is_opaque(title: &str) -> bool {
+    title.is_ascii()
+        && (title.contains(|char: char| char.is_ascii_digit())
+            || !title.contains(char::is_lowercase))
 }
 
-fn filled(sheet: &Sheet, row: usize) -> usize {
-    sheet.rows[row].iter().filter(|cell| !cell.trim().is_empty()).count()
-}
-
-/// The first row that is too full to be a title above the table.
-fn first_full_row(sheet: &Sheet) -> Option<usize> {
-    let most = top_rows(sheet).map(|row| filled(sheet, row)).max()?;
-    top_rows(sheet).find(|row| filled(sheet, *row) * 2 > most)
-}
-
-fn reads_like_procedure(cell: &str) -> bool {
-    let is_about_one = ["术后", "术前", "术者"].iter().any(|word| cell.contains(word));
-    let is_title = cell.trim_end().ends_with("手术") && cell.chars().count() <= 4
-        || cell.trim_start().starts_with("手术")
-        || cell.contains("手术室");
-    !is_about_one && !is_title && PROCEDURE_WORDS.iter().any(|word| cell.contains(word))
-}
-
-fn holds_procedures(sheet: &Sheet, start: usize, column: usize) -> bool {
-    let cells = (start..sheet.rows.len()).take(50 * SAMPLE_ROWS).map(|row| sheet.cell(row, column));
-    let cells: Vec<_> = cells.filter(|cell| !is_blank(cell)).take(SAMPLE_ROWS).collect();
-    let alike = cells.iter().filter(|cell| reads_like_procedure(cell)).count();
-    alike > 0 && alike * 3 >= cells.len()
-}
-
-/// Whether a cell is empty, or a dash, which means none.
-pub(super) fn is_blank(cell: &str) -> bool {
-    cell.chars().all(|char| char.is_whitespace() || "-－—–―/\u{200b}\u{feff}".contains(char))
+/// Gives the columns that have no codes yet those that stand by them.
+fn pair_by_position(columns: &mut [Column], codes: Vec<usize>) {
+    let texts: Vec<_> = columns.iter().map(|column| column.text).collect();
+    let mut lacking: Vec<_> = columns.iter_mut().filter(|column| column.code.is_none()).collect();
+    if lacking.len() == codes.len() {
+        lacking.iter_mut().zip(codes).for_each(|(column, code)| column.code = Some(code));
+        return;
+    }
+    let codes_lead =
+        lacking.first().zip(codes.first()).is_some_and(|(column, code)| *code < column.text);
+    for column in lacking {
+        let is_clear = |code: &usize| {
+            !texts
+                .iter()
+                .any(|text| (column.text.min(*code) + 1..column.text.max(*code)).contains(text))
+        };
+        let (before, after) = codes.split_at(codes.partition_point(|code| *code < column.text));
+        column.code =
+            if codes_lead { before.last() } else { after.first() }.copied().filter(is_clear);
+    }
 }

@@ -1,10 +1,15 @@
-//! Writing a table back with the results beside it.
+//! The results that an export puts beside a table.
 
-use super::{Cell, Coded, Decision, Finding, Import, Layout, Mapping, audit, columns::is_blank};
+use super::{
+    Cell, Coded, Import, Mapping, Wording, audit,
+    fields::{self, Word},
+    joined::{Added, Joined},
+    titles::is_blank,
+};
 use crate::{
     catalog::Catalog,
-    procedure::{Record, Status},
-    table::{self, CsvWriter, Sheet, XlsxWriter},
+    coder::{Reason, Record, Status},
+    table,
 };
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -24,24 +29,34 @@ pub struct Answer {
     pub confidence: f32,
     /// Whether a person confirmed them.
     pub confirmed: bool,
+    /// Why the status is not `confident`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<Reason>,
+    /// The code of each entry that a coding rule added, and the rule's id.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rules: Vec<(String, String)>,
 }
 
 impl From<&Record> for Answer {
     fn from(record: &Record) -> Self {
-        let entries = record.entities.iter().map(|one| Coded::new(&one.code, &one.name)).collect();
-        let Record { status, confidence, confirmed, .. } = *record;
-        Self { entries, status, confidence, confirmed }
+        let entities = || record.entities.iter();
+        let entries = entities().map(|one| Coded::new(&one.code, &one.name)).collect();
+        let rules =
+            entities().filter_map(|one| Some((one.code.clone(), one.rule.clone()?))).collect();
+        let Record { status, confidence, confirmed, reason, .. } = *record;
+        Self { entries, status, confidence, confirmed, reason, rules }
     }
 }
 
-impl From<&Decision> for Answer {
-    fn from(decision: &Decision) -> Self {
+impl From<&super::Decision> for Answer {
+    fn from(decision: &super::Decision) -> Self {
         let (status, confidence) = if decision.entries.is_empty() {
             (Status::NoMatch, 0.0)
         } else {
             (Status::Confident, 1.0)
         };
-        Self { entries: decision.entries.clone(), status, confidence, confirmed: true }
+        let entries = decision.entries.clone();
+        Self { entries, status, confidence, confirmed: true, reason: None, rules: Vec::new() }
     }
 }
 
@@ -56,20 +71,10 @@ pub enum Shape {
     Entry,
 }
 
-/// The language of the added titles and values.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Wording {
-    /// The words of the JSON records.
-    #[default]
-    English,
-    /// Chinese.
-    Chinese,
-}
-
 /// How to write results.
 #[derive(Clone, Copy)]
 pub struct Export<'a> {
-    /// The catalog to audit recorded codes against.
+    /// The catalog to audit recorded codes against, and to take other columns from.
     pub catalog: &'a Catalog,
     /// Adds a column of insurance codes.
     pub mapping: Option<&'a Mapping>,
@@ -79,201 +84,230 @@ pub struct Export<'a> {
     pub wording: Wording,
 }
 
-/// One row to write: the sheet's row that it copies, if any, and the cells to add.
-struct Line {
-    source: Option<usize>,
-    added: Vec<String>,
-    is_header: bool,
-}
-
 /// The answer for each trimmed text. A text without one is exported as not coded.
 type Answers = FxHashMap<String, Answer>;
 
-impl Export<'_> {
-    /// Every sheet as a workbook, with results beside those that were coded.
+impl<'a> Export<'a> {
+    /// Fails if the table does not fit a workbook, whatever its answers will be.
+    pub fn check_xlsx(&self, import: &Import) -> Result<(), table::Error> {
+        self.join(import, &Answers::default(), |joined| joined.check_xlsx())
+    }
+
+    /// The whole workbook, with results beside the sheets that were coded.
     pub fn xlsx(&self, import: &Import, answers: &Answers) -> Result<Vec<u8>, table::Error> {
-        self.workbook(import, answers)?.finish()
+        self.join(import, answers, |joined| joined.xlsx())
     }
 
-    /// The same before it is packed, which takes much memory: a caller can free the inputs first.
-    pub fn workbook(&self, import: &Import, answers: &Answers) -> Result<XlsxWriter, table::Error> {
-        let mut writer = XlsxWriter::default();
-        for (at, (sheet, layout)) in import.sheets().enumerate() {
-            writer.sheet(&sheet.name);
-            let width = sheet.width();
-            let mut confidences = Vec::new();
-            for line in self.lines(import, at, (sheet, layout), answers) {
-                let cells = line.cells(sheet, width);
-                if line.is_header {
-                    let is_confidence =
-                        |title: &str| title.contains(self.say("confidence", "置信度"));
-                    let titles = (width..).zip(&line.added).filter(|(_, t)| is_confidence(t));
-                    confidences = titles.map(|(column, _)| column).collect();
-                    writer.header(cells)?;
-                } else {
-                    let was_number =
-                        |column| line.source.is_some_and(|r| sheet.is_number(r, column));
-                    writer
-                        .row(cells, |column| was_number(column) || confidences.contains(&column))?;
-                }
-            }
-        }
-        Ok(writer)
-    }
-
-    /// The coded sheets as CSV, one below the other. Sheets with the same titles share a header.
+    /// The coded sheets as one csv, each cell under its own title.
     pub fn csv(&self, import: &Import, answers: &Answers, out: impl io::Write) -> io::Result<()> {
-        let mut writer = CsvWriter::new(out)?;
-        let mut last_titles = None;
-        for (at, (sheet, layout)) in import.sheets().enumerate() {
-            if layout.columns.is_empty() {
-                continue;
-            }
-            let (titles, width) = (layout.header.map(|row| &sheet.rows[row]), sheet.width());
-            let is_repeat = last_titles.replace(titles) == Some(titles) && titles.is_some();
-            let skipped = if is_repeat { layout.first_row() } else { 0 };
-            for line in self.lines(import, at, (sheet, layout), answers).skip(skipped) {
-                writer.row(line.cells(sheet, width))?;
+        self.join(import, answers, |joined| joined.csv(out))
+    }
+
+    /// The columns that one text's results take.
+    pub(crate) fn block(&self) -> Block<'a> {
+        let mut details = Vec::new();
+        for detail in self.catalog.entries().iter().flat_map(|entry| &entry.details) {
+            if !details.contains(&detail.title.as_str()) {
+                details.push(detail.title.as_str());
             }
         }
-        writer.flush()
+        Block { export: *self, details }
     }
 
-    /// The titles of one text column's results.
-    pub fn titles(&self, audited: bool) -> Vec<&'static str> {
-        let mut titles = vec![self.say("code", "编码"), self.say("name", "名称")];
-        titles.extend(self.mapping.map(|_| self.say("insurance_code", "医保编码")));
-        titles.push(self.say("status", "状态"));
-        titles.push(self.say("confidence", "置信度"));
-        titles.push(self.say("confirmed", "人工确认"));
-        titles.extend(audited.then(|| self.say("audit", "原编码核查")));
-        titles
-    }
-
-    /// One text's results under [`Export::titles`]: one row, or one for each entry.
-    pub fn results(&self, answer: Option<&Answer>, recorded: Option<&str>) -> Vec<Vec<String>> {
-        let entries = answer.map_or(&[][..], |answer| &answer.entries);
-        let row = |shown: &[Coded]| {
-            let joined = |part: &dyn Fn(&Coded) -> String| {
-                shown.iter().map(part).collect::<Vec<_>>().join(JOINER)
-            };
-            let mut cells = vec![joined(&|one| one.code.clone()), joined(&|one| one.name.clone())];
-            cells.extend(self.mapping.map(|mapping| {
-                joined(&|one| {
-                    let codes = mapping.get(&one.code).iter().map(|target| target.code.as_str());
-                    codes.collect::<Vec<_>>().join("/")
-                })
-            }));
-            cells.push(self.status(answer).to_owned());
-            cells
-                .push(answer.map(|answer| format!("{:.3}", answer.confidence)).unwrap_or_default());
-            let confirmed = answer.is_some_and(|answer| answer.confirmed);
-            cells.push(if confirmed { self.say("yes", "是") } else { self.say("no", "否") }.into());
-            cells.extend(recorded.map(|recorded| self.findings(recorded, answer)));
-            cells
-        };
-        match self.shape {
-            Shape::Entry if !entries.is_empty() => entries.chunks(1).map(row).collect(),
-            _ => vec![row(entries)],
-        }
-    }
-
-    fn lines<'a>(
-        &'a self,
-        import: &'a Import,
-        at: usize,
-        (sheet, layout): (&'a Sheet, &'a Layout),
-        answers: &'a Answers,
-    ) -> impl Iterator<Item = Line> + 'a {
-        let audited = layout.columns.iter().any(|column| column.code.is_some());
-        let block = self.titles(audited).len();
-        let header =
-            move |source| Line { source, added: self.header(import, at, audited), is_header: true };
-        let is_coded = !layout.columns.is_empty();
-        let results = move |cell: Cell| {
-            let nothing = Answer::from(&Record::no_match("", crate::procedure::Reason::Empty));
+    fn join<T>(&self, import: &Import, answers: &Answers, write: impl FnOnce(Joined) -> T) -> T {
+        let block = self.block();
+        let is_audited =
+            |at: usize| import.layouts[at].columns.iter().any(|column| column.code.is_some());
+        let nothing = Answer::from(&Record::no_match("", Reason::Empty));
+        let results = |cell: Cell| {
             let answer =
                 if is_blank(cell.text) { Some(&nothing) } else { answers.get(cell.text.trim()) };
-            self.results(answer, audited.then_some(cell.recorded))
+            block.results(answer, is_audited(cell.sheet).then_some(cell.recorded))
         };
-        let rows = (0..sheet.rows.len()).flat_map(move |row| {
-            let line = |added| Line { source: Some(row), added, is_header: false };
-            if is_coded && layout.header == Some(row) {
-                return vec![header(Some(row))];
-            }
-            let mut lines = Vec::new();
-            if self.shape == Shape::Entry {
-                for cell in import.row_cells(at, row) {
-                    let title =
-                        (layout.columns.len() > 1).then(|| import.title(at, cell.column.text));
-                    let titled = |added| line(title.iter().cloned().chain(added).collect());
-                    lines.extend(results(cell).into_iter().map(titled));
+        let lines = |at: usize, row: usize| {
+            let (columns, mut lines) = (&import.layouts[at].columns, Vec::new());
+            for cell in import.row_cells(at, row) {
+                if self.shape == Shape::Entry {
+                    let source = (columns.len() > 1).then(|| import.title(at, cell.column.text));
+                    lines.extend(
+                        results(cell)
+                            .into_iter()
+                            .map(|cells| source.iter().cloned().chain(cells).collect()),
+                    );
+                } else {
+                    let cells = results(cell).remove(0);
+                    lines.resize(1, Vec::new());
+                    let before = columns.partition_point(|column| column.text < cell.column.text);
+                    lines[0].resize(before * cells.len(), String::new());
+                    lines[0].extend(cells);
                 }
-            } else {
-                let mut added = vec![String::new(); block * layout.columns.len()];
-                for cell in import.row_cells(at, row) {
-                    let before = layout.columns.iter().take_while(|c| **c != cell.column).count();
-                    added.splice(before * block..(before + 1) * block, results(cell).remove(0));
-                }
-                lines.push(line(added));
             }
-            let blanks = block + usize::from(layout.columns.len() > 1);
-            if lines.is_empty() { vec![line(vec![String::new(); blanks])] } else { lines }
-        });
-        (is_coded && layout.header.is_none()).then(|| header(None)).into_iter().chain(rows)
+            lines
+        };
+        let titles = (0..import.sheets.len())
+            .map(|at| self.titles(import, at, block.titles(is_audited(at))));
+        write(Joined {
+            import,
+            titles: titles.collect(),
+            lines: &lines,
+            is_one_to_one: self.shape == Shape::Input,
+            has_notes: false,
+        })
     }
 
-    fn header(&self, import: &Import, at: usize, audited: bool) -> Vec<String> {
-        let (sheet, layout) = import.sheets().nth(at).expect("the sheet is the import's own");
-        let own = layout.header.map_or(&[][..], |row| &sheet.rows[row]);
-        let mut titles = self.titles(audited);
-        let is_taken =
-            own.iter().any(|title| titles.contains(&title.trim().to_lowercase().as_str()));
-        let several = layout.columns.len() > 1;
-        let prefix = self.say(if is_taken || several { "guiyi_" } else { "" }, "归一");
+    /// A sheet's added titles, given those of one text's results.
+    fn titles(&self, import: &Import, at: usize, mut block: Vec<Added>) -> Vec<Added> {
+        let columns = &import.layouts[at].columns;
+        let several = columns.len() > 1;
+        let has_prefix =
+            self.wording == Wording::Chinese || several || import.has_any_title(&block);
+        let prefix = if has_prefix { self.wording.say(fields::PREFIX) } else { "" };
+        let titled = |added: &Added, suffix: &str| Added {
+            title: format!("{prefix}{}{suffix}", added.title),
+            ..*added
+        };
         if several && self.shape == Shape::Input {
-            let sources = layout.columns.iter().map(|column| import.title(at, column.text));
-            let block =
-                |source: String| titles.iter().map(move |t| format!("{prefix}{t} ({source})"));
-            return sources.flat_map(block).collect();
+            let titles: Vec<_> =
+                columns.iter().map(|column| import.title(at, column.text)).collect();
+            let blocks = columns.iter().zip(&titles).flat_map(|(column, title)| {
+                let is_repeated = titles.iter().filter(|other| *other == title).count() > 1;
+                let letters = if is_repeated {
+                    format!(" {}", table::column_letters(column.text))
+                } else {
+                    String::new()
+                };
+                let suffix = format!(" ({title}{letters})");
+                block.iter().map(move |added| titled(added, &suffix))
+            });
+            return blocks.collect();
         }
-        titles.splice(..0, several.then(|| self.say("column", "来源列")));
-        titles.iter().map(|title| format!("{prefix}{title}")).collect()
-    }
-
-    fn status(&self, answer: Option<&Answer>) -> &'static str {
-        match answer.map(|answer| answer.status) {
-            Some(Status::Confident) => self.say("confident", "可信"),
-            Some(Status::Review) => self.say("review", "待复核"),
-            Some(Status::NoMatch) => self.say("no_match", "无编码"),
-            None => self.say("not_coded", "未编码"),
-        }
-    }
-
-    fn findings(&self, recorded: &str, answer: Option<&Answer>) -> String {
-        let Some(answer) = answer else { return String::new() };
-        let checks = audit(self.catalog, recorded, &answer.entries).into_iter();
-        let words = checks.map(|(_, finding)| match finding {
-            None => self.say("ok", "一致"),
-            Some(Finding::NotInCatalog) => self.say("not_in_catalog", "目录中没有"),
-            Some(Finding::Heading) => self.say("heading", "非末级编码"),
-            Some(Finding::Disagrees) => self.say("disagrees", "与文本不符"),
-        });
-        words.collect::<Vec<_>>().join(JOINER)
-    }
-
-    fn say(&self, english: &'static str, chinese: &'static str) -> &'static str {
-        if self.wording == Wording::Chinese { chinese } else { english }
+        block.splice(..0, several.then(|| Added::text(self.wording.say(fields::SOURCE))));
+        block.iter().filter(|_| !columns.is_empty()).map(|added| titled(added, "")).collect()
     }
 }
 
-impl Line {
-    fn cells<'a>(&'a self, sheet: &'a Sheet, width: usize) -> impl Iterator<Item = &'a str> {
-        let own = (0..width).map(move |column| match self.source {
-            Some(row) => sheet.cell(row, column),
-            None if width == 1 => "text",
-            None => "",
+impl Import {
+    /// Fails if the table alone does not fit a workbook. [`Export::check_xlsx`] counts what an
+    /// export adds, too.
+    pub fn check_xlsx(&self) -> Result<(), table::Error> {
+        let titles = vec![Vec::new(); self.sheets.len()];
+        Joined {
+            import: self,
+            titles,
+            lines: &|_, _| Vec::new(),
+            is_one_to_one: true,
+            has_notes: false,
+        }
+        .check_xlsx()
+    }
+
+    /// Whether a sheet to code has one of these titles of its own.
+    pub(super) fn has_any_title(&self, added: &[Added]) -> bool {
+        let mut layouts = self.layouts.iter().filter(|layout| !layout.columns.is_empty());
+        layouts.any(|layout| {
+            let mut own = layout
+                .header
+                .titles
+                .iter()
+                .enumerate()
+                .filter(|(at, _)| !layout.earlier.contains(at));
+            own.any(|(_, title)| added.iter().any(|added| title.eq_ignore_ascii_case(&added.title)))
+        })
+    }
+}
+
+/// The columns of one text's results.
+pub(crate) struct Block<'a> {
+    export: Export<'a>,
+    /// The titles of the catalog's other columns.
+    details: Vec<&'a str>,
+}
+
+impl Block<'_> {
+    pub fn titles(&self, is_audited: bool) -> Vec<Added> {
+        let say = |word| self.export.wording.say(word);
+        let mapped = self.export.mapping.map(|mapping| match mapping.direction().gives_clinical {
+            true => fields::CLINICAL_CODE,
+            false => fields::INSURANCE_CODE,
         });
-        own.chain(self.added.iter().map(String::as_str))
+        let words = ([fields::CODE, fields::NAME].into_iter().chain(mapped))
+            .chain([fields::STATUS, fields::CONFIDENCE, fields::CONFIRMED])
+            .chain(is_audited.then_some(fields::AUDIT))
+            .chain([fields::REASON, fields::RULE]);
+        let own = words
+            .map(|word| Added { title: say(word).into(), is_number: word == fields::CONFIDENCE });
+        own.chain(
+            self.details
+                .iter()
+                .map(|title| Added::text(&format!("{}{title}", say(fields::DETAIL)))),
+        )
+        .collect()
+    }
+
+    /// One text's results under [`Block::titles`]: one row, or one for each entry.
+    pub fn results(&self, answer: Option<&Answer>, recorded: Option<&str>) -> Vec<Vec<String>> {
+        let entries = answer.map_or(&[][..], |answer| &answer.entries);
+        match self.export.shape {
+            Shape::Entry if !entries.is_empty() => {
+                entries.chunks(1).map(|one| self.row(one, answer, recorded)).collect()
+            }
+            _ => vec![self.row(entries, answer, recorded)],
+        }
+    }
+
+    fn row(&self, shown: &[Coded], answer: Option<&Answer>, recorded: Option<&str>) -> Vec<String> {
+        let Export { catalog, mapping, wording, .. } = self.export;
+        let say = |word: Word| wording.say(word).to_owned();
+        // Each entry has its place, so that the parts of all cells line up.
+        let joined = |part: &dyn Fn(&Coded) -> Option<String>| {
+            let parts: Vec<_> = shown.iter().map(|entry| part(entry).unwrap_or_default()).collect();
+            if parts.iter().all(String::is_empty) { String::new() } else { parts.join(JOINER) }
+        };
+        let mut cells =
+            vec![joined(&|one| Some(one.code.clone())), joined(&|one| Some(one.name.clone()))];
+        cells.extend(mapping.map(|mapping| {
+            joined(&|one| {
+                Some(
+                    mapping
+                        .get(&one.code)
+                        .iter()
+                        .map(|target| &*target.code)
+                        .collect::<Vec<_>>()
+                        .join("/"),
+                )
+            })
+        }));
+        cells.push(say(fields::status(answer.map(|answer| answer.status))));
+        cells.push(answer.map(|answer| format!("{:.3}", answer.confidence)).unwrap_or_default());
+        cells.push(say(if answer.is_some_and(|answer| answer.confirmed) {
+            fields::YES
+        } else {
+            fields::NO
+        }));
+        cells.extend(recorded.map(|recorded| {
+            let checks =
+                answer.into_iter().flat_map(|answer| audit(catalog, recorded, &answer.entries));
+            checks
+                .map(|(_, finding)| wording.say(fields::finding(finding)))
+                .collect::<Vec<_>>()
+                .join(JOINER)
+        }));
+        cells.push(
+            answer
+                .and_then(|answer| answer.reason)
+                .map(fields::reason)
+                .map(say)
+                .unwrap_or_default(),
+        );
+        cells.push(joined(&|one| {
+            Some(answer?.rules.iter().find(|rule| rule.0 == one.code)?.1.clone())
+        }));
+        cells.extend(self.details.iter().map(|title| {
+            joined(&|one| {
+                let details = &catalog.entry(catalog.find_code(&one.code)?).details;
+                Some(details.iter().find(|detail| detail.title == *title)?.value.clone())
+            })
+        }));
+        cells
     }
 }

@@ -2,28 +2,38 @@
 
 use super::{
     Column, Layout,
-    columns::{is_blank, top_rows},
-    titles::plain,
+    columns::Finder,
+    header::{Header, top_rows},
+    titles::{is_blank, plain},
 };
-use crate::table::{self, Sheet, column_letters};
+use crate::{
+    system::System,
+    table::{self, Sheet, column_letters},
+};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-/// Why it is unclear what to code. Each variant lists the columns to choose from.
+/// Beside other sheets, fewer lines in one column are a cover or a note.
+const COVER_ROWS: usize = 4;
+
+/// Why it is unclear what to code. Each variant ends with the columns to choose from.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ColumnError {
-    /// Neither a title nor the content points to a column.
-    #[error("no column is titled or reads like procedure names; the columns are {0}")]
-    NotFound(String),
-    /// No title is known, and several columns read like procedures.
-    #[error("several columns read like procedure names: {0}")]
-    Ambiguous(String),
+    /// Neither a title nor the content points to a column of such things.
+    #[error("no column is titled or reads like {0} names; the columns are {1}")]
+    NotFound(&'static str, String),
+    /// No title is known, and several columns read like such things.
+    #[error("several columns read like {0} names: {1}")]
+    Ambiguous(&'static str, String),
     /// The user named a column that the file lacks.
     #[error("there is no column {0:?}; the columns are {1}")]
     Unknown(String, String),
+    /// The user named more columns of codes than there are columns to code.
+    #[error("there are more columns of codes than columns to code, which are {0}")]
+    Unpaired(String),
 }
 
-/// One cell of procedure text.
+/// One cell of text to code.
 #[derive(Clone, Copy, Debug)]
 pub struct Cell<'a> {
     /// The sheet's position.
@@ -54,51 +64,72 @@ pub struct Group {
 /// A table, with the columns to code.
 #[derive(Clone, Debug)]
 pub struct Import {
-    sheets: Vec<Sheet>,
-    layouts: Vec<Layout>,
+    pub(super) system: &'static System,
+    pub(super) sheets: Vec<Sheet>,
+    pub(super) layouts: Vec<Layout>,
+    /// The file, if it is a workbook that an export may add its columns to.
+    pub(super) workbook: Option<Vec<u8>>,
     /// Set while the columns are only a guess among several.
     is_ambiguous: bool,
 }
 
 impl Import {
-    /// Reads a file and looks for its procedure columns. [`Import::check`] says if it found them.
-    pub fn read(bytes: &[u8]) -> Result<Self, table::Error> {
-        let import = Self::new(table::read(bytes)?);
-        if !table::is_workbook(bytes) && !bytes.contains(&b'\t') && import.is_split_list() {
-            return Ok(Self::new(vec![table::read_list(bytes)?]));
+    /// Reads a file and looks for a system's columns. [`Import::check`] says if it found them.
+    pub fn read(system: &'static System, bytes: &[u8]) -> Result<Self, table::Error> {
+        let mut import = Self::new(system, table::read(bytes)?);
+        if table::is_text(bytes) && !bytes.contains(&b'\t') && import.is_split_list() {
+            return Ok(Self::new(system, vec![table::read_list(bytes)?]));
         }
+        import.workbook = bytes.starts_with(b"PK").then(|| bytes.to_vec());
         Ok(import)
     }
 
-    /// Looks for the procedure columns of `sheets`.
-    pub fn new(sheets: Vec<Sheet>) -> Self {
-        let titled: Vec<_> = sheets.iter().map(Layout::by_title).collect();
-        let any_titled = titled.iter().any(Option::is_some);
-        let several_sheets = sheets.iter().filter(|sheet| !sheet.rows.is_empty()).count() > 1;
-        let layouts = sheets.iter().zip(titled).map(|(sheet, titled)| {
-            titled.unwrap_or_else(|| {
-                let mut guess = Layout::by_content(sheet);
-                // Beside a real table, a few lines in one column are a cover or a note.
-                if any_titled || several_sheets && sheet.width() == 1 && sheet.rows.len() < 4 {
+    /// Looks for a system's columns in `sheets`. Hidden sheets are passed over.
+    pub fn new(system: &'static System, sheets: Vec<Sheet>) -> Self {
+        let finders: Vec<_> = sheets.iter().map(|sheet| Finder::new(system, sheet)).collect();
+        let titled: Vec<_> = finders.iter().map(Finder::by_title).collect();
+        let any_titled = sheets
+            .iter()
+            .zip(&titled)
+            .any(|(sheet, titled)| titled.is_some() && !sheet.is_hidden());
+        let several =
+            sheets.iter().filter(|sheet| !sheet.rows.is_empty() && !sheet.is_hidden()).count() > 1;
+        let (mut layouts, mut is_ambiguous) = (Vec::<Layout>::new(), false);
+        for ((sheet, finder), titled) in sheets.iter().zip(&finders).zip(titled) {
+            let before = layouts.iter().enumerate().rfind(|(_, layout)| !layout.columns.is_empty());
+            let mut layout = titled.or_else(|| finder.continuing(before?)).unwrap_or_else(|| {
+                let mut guess = finder.by_content();
+                let is_cover = several
+                    && finder.own().count() == 1
+                    && (sheet.rows.len() < COVER_ROWS || any_titled && !finder.holds_texts(0, 0));
+                // Codes beside each column show that all of them are meant.
+                let is_unclear = guess.columns.len() > 1
+                    && guess.columns.iter().any(|column| column.code.is_none());
+                if is_cover || is_unclear && any_titled {
                     guess.columns.clear();
                 }
+                is_ambiguous |= is_unclear && !any_titled && !sheet.is_hidden();
                 guess
-            })
-        });
-        let layouts: Vec<_> = layouts.collect();
-        let is_ambiguous = !any_titled && layouts.iter().any(|layout| layout.columns.len() > 1);
-        Self { sheets, layouts, is_ambiguous }
+            });
+            if sheet.is_hidden() {
+                layout.columns.clear();
+            }
+            layouts.push(layout);
+        }
+        Self { system, sheets, layouts, workbook: None, is_ambiguous }
     }
 
     /// Takes the column with the most text in each sheet as one of whole notes.
-    pub fn of_notes(sheets: Vec<Sheet>) -> Self {
-        let mut import = Self::new(sheets);
-        let longest = import.sheets.iter().enumerate().filter_map(|(at, sheet)| {
+    pub fn of_notes(system: &'static System, sheets: Vec<Sheet>) -> Self {
+        let mut import = Self::new(system, sheets);
+        let longest = import.shown().filter_map(|(at, sheet)| {
             let mut lengths = vec![0; sheet.width()];
             for row in &sheet.rows {
-                lengths.iter_mut().zip(row).for_each(|(length, cell)| *length += cell.len());
+                lengths.iter_mut().zip(row.iter()).for_each(|(length, cell)| *length += cell.len());
             }
-            Some((at, (0..lengths.len()).max_by_key(|column| lengths[*column])?))
+            let own =
+                (0..lengths.len()).filter(|column| !import.layouts[at].earlier.contains(column));
+            Some((at, own.max_by_key(|column| lengths[*column])?))
         });
         import.choose(&longest.collect::<Vec<_>>());
         import
@@ -109,58 +140,52 @@ impl Import {
         let (sheet, layout) = (&self.sheets[0], &self.layouts[0]);
         let starts_with_text = layout.columns.first().is_some_and(|column| column.text == 0);
         let is_ragged = || sheet.rows.iter().any(|row| row.len() == 1);
-        let has_number = || sheet.rows.iter().flatten().any(|cell| cell.parse::<f64>().is_ok());
-        let is_untitled = layout.header.is_none() && (is_ragged() || !has_number());
-        let is_titled_once = layout.header.is_some_and(|row| sheet.rows[row].len() == 1);
+        let has_number =
+            || sheet.rows.iter().flat_map(|row| row.iter()).any(|cell| cell.parse::<f64>().is_ok());
+        let is_untitled = layout.header_row().is_none() && (is_ragged() || !has_number());
+        let is_titled_once = layout.header_row().is_some_and(|row| sheet.rows[row].len() == 1);
         sheet.width() > 1 && starts_with_text && (is_untitled || is_titled_once)
     }
 
     /// Fails unless it is clear which columns to code.
     pub fn check(&self) -> Result<(), ColumnError> {
+        let noun = self.system.noun.english;
         if self.is_ambiguous {
-            let is_guessed =
-                |sheet: usize, at| self.layouts[sheet].columns.iter().any(|c| c.text == at);
-            Err(ColumnError::Ambiguous(self.describe(is_guessed)))
+            Err(ColumnError::Ambiguous(noun, self.describe(|sheet, at| self.is_coded(sheet, at))))
         } else if self.layouts.iter().all(|layout| layout.columns.is_empty())
             && self.sheets.iter().any(|sheet| sheet.width() > 0)
         {
-            Err(ColumnError::NotFound(self.describe(|_, _| true)))
+            Err(ColumnError::NotFound(noun, self.describe(|_, _| true)))
         } else {
             Ok(())
         }
     }
 
-    /// Codes the columns with these titles, letters or numbers (from 1), in every sheet.
+    /// Codes the columns with these titles, letters or numbers (from 1), in every shown sheet.
     pub fn choose_named(&mut self, names: &[String]) -> Result<(), ColumnError> {
         let mut chosen = Vec::new();
         for name in names {
-            let (wanted, before) = (plain(name), chosen.len());
-            for (at, sheet) in self.sheets.iter().enumerate() {
-                for row in self.layouts[at].header.into_iter().chain(top_rows(sheet)) {
-                    let is_named = |column: &usize| plain(sheet.cell(row, *column)) == wanted;
-                    let named: Vec<_> = (0..sheet.rows[row].len()).filter(is_named).collect();
-                    let is_position = wanted.len() <= 2 && Some(row) != self.layouts[at].header;
-                    if !named.is_empty() && !wanted.is_empty() && !is_position {
-                        self.layouts[at].header = Some(row);
-                        chosen.extend(named.into_iter().map(|column| (at, column)));
-                        break;
-                    }
-                }
-            }
-            if chosen.len() == before {
-                let is_named = |column: &usize| {
-                    column_letters(*column).eq_ignore_ascii_case(name)
-                        || name.parse() == Ok(column + 1)
-                };
-                for (at, sheet) in self.sheets.iter().enumerate() {
-                    chosen.extend((0..sheet.width()).find(is_named).map(|column| (at, column)));
-                }
-            }
-            if chosen.len() == before {
-                return Err(ColumnError::Unknown(name.clone(), self.describe(|_, _| true)));
-            }
+            self.adopt_header(name);
+            chosen.extend(self.named(name)?);
         }
         self.choose(&chosen);
+        Ok(())
+    }
+
+    /// Audits the columns with these titles, letters or numbers: the first against the leftmost
+    /// column that is coded, and so on. `none` stands for no column.
+    pub fn pair_named(&mut self, names: &[String]) -> Result<(), ColumnError> {
+        if self.layouts.iter().all(|layout| layout.columns.len() < names.len()) {
+            return Err(ColumnError::Unpaired(self.describe(|sheet, at| self.is_coded(sheet, at))));
+        }
+        for (nth, name) in names.iter().enumerate() {
+            let named = if name == "none" { Vec::new() } else { self.named(name)? };
+            for (at, layout) in self.layouts.iter_mut().enumerate() {
+                if let Some(column) = layout.columns.get_mut(nth) {
+                    column.code = named.iter().find(|place| place.0 == at).map(|place| place.1);
+                }
+            }
+        }
         Ok(())
     }
 
@@ -168,9 +193,76 @@ impl Import {
     pub fn choose(&mut self, chosen: &[(usize, usize)]) {
         for (at, (sheet, layout)) in self.sheets.iter().zip(&mut self.layouts).enumerate() {
             let texts = (0..sheet.width()).filter(|column| chosen.contains(&(at, *column)));
-            *layout = Layout::with_columns(sheet, layout.header, texts.collect());
+            let Layout { columns, earlier, .. } =
+                Finder::new(self.system, sheet).layout(layout.header.clone(), texts.collect());
+            layout.columns = columns;
+            if earlier.is_empty() {
+                layout.earlier.clear();
+            }
         }
         self.is_ambiguous = false;
+    }
+
+    /// Audits the column `code`, or none, against a column that is coded.
+    pub fn pair(&mut self, sheet: usize, text: usize, code: Option<usize>) {
+        let columns =
+            self.layouts.get_mut(sheet).into_iter().flat_map(|layout| &mut layout.columns);
+        columns.filter(|column| column.text == text).for_each(|column| column.code = code);
+    }
+
+    /// Audits no column.
+    pub fn unpair(&mut self) {
+        self.layouts
+            .iter_mut()
+            .flat_map(|layout| &mut layout.columns)
+            .for_each(|column| column.code = None);
+    }
+
+    /// In each sheet that has the title `name` near its top and not in its header, makes that row
+    /// the header.
+    fn adopt_header(&mut self, name: &str) {
+        let wanted = plain(name);
+        // A short name may be a column's letters or number.
+        let is_named = |title: &str| wanted.len() > 2 && plain(title) == wanted;
+        for (sheet, layout) in self.sheets.iter().zip(&mut self.layouts) {
+            if !layout.header.titles.iter().any(|title| is_named(title))
+                && let Some(row) = top_rows(sheet).find(|row| sheet.rows[*row].iter().any(is_named))
+                && !layout.header.rows.contains(&row)
+            {
+                (layout.header, layout.continues) = (Header::at(self.system, sheet, row), None);
+            }
+        }
+    }
+
+    /// The sheets and columns that a title names or, failing that, letters or a number.
+    fn named(&self, name: &str) -> Result<Vec<(usize, usize)>, ColumnError> {
+        let wanted = plain(name);
+        let all = || {
+            self.shown().flat_map(|(at, sheet)| (0..sheet.width()).map(move |column| (at, column)))
+        };
+        let is_titled = |&(at, column): &(usize, usize)| {
+            let header = &self.layouts[at].header;
+            let cells = header.rows.clone().map(|row| self.sheets[at].cell(row, column));
+            !wanted.is_empty()
+                && cells.chain([header.title(column)]).any(|title| plain(title) == wanted)
+        };
+        let is_placed = |&(_, column): &(usize, usize)| {
+            column_letters(column).eq_ignore_ascii_case(name) || name.parse() == Ok(column + 1)
+        };
+        let titled: Vec<_> = all().filter(is_titled).collect();
+        let named = if titled.is_empty() { all().filter(is_placed).collect() } else { titled };
+        match named.is_empty() {
+            true => Err(ColumnError::Unknown(name.to_owned(), self.describe(|_, _| true))),
+            false => Ok(named),
+        }
+    }
+
+    fn shown(&self) -> impl Iterator<Item = (usize, &Sheet)> {
+        self.sheets.iter().enumerate().filter(|(_, sheet)| !sheet.is_hidden())
+    }
+
+    fn is_coded(&self, sheet: usize, at: usize) -> bool {
+        self.layouts[sheet].columns.iter().any(|column| column.text == at)
     }
 
     /// Every sheet, with its layout.
@@ -180,8 +272,7 @@ impl Import {
 
     /// A column's title, or its letters where it has none.
     pub fn title(&self, sheet: usize, column: usize) -> String {
-        let header = self.layouts[sheet].header;
-        match header.map_or("", |row| self.sheets[sheet].cell(row, column).trim()) {
+        match self.layouts[sheet].header.title(column) {
             "" => column_letters(column),
             title => title.to_owned(),
         }
@@ -190,21 +281,20 @@ impl Import {
     /// Whether the file is one text a line and nothing else.
     pub fn is_list(&self) -> bool {
         matches!(&self.sheets[..], [sheet] if sheet.width() <= 1)
-            && self.layouts[0].header.is_none()
+            && self.layouts[0].header_row().is_none()
     }
 
     /// The cells of one row that a record is owed for: the first text column's and any other that
     /// is filled. An empty row, a total, a repeated header or a row of rules or units has none.
     pub fn row_cells(&self, at: usize, row: usize) -> impl Iterator<Item = Cell<'_>> {
         let (sheet, layout) = (&self.sheets[at], &self.layouts[at]);
-        let is_header = layout.header.is_some_and(|header| sheet.rows[header] == sheet.rows[row]);
-        let is_total = ["合计", "总计", "Total"].contains(&sheet.cell(row, 0).trim());
-        let is_data =
-            row >= layout.first_row() && !is_header && !is_total && layout.has_values(sheet, row);
+        let first = sheet.cell(row, 0).trim().trim_end_matches([':', '：']);
+        let is_total = ["合计", "总计", "小计", "Total"].contains(&first);
+        let is_data = !layout.columns.is_empty() && !is_total && layout.has_values(sheet, row);
         let columns = layout.columns.iter().enumerate().filter(move |_| is_data);
         columns.filter_map(move |(position, &column)| {
-            let text = sheet.cell(row, column.text);
-            let recorded = column.code.map_or("", |code| sheet.cell(row, code).trim());
+            let text = sheet.cell_or_above(row, column.text);
+            let recorded = column.code.map_or("", |code| sheet.cell_or_above(row, code).trim());
             let recorded = if is_blank(recorded) { "" } else { recorded };
             let is_owed = position == 0 || !is_blank(text) || !recorded.is_empty();
             is_owed.then_some(Cell { sheet: at, row, column, text, recorded })
@@ -248,17 +338,21 @@ impl Import {
     /// Lists columns for a message.
     fn describe(&self, wanted: impl Fn(usize, usize) -> bool) -> String {
         const LISTED: usize = 20;
-        let all = self.sheets.iter().enumerate();
-        let all = all.flat_map(|(at, sheet)| (0..sheet.width()).map(move |column| (at, column)));
-        let names = all.filter(|(at, column)| wanted(*at, *column)).map(|(at, column)| {
-            let (letters, title) = (column_letters(column), self.title(at, column));
-            let short: String = title.chars().take(20).filter(|c| !c.is_control()).collect();
-            if letters == title { letters } else { format!("{letters} ({short})") }
-        });
+        let all =
+            self.shown().flat_map(|(at, sheet)| (0..sheet.width()).map(move |column| (at, column)));
+        let names = all.filter(|(at, column)| wanted(*at, *column));
+        let names =
+            names.map(|(at, column)| Sheet::label(column, self.layouts[at].header.title(column)));
         let mut names: Vec<_> = names.take(LISTED + 1).collect();
         if let Some(last) = names.get_mut(LISTED) {
             *last = "…".to_owned();
         }
-        names.join(", ")
+        let hidden = self.sheets.iter().filter(|sheet| sheet.is_hidden()).count();
+        let note = if hidden > 0 {
+            format!(", and {hidden} hidden sheets were passed over")
+        } else {
+            String::new()
+        };
+        names.join(", ") + &note
     }
 }

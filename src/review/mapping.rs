@@ -1,13 +1,22 @@
-//! A table from clinical codes to insurance codes.
+//! A table from the catalog's codes to those of another, as a rule the insurance catalog.
 
-use super::Coded;
+use super::{Coded, titles::is_blank};
 use crate::{
-    catalog::file::{code_sheets, is_dotted_code, tidy_code, with_leading_zero, with_places},
-    procedure::SYSTEM,
+    catalog::{
+        Catalog,
+        file::{code_sheets, is_dotted_code, tidy_code, with_leading_zero, with_places},
+    },
+    system::System,
     table::{self, Place, Sheet},
 };
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
+use std::fmt;
+
+/// The most entries that one code maps to.
+const TARGETS: usize = 50;
+/// How many rows decide which columns hold codes.
+const SAMPLE_ROWS: usize = 200;
 
 /// Why a file is no mapping table.
 #[derive(Debug, thiserror::Error)]
@@ -16,77 +25,218 @@ pub enum MappingError {
     /// The file is no table.
     #[error(transparent)]
     Table(#[from] table::Error),
-    /// No sheet has two columns of codes.
-    #[error("found no two columns of ICD-9-CM-3 codes, clinical and insurance")]
-    NoColumns,
-    /// The row at this place maps a code to something else.
-    #[error("{0}: {1:?} is not an ICD-9-CM-3 code")]
-    Code(Place, String),
+    /// No sheet has two columns of this classification's codes.
+    #[error("found no two columns of {0} codes, clinical and insurance")]
+    NoColumns(&'static str),
+    /// The row at this place maps a code to something that is none of this classification's.
+    #[error("{0}: {1:?} is no code of {2}")]
+    Code(Place, String, &'static str),
+    /// Neither side has the catalog's codes: one of the file's, and one of the catalog's.
+    #[error(
+        "the mapping does not fit this catalog: it has codes such as {0}, and the catalog such as {1}; choose the catalog that it belongs to"
+    )]
+    Misfit(String, String),
 }
 
-/// The insurance entries of each clinical code. Their names are empty where the table has none.
+/// Which way a mapping table is read.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Direction {
+    /// The column of the catalog's codes, by its letters and title.
+    pub from: String,
+    /// The column that they map to.
+    pub to: String,
+    /// Whether the titles say that this leads from insurance codes to clinical ones.
+    pub gives_clinical: bool,
+}
+
+impl fmt::Display for Direction {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "maps the catalog's codes in column {} to column {}", self.from, self.to)
+    }
+}
+
+/// The entries that each code maps to. Their names are empty where the table has none.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Mapping(FxHashMap<String, Vec<Coded>>);
+pub struct Mapping {
+    targets: FxHashMap<String, Vec<Coded>>,
+    direction: Direction,
+}
 
 impl Mapping {
-    /// Reads a table with two columns of codes. The clinical one comes first, unless titles say
-    /// otherwise.
-    pub fn from_file(bytes: &[u8]) -> Result<Self, MappingError> {
-        let mut mapping = Self::default();
-        for sheet in code_sheets(bytes)? {
-            mapping.add(&sheet)?;
+    /// Reads a table with two columns of codes, from the side that fits `catalog`.
+    pub fn read(bytes: &[u8], catalog: &Catalog) -> Result<Self, MappingError> {
+        let (mut mapping, mut misfit) = (Self::default(), None);
+        for sheet in code_sheets(catalog.system(), bytes)? {
+            match Sides::find(catalog.system(), &sheet).map(|sides| sides.read(catalog)) {
+                Some(Ok(more)) => mapping.extend(more),
+                Some(Err(cause @ MappingError::Misfit(..))) => misfit = misfit.or(Some(cause)),
+                Some(Err(cause)) => return Err(cause),
+                None => {}
+            }
         }
-        if mapping.0.is_empty() { Err(MappingError::NoColumns) } else { Ok(mapping) }
+        match mapping.targets.is_empty() {
+            true => Err(misfit.unwrap_or(MappingError::NoColumns(catalog.system().classification))),
+            false => Ok(mapping),
+        }
     }
 
-    fn add(&mut self, sheet: &Sheet) -> Result<(), MappingError> {
-        let code_columns = |row: &Vec<String>| -> Vec<usize> {
-            (0..row.len()).filter(|column| is_dotted_code(&row[*column])).collect()
+    /// Adds another table's rows.
+    pub fn extend(&mut self, other: Self) {
+        if self.targets.is_empty() {
+            *self = other;
+            return;
+        }
+        for (code, entries) in other.targets {
+            entries.into_iter().for_each(|entry| self.add(&code, entry));
+        }
+    }
+
+    /// The entries that a code maps to; none where the table lacks it.
+    pub fn get(&self, code: &str) -> &[Coded] {
+        self.targets.get(&code.to_ascii_lowercase()).map_or(&[], Vec::as_slice)
+    }
+
+    /// Which way the table is read.
+    pub fn direction(&self) -> &Direction {
+        &self.direction
+    }
+
+    fn add(&mut self, code: &str, entry: Coded) {
+        let targets = self.targets.entry(code.to_ascii_lowercase()).or_default();
+        if targets.len() < TARGETS && targets.iter().all(|known| known.code != entry.code) {
+            targets.push(entry);
+        }
+    }
+}
+
+/// A sheet's two columns of codes.
+struct Sides<'a> {
+    system: &'static System,
+    sheet: &'a Sheet,
+    /// The first row of codes.
+    start: usize,
+    /// The clinical one first, as far as titles and custom tell.
+    columns: [usize; 2],
+    /// Whether the file went through a spreadsheet that took its codes for numbers.
+    lost_zeros: bool,
+}
+
+impl<'a> Sides<'a> {
+    fn find(system: &'static System, sheet: &'a Sheet) -> Option<Self> {
+        let is_code = |cell: &str| is_dotted_code(system, cell);
+        let start = sheet
+            .rows
+            .iter()
+            .position(|row| row.iter().filter(|cell| is_code(cell)).count() > 1)?;
+        let count = |column: usize| {
+            (start..start + SAMPLE_ROWS).filter(|row| is_code(sheet.cell(*row, column))).count()
         };
-        let mut rows = sheet.rows.iter().map(code_columns).enumerate();
-        let Some((start, columns)) = rows.find(|(_, columns)| columns.len() > 1) else {
-            return Ok(());
+        let counts: Vec<_> = (0..sheet.width()).map(count).collect();
+        let mut sorted = counts.clone();
+        sorted.sort_unstable();
+        // A column such as 附加编码 has only a few.
+        let second = *sorted.iter().nth_back(1)?;
+        let full: Vec<_> =
+            (0..counts.len()).filter(|column| counts[*column] * 2 > second).collect();
+        let mut sides = Self {
+            system,
+            sheet,
+            start,
+            columns: [*full.first()?, *full.get(1)?],
+            lost_zeros: false,
         };
-        let is_insurance = |column| (0..start).any(|row| sheet.cell(row, column).contains("医保"));
-        let is_clinical = |column| (0..start).any(|row| sheet.cell(row, column).contains("临床"));
-        let is_swapped =
-            is_insurance(columns[0]) && !is_clinical(columns[0]) && is_clinical(columns[1]);
-        let (from, to) =
-            if is_swapped { (columns[1], columns[0]) } else { (columns[0], columns[1]) };
+        let rank = |column: &usize| {
+            i8::from(sides.says(*column, "医保")) - i8::from(sides.says(*column, "临床"))
+        };
+        let clinical = full.iter().copied().min_by_key(rank)?;
+        let insurance =
+            full.iter().copied().rev().filter(|column| *column != clinical).max_by_key(rank)?;
+        sides.columns = [clinical, insurance];
         let mut codes =
-            sheet.rows.iter().flat_map(|row| row.get(from).into_iter().chain(row.get(to)));
-        let lost_zeros = codes.any(|code| is_dotted_code(code) && code.trim().find('.') == Some(1));
-        for row in start..sheet.rows.len() {
-            let code = |column| {
-                let code = with_leading_zero(&tidy_code(sheet.cell(row, column)));
-                let is_number = sheet.is_number(row, column) || lost_zeros;
-                SYSTEM.code(&code)?;
-                Some(if is_number { with_places(&code, 4) } else { code })
-            };
-            let target = sheet.cell(row, to).trim();
-            match (code(from), code(to)) {
+            sheet.rows.iter().flat_map(|row| sides.columns.map(|column| row.get(column))).flatten();
+        sides.lost_zeros = codes.any(|code| code.trim().find('.') == Some(1) && is_code(code));
+        Some(sides)
+    }
+
+    /// A column's own title. A heading above the table names both catalogs.
+    fn title(&self, column: usize) -> String {
+        let filled = |row: &usize| {
+            self.sheet.rows[*row].iter().filter(|cell| !cell.trim().is_empty()).count()
+        };
+        let rows = (self.start.saturating_sub(3)..self.start).filter(|row| filled(row) > 1);
+        // Over a code and its name may stand one title for both.
+        let group = |row: usize| {
+            (0..=column)
+                .rev()
+                .take(2)
+                .map(|at| self.sheet.cell(row, at).trim())
+                .find(|cell| !cell.is_empty())
+        };
+        rows.filter_map(group).collect()
+    }
+
+    fn says(&self, column: usize, word: &str) -> bool {
+        self.title(column).contains(word)
+    }
+
+    fn code(&self, row: usize, column: usize) -> Option<String> {
+        let code = with_leading_zero(&tidy_code(self.sheet.cell_or_above(row, column)));
+        self.system.code(&code)?;
+        Some(if self.lost_zeros || self.sheet.is_number(row, column) {
+            with_places(&code, 4)
+        } else {
+            code
+        })
+    }
+
+    fn read(&self, catalog: &Catalog) -> Result<Mapping, MappingError> {
+        let rows = self.start..self.sheet.rows.len();
+        let codes = self.columns.map(|column| {
+            rows.clone().filter_map(|row| self.code(row, column)).collect::<FxHashSet<_>>()
+        });
+        let known = codes.each_ref().map(|codes| {
+            codes.iter().filter_map(|code| catalog.find_code(code)).collect::<FxHashSet<_>>()
+        });
+        // Both sides share most codes, so only the entries that one side lacks tell them apart.
+        let only = |side: usize| known[side].difference(&known[1 - side]).count();
+        let side = usize::from(only(1) > 2 * only(0));
+        let (from, to) = (self.columns[side], self.columns[1 - side]);
+        if known[side].len() * 5 < codes[side].len().min(catalog.entries().len()).max(1) {
+            let own = self.code(self.start, from).unwrap_or_default();
+            let alike = self.system.code(&own).and_then(|code| catalog.under(code).next());
+            let other = alike.map_or(&catalog.entries()[0], |id| catalog.entry(id));
+            return Err(MappingError::Misfit(own, other.code.clone()));
+        }
+        let direction = Direction {
+            from: Sheet::label(from, &self.title(from)),
+            to: Sheet::label(to, &self.title(to)),
+            gives_clinical: !self.says(to, "医保")
+                && (self.says(from, "医保") || self.says(to, "临床")),
+        };
+        let mut mapping = Mapping { direction, ..Mapping::default() };
+        // Names follow their codes, unless the table starts with one.
+        let is_name = |cell: &str| !cell.is_ascii();
+        let last = from.max(to);
+        let names_lead = !is_name(self.sheet.cell(self.start, last + 1))
+            && self
+                .columns
+                .iter()
+                .all(|column| *column > 0 && is_name(self.sheet.cell(self.start, column - 1)));
+        for row in rows {
+            let target = self.sheet.cell(row, to).trim();
+            match (self.code(row, from), self.code(row, to)) {
                 (Some(source), Some(code)) => {
-                    let name = sheet.cell(row, to + 1).trim();
-                    let entry = Coded::new(&code, if name.is_ascii() { "" } else { name });
-                    let targets = self.0.entry(source.to_ascii_lowercase()).or_default();
-                    if targets.len() < 50 && !targets.contains(&entry) {
-                        targets.push(entry);
-                    }
+                    let name =
+                        self.sheet.cell(row, if names_lead { to - 1 } else { to + 1 }).trim();
+                    mapping.add(&source, Coded::new(&code, if is_name(name) { name } else { "" }));
                 }
-                (Some(_), None) if !super::columns::is_blank(target) => {
-                    return Err(MappingError::Code(
-                        sheet.place(row),
-                        target.chars().take(30).collect(),
-                    ));
+                (Some(_), None) if !is_blank(target) => {
+                    let (place, cell) = (self.sheet.place(row), target.chars().take(30).collect());
+                    return Err(MappingError::Code(place, cell, self.system.classification));
                 }
                 _ => {}
             }
         }
-        Ok(())
-    }
-
-    /// The insurance entries of a clinical code; none where the table lacks it.
-    pub fn get(&self, code: &str) -> &[Coded] {
-        self.0.get(&code.to_ascii_lowercase()).map_or(&[], Vec::as_slice)
+        Ok(mapping)
     }
 }

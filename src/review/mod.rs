@@ -6,13 +6,20 @@
 
 mod audit;
 mod columns;
+mod coverage;
 mod decision;
 mod decisions;
+mod earlier;
 mod export;
+mod fields;
+mod header;
 mod history;
 mod import;
+mod joined;
 mod ledger;
 mod mapping;
+#[cfg(feature = "cli")]
+pub(crate) mod notes;
 mod queue;
 mod titles;
 mod wording;
@@ -22,11 +29,14 @@ pub use audit::{Finding, audit};
 pub use columns::{Column, Layout};
 pub use decision::{Coded, Decision, How, Misfit, entries_of};
 pub use decisions::{Decisions, DecisionsError};
-pub use export::{Answer, Export, Shape, Wording};
+pub use export::{Answer, Export, Shape};
+pub use fields::Wording;
 pub use history::{Edit, History};
 pub use import::{Cell, ColumnError, Group, Import};
 pub use ledger::Ledger;
-pub use mapping::{Mapping, MappingError};
+pub use mapping::{Direction, Mapping, MappingError};
 pub use queue::{Counts, Filter, Item, Queue};
 pub use wording::Wordings;
 pub use workspace::Workspace;
+#[cfg(feature = "cli")]
+pub(crate) use {export::Block, joined::Added};

@@ -1,6 +1,9 @@
-//! What record exports call their columns.
+//! What a column's title, or one of its cells, says of it.
 
-use crate::text::clean_name;
+use crate::{
+    system::{System, Words},
+    text::clean_name,
+};
 
 /// What a title says of its column. The strings pair a column of names with its codes.
 #[derive(Debug, PartialEq, Eq)]
@@ -9,66 +12,65 @@ pub(super) enum Title {
     /// A title such as 手术, which may also head a column of yes and no.
     MaybeNames(String),
     Codes(String),
+    /// A title such as ICD编码1, which may head the codes of anything.
+    MaybeCodes,
     Other,
 }
 
-/// Front-sheet field prefixes: that of the names, and that of their codes.
-const FIELDS: [(&str, &str); 4] =
-    [("c15x", "c14x"), ("c36x", "c35x"), ("ssjczmc", "ssjczbm"), ("oprnoprtname", "oprnoprtcode")];
-const SUBJECTS: [&str; 6] = ["手术", "操作", "术式", "procedure", "operation", "surgery"];
-const NAME_WORDS: [&str; 6] = ["名称", "描述", "原文", "名", "name", "description"];
-const CODE_WORDS: [&str; 5] = ["编码", "代码", "码", "code", "icd"];
-/// What may stand around a subject in a title that still means the procedure itself.
+const NAME_WORDS: Words = Words(&["名称 描述 原文 名 name description"]);
+const CODE_WORDS: Words = Words(&["编码 代码 码 code icd"]);
+/// What may stand around a subject in a title that still means the thing itself.
 const FILLERS: &str = "主要其他它次第一二三四五六七八九十及与或和实施际原始临床方式记录的中文";
-/// Words that make a title about something else.
-const OTHER_WORDS: [&str; 16] = [
-    "医师", "医生", "姓名", "术者", "助手", "护士", "麻醉", "切口", "级别", "等级", "部位", "类别",
-    "类型", "室", "员", "间",
-];
-const GENERIC: [&str; 7] = ["原始词", "原文", "文本", "text", "mention", "input", "术名"];
+/// What the title of a column of identifiers has, unless it is one of amounts.
+const IDENTIFIERS: Words = Words(&["号 码 证 卡 电话 手机 邮编 code icd phone zip"]);
+const IDENTIFIER_ENDINGS: Words = Words(&["id no mrn bah zyh bm dm"]);
+const AMOUNTS: Words = Words(&["费 金额 价 数 序号"]);
+/// The record number in the old and the new HQMS interface.
+const IDENTIFIER_FIELDS: Words = Words(&["p3 a48"]);
+/// A longer cell is no title.
+const TITLE_BYTES: usize = 90;
 
 /// A title without case, spaces, punctuation or full-width forms.
 pub(super) fn plain(title: &str) -> String {
+    let title = if title.len() > 4 * TITLE_BYTES { "" } else { title };
     clean_name(title).into_iter().filter(|char| char.is_alphanumeric()).collect()
 }
 
-pub(super) fn classify(title: &str) -> Title {
-    if title.len() > 90 {
-        return Title::Other;
-    }
-    let title = plain(title);
+fn has(text: &str, words: Words) -> bool {
+    words.iter().any(|word| text.contains(word))
+}
+
+fn is_one_of(text: &str, words: Words) -> bool {
+    words.iter().any(|word| text == word)
+}
+
+pub(super) fn classify(system: &System, title: &str) -> Title {
+    let (titles, is_long, title) = (&system.titles, title.len() > TITLE_BYTES, plain(title));
     // Our own result columns name their source column, and must not be coded again.
-    if title.starts_with("归一") || title.starts_with("guiyi") {
+    if is_long || title.starts_with("归一") || title.starts_with("guiyi") {
         return Title::Other;
-    }
-    let number: String = title.chars().filter(char::is_ascii_digit).collect();
-    for (names, codes) in FIELDS {
-        let key = |rest: &str| format!("{names}{}", rest.trim_matches(|c: char| !c.is_numeric()));
-        match (title.strip_prefix(names), title.strip_prefix(codes)) {
-            (Some(rest), _) => return Title::Names(key(rest)),
-            (_, Some(rest)) => return Title::Codes(key(rest)),
-            _ => {}
-        }
-    }
-    let has = |words: &[&str]| words.iter().any(|word| title.contains(word));
-    if GENERIC.contains(&title.as_str()) {
+    } else if let Some(field) = field(system, &title) {
+        return field;
+    } else if is_one_of(&title, titles.generic) {
         return Title::MaybeNames(title);
     }
-    if title.starts_with("icd9") && !has(&NAME_WORDS) || CODE_WORDS.contains(&title.as_str()) {
-        return Title::Codes(String::new());
-    }
-    if !has(&SUBJECTS) || has(&OTHER_WORDS) {
+    // The classification's digits number no column.
+    let full_name = plain(system.classification);
+    let names_classification = title.contains(titles.classification);
+    let title = title.replace(&full_name, "icd").replace(titles.classification, "icd");
+    if has(&title, titles.others) {
         return Title::Other;
+    } else if !has(&title, titles.subjects) && !(names_classification && !has(&title, NAME_WORDS)) {
+        return if has(&title, CODE_WORDS) { Title::MaybeCodes } else { Title::Other };
     }
-    let without = |text: &str, words: &[&str]| {
-        words.iter().fold(text.to_owned(), |text, word| text.replace(word, ""))
-    };
-    let stem = without(&without(&without(&title, &SUBJECTS), &NAME_WORDS), &CODE_WORDS);
+    let words = [titles.subjects, NAME_WORDS, CODE_WORDS].into_iter().flat_map(Words::iter);
+    let stem = words.fold(title.clone(), |text, word| text.replace(word, ""));
+    let number: String = title.chars().filter(char::is_ascii_digit).collect();
     let key = stem.replace(|c: char| c.is_ascii_digit() || "及与和".contains(c), "") + &number;
     let bare = title.trim_end_matches(|c: char| c.is_ascii_digit() || FILLERS.contains(c));
     if NAME_WORDS.iter().any(|word| bare.ends_with(word)) || title.ends_with("原文") {
         Title::Names(key)
-    } else if has(&CODE_WORDS) {
+    } else if has(&title, CODE_WORDS) {
         Title::Codes(key)
     } else if title.contains("名称") && !title.ends_with('表') {
         Title::Names(key)
@@ -79,9 +81,60 @@ pub(super) fn classify(title: &str) -> Title {
     }
 }
 
+/// What a plain title is, if it is a front-page field.
+fn field(system: &System, title: &str) -> Option<Title> {
+    let numbered = system.titles.fields.iter().find_map(|(names, codes)| {
+        let key = |rest: &str| format!("{names}{}", rest.trim_matches(|c: char| !c.is_numeric()));
+        let as_names = title.strip_prefix(names).map(|rest| Title::Names(key(rest)));
+        as_names.or_else(|| title.strip_prefix(codes).map(|rest| Title::Codes(key(rest))))
+    });
+    numbered.or_else(|| {
+        let (names, _) =
+            system.titles.whole_fields.iter().find(|pair| [pair.0, pair.1].contains(&title))?;
+        Some(if title == *names {
+            Title::Names(title.into())
+        } else {
+            Title::Codes((*names).into())
+        })
+    })
+}
+
+/// Whether a title is only 编码, 名称 or the like, and leaves the rest to the title above it.
+pub(super) fn is_bare(title: &str) -> bool {
+    let title = plain(title);
+    let title = title.trim_end_matches(|char: char| char.is_ascii_digit());
+    let rest =
+        title.trim_start_matches("icd").trim_start_matches(|char: char| char.is_ascii_digit());
+    is_one_of(title, CODE_WORDS) || is_one_of(rest, NAME_WORDS) || is_one_of(rest, CODE_WORDS)
+}
+
+/// Whether digits under this title name something, and count nothing.
+pub(super) fn is_identifier(title: &str) -> bool {
+    let title = plain(title);
+    let stem = title.trim_end_matches(|char: char| char.is_ascii_digit());
+    let is_marked =
+        has(&title, IDENTIFIERS) || IDENTIFIER_ENDINGS.iter().any(|end| stem.ends_with(end));
+    is_marked && !has(&title, AMOUNTS) && !stem.ends_with("paid")
+        || is_one_of(&title, IDENTIFIER_FIELDS)
+}
+
+/// Whether a cell reads like one of the system's texts, and not like a title or a remark on one.
+pub(super) fn reads_like_text(system: &System, cell: &str) -> bool {
+    let (titles, cell) = (&system.titles, cell.trim());
+    let is_title =
+        |subject| cell.starts_with(subject) || cell.ends_with(subject) && cell.chars().count() <= 4;
+    has(cell, titles.content) && !has(cell, titles.asides) && !titles.subjects.iter().any(is_title)
+}
+
+/// Whether a cell is empty, or a dash, which means none.
+pub(super) fn is_blank(cell: &str) -> bool {
+    cell.chars().all(|char| char.is_whitespace() || "-－—–―/\u{200b}\u{feff}".contains(char))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::procedure::SYSTEM;
 
     #[test]
     fn names_pair_with_their_codes() {
@@ -89,14 +142,17 @@ mod tests {
             ("手术名称", "手术编码"),
             ("手术及操作名称 2", "手术操作代码2"),
             ("其他手术操作名称（３）", "其他手术操作编码(3)"),
+            ("手术名称", "手术ICD-9编码"),
+            ("手术名称2", "手术ICD-9-CM-3编码2"),
+            ("P492", "P490"),
             ("C15x01N", "c14X01c"),
             ("C36x12N", "C35x12C"),
             ("SSJCZMC1", "ssjczbm1"),
             ("oprn_oprt_name", "OPRN_OPRT_CODE"),
             ("Procedure Name", "procedure_code"),
         ] {
-            let Title::Names(key) = classify(names) else { panic!("{names}") };
-            assert_eq!(classify(codes), Title::Codes(key), "{codes}");
+            let Title::Names(key) = classify(&SYSTEM, names) else { panic!("{names}") };
+            assert_eq!(classify(&SYSTEM, codes), Title::Codes(key), "{codes}");
         }
     }
 
@@ -113,7 +169,7 @@ mod tests {
             "归一名称 (手术名称2)",
             "腹腔镜手术",
         ] {
-            assert_eq!(classify(title), Title::Other, "{title}");
+            assert_eq!(classify(&SYSTEM, title), Title::Other, "{title}");
         }
     }
 }

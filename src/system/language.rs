@@ -1,4 +1,4 @@
-//! The words that matter in a system's texts and tables.
+//! The words that matter in a system's texts.
 
 use crate::text::{Cleaned, Span};
 use std::{cmp::Reverse, ops::Range};
@@ -132,21 +132,4 @@ impl Clauses {
         }
         text
     }
-}
-
-/// What tables call a system's columns, and what such columns hold.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Titles {
-    /// The words of a title that name the subject, such as 手术.
-    pub subjects: Words,
-    /// The words that make such a title about something else, such as 医师.
-    pub others: Words,
-    /// Titles that may head a column of text with no subject.
-    pub generic: Words,
-    /// What a title that names the classification starts with.
-    pub classification: &'static str,
-    /// The prefixes of front-page fields: that of the names, and that of their codes.
-    pub fields: &'static [(&'static str, &'static str)],
-    /// Most texts of this system have one of these, and few others do.
-    pub content: Words,
 }

@@ -4,11 +4,13 @@ mod abbreviations;
 mod code;
 mod hierarchy;
 mod language;
+mod titles;
 
 pub use abbreviations::Abbreviations;
 pub use code::{Code, Parts, Syntax};
 pub use hierarchy::{Categories, Category, Chapter};
-pub use language::{Bilingual, Clauses, Cue, Cues, Titles, Words};
+pub use language::{Bilingual, Clauses, Cue, Cues, Words};
+pub use titles::Titles;
 
 use crate::text::{self, Cleaned};
 use std::fmt;

@@ -1,155 +1,161 @@
-//! Text files: their encoding, separator and quotation marks.
+//! Text files: their separator and quotation marks.
+//!
+//! A csv library reads a stray mark as the start of a cell that swallows its neighbours, so cells
+//! are cut here, and one that is not well quoted is taken literally.
 
-use super::{Budget, Error, Sheet};
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use csv::{ReaderBuilder, StringRecord};
-use encoding_rs::{Encoding, GB18030, UTF_8};
-use std::{borrow::Cow, io::Cursor};
+use super::{Builder, Error, SAMPLE_BYTES, sheet::Kind};
+use std::borrow::Cow;
 
 /// In order of preference.
 const SEPARATORS: [u8; 4] = *b"\t,;|";
 /// A byte that text never holds, which makes each line one cell.
 const NO_SEPARATOR: u8 = 0;
-/// How much of a file decides its encoding and its separator.
-const SAMPLE_BYTES: usize = 64 << 10;
 
-/// Turns a text file's bytes into text. A damaged character becomes U+FFFD and spoils no other.
-pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    encoding(bytes).decode(bytes).0
-}
-
-/// The encoding of a text that starts with `bytes`, unless a byte-order mark says otherwise.
-pub(crate) fn encoding(bytes: &[u8]) -> &'static Encoding {
-    let rest = &bytes[Encoding::ascii_valid_up_to(bytes)..];
-    let sample = &rest[..rest.len().min(SAMPLE_BYTES)];
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(sample, false);
-    let guess = detector.guess(Some(b"cn"), Utf8Detection::Allow);
-    // One field that a database cut in mid-character makes the detector rule out the truth.
-    let faults =
-        |encoding: &&'static Encoding| encoding.decode(sample).0.matches('\u{fffd}').count();
-    let guess = if guess.is_single_byte() { GB18030 } else { guess };
-    [guess, UTF_8].into_iter().min_by_key(faults).unwrap_or(guess)
-}
-
-pub(super) fn read(bytes: &[u8]) -> Result<Sheet, Error> {
-    let text = table_text(bytes)?;
+pub(super) fn read(text: &str, builder: &mut Builder) -> Result<(), Error> {
+    let text = unpadded(text);
     // Excel's own way to name the separator.
     match text.split_once('\n').map(|(first, rest)| (first.trim_end_matches('\r'), rest)) {
         Some((first, rest)) if first.len() == 5 && first.starts_with("sep=") => {
-            parse(rest, first.as_bytes()[4])
+            parse(rest, first.as_bytes()[4], builder)
         }
-        _ => parse(&text, separator(&text)),
+        _ => parse(&text, separator(&text), builder),
     }
 }
 
-pub(super) fn read_list(bytes: &[u8]) -> Result<Sheet, Error> {
-    parse(&table_text(bytes)?, NO_SEPARATOR)
+pub(super) fn read_list(text: &str, builder: &mut Builder) -> Result<(), Error> {
+    parse(&unpadded(text), NO_SEPARATOR, builder)
 }
 
-fn table_text(bytes: &[u8]) -> Result<Cow<'_, str>, Error> {
-    let text = decode(bytes);
-    let start = text.trim_start().bytes().take(9).map(|byte| byte.to_ascii_lowercase());
-    let start: Vec<u8> = start.collect();
-    let tags = ["<?xml", "<!doctype", "<html", "<table", "<meta"];
-    let has_nul = text.contains('\0');
-    let is_noise = |char| matches!(char, '\u{1}'..='\u{8}' | '\u{10}'..='\u{1a}' | '\u{fffd}');
-    if has_nul && text.contains(is_noise) || text.starts_with("%PDF") {
-        Err(Error::Binary)
-    } else if tags.iter().any(|tag| start.starts_with(tag.as_bytes())) {
-        Err(Error::Markup)
-    } else if has_nul {
-        // Fixed-width exports pad their fields with it.
-        Ok(text.replace('\0', "").into())
-    } else {
-        Ok(text)
-    }
+/// Fixed-width exports pad their fields with NUL, and DOS ends a file with Ctrl-Z.
+fn unpadded(text: &str) -> Cow<'_, str> {
+    let text = text.strip_suffix('\u{1a}').unwrap_or(text);
+    if text.contains('\0') { text.replace('\0', "").into() } else { text.into() }
 }
 
 /// The separator that splits most lines, into the most even rows.
 fn separator(text: &str) -> u8 {
     let sample = &text[..text.floor_char_boundary(SAMPLE_BYTES)];
-    let evenness = |separator: u8| {
-        let mut widths = Vec::new();
-        let _ = records(sample, separator, |_, record| {
-            widths.push(record.len());
-            Ok(())
-        });
+    let has_tabs = sample.contains('\t');
+    let rank = |separator: u8| {
+        let (mut widths, mut with_tabs) = (Vec::new(), 0);
+        for cell in Cells::new(sample, separator) {
+            with_tabs += usize::from(cell.text.contains('\t'));
+            if cell.ends_row && (cell.column > 0 || !cell.text.is_empty()) {
+                widths.push(cell.column + 1);
+            }
+        }
         let lines = widths.len();
         widths.retain(|width| *width > 1);
         widths.sort_unstable();
         let commonest = widths.chunk_by(|a, b| a == b).map(<[_]>::len).max()?;
         // Nobody types a tab in a name, so tabs need not be even.
         let score = if separator == b'\t' { widths.len() } else { commonest };
-        (widths.len() * 2 >= lines).then_some((score, separator))
+        let tabs_are_guards = has_tabs && separator != b'\t' && with_tabs * 10 < lines;
+        (widths.len() * 2 >= lines).then_some(((tabs_are_guards, score), separator))
     };
-    let best = SEPARATORS.into_iter().rev().filter_map(evenness).max_by_key(|found| found.0);
+    let best = SEPARATORS.into_iter().rev().filter_map(rank).max_by_key(|found| found.0);
     best.map_or(NO_SEPARATOR, |found| found.1)
 }
 
-fn parse(text: &str, separator: u8) -> Result<Sheet, Error> {
-    let (mut sheet, mut budget) = (Sheet::default(), Budget::default());
-    let rows = records(text, separator, |row, record| {
-        let mut cells = record.iter().enumerate();
-        cells.try_for_each(|(column, cell)| budget.put(&mut sheet, (row, column), unguard(cell)))
-    })?;
-    budget.reach(&mut sheet, rows)?;
-    Ok(sheet)
+pub(super) fn parse(text: &str, separator: u8, builder: &mut Builder) -> Result<(), Error> {
+    for Cell { row, column, text, ends_row } in Cells::new(text, separator) {
+        // Exports write `="0012"` so that Excel keeps the zeros.
+        let guarded = text.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"'));
+        let guarded = guarded.filter(|inner| !inner.contains('"'));
+        let (text, kind) = guarded.map_or((&*text, Kind::Untyped), |inner| (inner, Kind::Text));
+        builder.put_text(row, column, text, kind)?;
+        if ends_row {
+            builder.reach(row + 1)?;
+        }
+    }
+    Ok(())
 }
 
-/// Exports write `="0012"` so that Excel keeps the zeros.
-fn unguard(cell: &str) -> String {
-    let inner = cell.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"'));
-    inner.filter(|inner| !inner.contains('"')).unwrap_or(cell).to_owned()
+struct Cell<'a> {
+    row: usize,
+    column: usize,
+    text: Cow<'a, str>,
+    ends_row: bool,
 }
 
-/// Calls `visit` with each record and its row, and returns the number of rows, blank ones too.
-fn records(
-    text: &str,
+struct Cells<'a> {
+    rest: &'a str,
     separator: u8,
-    mut visit: impl FnMut(usize, &StringRecord) -> Result<(), Error>,
-) -> Result<usize, Error> {
-    let mut builder = ReaderBuilder::new();
-    builder.has_headers(false).flexible(true).delimiter(separator);
-    let mut reader = builder.from_reader(Cursor::new(text));
-    let mut record = StringRecord::new();
-    let (mut row, mut end, mut reread) = (0, 0, 0);
-    loop {
-        // The csv crate passes over blank lines, which are rows to us.
-        let start = text.len() - text[end..].trim_start_matches(['\r', '\n']).len();
-        let gap = &text[end..start];
-        row += gap.len() - gap.matches("\r\n").count();
-        if !reader.read_record(&mut record).map_err(|_| Error::Binary)? {
-            return Ok(row + usize::from(gap.is_empty() && end > 0));
+    /// What exports put at a cell's edge so that Excel keeps it as text.
+    guards: &'static [char],
+    /// Whether the file seems to quote every cell.
+    quotes_all: bool,
+    row: usize,
+    column: usize,
+}
+
+impl<'a> Cells<'a> {
+    fn new(text: &'a str, separator: u8) -> Self {
+        let guards: &[char] =
+            if [b'\t', NO_SEPARATOR].contains(&separator) { &[] } else { &['\t'] };
+        let quotes_all = text.starts_with('"') && separator != NO_SEPARATOR;
+        Self { rest: text, separator, guards, quotes_all, row: 0, column: 0 }
+    }
+
+    fn is_end(&self, byte: u8) -> bool {
+        byte == self.separator || byte == b'\n' || byte == b'\r'
+    }
+
+    /// What follows a closing mark, if the cell can end there.
+    fn after_closing(&self, rest: &'a str) -> Option<&'a str> {
+        let rest = rest.trim_start_matches(|char| char == ' ' || self.guards.contains(&char));
+        rest.bytes().next().is_none_or(|byte| self.is_end(byte)).then_some(rest)
+    }
+
+    /// A cell that is quoted by the rules of RFC 4180, and what follows it.
+    fn quoted(&self, inner: &'a str) -> Option<(Cow<'a, str>, &'a str)> {
+        let mut end = inner.find('"')?;
+        while inner[end + 1..].starts_with('"') {
+            end += 2 + inner[end + 2..].find('"')?;
         }
-        let raw = text[start..reader.position().byte() as usize].trim_end_matches(['\r', '\n']);
-        end = start + raw.len();
-        if raw.contains('"') && !is_well_quoted(raw, &record, separator) {
-            // A stray mark would swallow the rows after it, so this line is taken literally.
-            reread += raw.len();
-            if reread > 8 * text.len() {
-                return Err(Error::Quotes(row + 1));
+        let (text, rest) = (&inner[..end], self.after_closing(&inner[end + 1..])?);
+        let text = text.trim_matches(self.guards);
+        Some((
+            if text.contains('"') { text.replace("\"\"", "\"").into() } else { text.into() },
+            rest,
+        ))
+    }
+
+    /// A cell from a program that wraps each one in marks, and does not double those inside.
+    fn wrapped(&self, inner: &'a str) -> Option<(Cow<'a, str>, &'a str)> {
+        for (at, mark) in inner.match_indices(['"', '\n', '\r']) {
+            if mark != "\"" || inner.as_bytes()[..at].last() == Some(&self.separator) {
+                return None;
+            } else if let Some(rest) = self.after_closing(&inner[at + 1..]) {
+                return Some((inner[..at].trim_matches(self.guards).into(), rest));
             }
-            let line = raw.split(['\r', '\n']).next().unwrap_or(raw);
-            record = line.split(char::from(separator)).collect();
-            end = start + line.len();
-            let mut position = csv::Position::new();
-            position.set_byte(end as u64);
-            let offset = std::io::SeekFrom::Start(end as u64);
-            reader.seek_raw(offset, position).map_err(|_| Error::Binary)?;
         }
-        visit(row, &record)?;
+        None
     }
 }
 
-/// Whether `raw` spells `record` by the rules of RFC 4180.
-fn is_well_quoted(raw: &str, record: &StringRecord, separator: u8) -> bool {
-    let rest = record.iter().try_fold(raw, |rest, cell| {
-        let rest = match rest.strip_prefix('"') {
-            Some(quoted) => quoted.strip_prefix(&cell.replace('"', "\"\""))?.strip_prefix('"')?,
-            None => rest.strip_prefix(cell)?,
-        };
-        Some(rest.strip_prefix(char::from(separator)).unwrap_or(rest))
-    });
-    rest == Some("")
+impl<'a> Iterator for Cells<'a> {
+    type Item = Cell<'a>;
+
+    fn next(&mut self) -> Option<Cell<'a>> {
+        if self.rest.is_empty() && self.column == 0 {
+            return None;
+        }
+        let start = self.rest.trim_start_matches(self.guards);
+        // Some programs put a space after the separator.
+        let inner = if self.column > 0 { start.trim_start_matches(' ') } else { start };
+        let quoted = inner.strip_prefix('"').and_then(|inner| {
+            self.quoted(inner).or_else(|| self.quotes_all.then(|| self.wrapped(inner))?)
+        });
+        let (text, rest) = quoted.unwrap_or_else(|| {
+            let end = start.bytes().position(|byte| self.is_end(byte)).unwrap_or(start.len());
+            (start[..end].trim_end_matches(self.guards).into(), &start[end..])
+        });
+        let ends_row = rest.bytes().next() != Some(self.separator);
+        let cell = Cell { row: self.row, column: self.column, text, ends_row };
+        self.rest = rest.strip_prefix("\r\n").or(rest.get(1..)).unwrap_or_default();
+        (self.row, self.column) =
+            if ends_row { (self.row + 1, 0) } else { (self.row, self.column + 1) };
+        Some(cell)
+    }
 }

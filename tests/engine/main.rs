@@ -3,6 +3,9 @@
 mod catalog_files;
 mod diseases;
 mod explain;
+mod exports;
+mod file_cases;
+mod imports;
 #[cfg(target_os = "linux")]
 mod limits;
 mod normalize;

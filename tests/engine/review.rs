@@ -4,7 +4,6 @@ use guiyi::{
     catalog::{Catalog, Entry},
     procedure::{Alternative, Entity, Reason, Record, Status},
     review::*,
-    table::{self, Sheet},
 };
 use std::sync::Arc;
 
@@ -31,7 +30,11 @@ fn coded(at: usize) -> Coded {
 /// Three texts that the engine takes for 47.0100, with 51.2300 as the alternative.
 fn queue() -> Queue {
     let mut queue = Queue::new(catalog(&ROWS), Decisions::default());
-    queue.extend(Import::read("手术名称\n甲术\n乙术\n 甲术\n-\n丙术".as_bytes()).unwrap().groups());
+    queue.extend(
+        Import::read(&guiyi::procedure::SYSTEM, "手术名称\n甲术\n乙术\n 甲术\n-\n丙术".as_bytes())
+            .unwrap()
+            .groups(),
+    );
     for (text, confidence) in [("甲术", 0.6), ("乙术", 0.99), ("丙术", 0.3)] {
         let Coded { code, name } = coded(3);
         queue.set_record(Record {
@@ -56,44 +59,6 @@ fn decide(queue: &mut Queue, at: usize, entries: Vec<Coded>, now: u64) -> Edit {
     let edit = queue.decide(at, entries, now);
     assert!(queue.apply(&edit));
     edit
-}
-
-#[test]
-fn finds_the_procedure_columns() {
-    for (case, file, expected) in [
-        ("a title above", "手术名称一览\n\n号,手术名称\n1,甲术", &["甲术"][..]),
-        (
-            "several",
-            "C14x01C,C15x01N,C35x01C,C36x01N\n1,甲术,2,乙术\n3,丙术,-,-",
-            &["甲术", "乙术", "丙术"],
-        ),
-        ("two header rows", "号,C15x01N\n序号,主要手术操作名称\n1,甲术", &["甲术"]),
-        ("a repeated header", "号,手术名称\n1,甲术\n号,手术名称\n2,乙术", &["甲术", "乙术"]),
-        ("a column of yes and no", "手术,术式\n是,甲切除术\n否,", &["甲切除术"]),
-        ("an unknown title", "号,内容,诊断\n1,甲切除术,胆囊炎", &["甲切除术"]),
-        ("no header", "0012\t甲切除术\n0013\t乙切除术", &["甲切除术", "乙切除术"]),
-        ("a list with commas", "甲切除术,乙切除术\n丙术,丁术", &["甲切除术,乙切除术", "丙术,丁术"]),
-        (
-            "a titled list with commas",
-            "手术名称\n甲术,乙术\n丙术,丁术",
-            &["甲术,乙术", "丙术,丁术"],
-        ),
-        ("a list with a bare word", "甲术\n手术\n乙术", &["甲术", "手术", "乙术"]),
-    ] {
-        let import = Import::read(file.as_bytes()).unwrap();
-        assert_eq!(import.check(), Ok(()), "{case}");
-        let texts: Vec<_> = import.groups().into_iter().map(|group| group.text).collect();
-        assert_eq!(texts, expected, "{case}");
-    }
-    let import = Import::read("号,诊断\n1,胆囊炎".as_bytes()).unwrap();
-    assert_eq!(import.check(), Err(ColumnError::NotFound("A (号), B (诊断)".into())));
-}
-
-#[test]
-fn rules_and_units_get_no_record_and_a_patient_without_a_procedure_does() {
-    let file = "```\n号,年龄,手术名称\n,(岁),-\n---,---,---\n1,40,甲术\n2,(不详),\n```";
-    let import = Import::read(file.as_bytes()).unwrap();
-    assert_eq!(import.cells().map(|cell| cell.text).collect::<Vec<_>>(), ["甲术", ""]);
 }
 
 #[test]
@@ -191,61 +156,4 @@ fn audits_recorded_codes() {
             audit(catalog, recorded, &answer).into_iter().map(|one| one.1).collect();
         assert_eq!(found, expected, "{recorded}");
     }
-}
-
-#[test]
-fn reads_mappings() {
-    for file in [
-        "01.2400 01.2400x009\n51.2300 51.2300",
-        "医保编码,名称,临床版编码\n01.2400x009,开颅术,01.2400\n51.2300,胆囊切除术,51.2300",
-        "1.24\t01.2400x009\n51.23\t51.23",
-    ] {
-        let mapping = Mapping::from_file(file.as_bytes()).unwrap();
-        assert_eq!(mapping.get("01.2400")[0].code, "01.2400x009", "{file}");
-        assert_eq!(mapping.get("51.2300")[0].code, "51.2300", "{file}");
-    }
-    assert!(matches!(Mapping::from_file("51.23 胆囊".as_bytes()), Err(MappingError::NoColumns)));
-}
-
-#[test]
-fn exports_keep_rows_names_and_other_sheets() {
-    let sheet = |name, text: &str| {
-        Sheet::new(name, text.lines().map(|row| row.split(',').map(Into::into).collect()).collect())
-    };
-    let import = Import::new(vec![
-        sheet("说明", "仅供内部使用"),
-        sheet("三月", "号,手术名称1,手术名称2\n0012,甲术,乙术\n=1+1,丙术,-"),
-    ]);
-    let answer =
-        |entries| Answer { entries, status: Status::Review, confidence: 0.5, confirmed: false };
-    let answers = [("甲术", vec![coded(0), coded(2)]), ("乙术", vec![coded(3)])];
-    let answers =
-        answers.into_iter().map(|(text, entries)| (text.into(), answer(entries))).collect();
-    let (catalog, mapping) = (catalog(&ROWS), Mapping::from_file(b"01.2400 01.2401").unwrap());
-    let mapping = Some(&mapping);
-    let export =
-        Export { catalog: &catalog, mapping, shape: Shape::Input, wording: Wording::Chinese };
-    let book = export.xlsx(&import, &answers).unwrap();
-    let sheets = table::read(&book).unwrap();
-    assert_eq!(sheets[0].rows, [["仅供内部使用"]]);
-    let rows = &sheets[1].rows;
-    assert_eq!(rows[0][3], "归一编码 (手术名称1)");
-    let expected =
-        "0012,甲术,乙术,01.2400|47.0100,开颅术|阑尾切除术,01.2401|,待复核,0.5,否,51.2300";
-    assert_eq!(rows[1][..10].join(","), expected);
-    assert_eq!(rows[2].join(","), "=1+1,丙术,-,,,,未编码,,否");
-    assert_eq!(Import::read(&book).unwrap().groups(), import.groups());
-
-    let mut csv = Vec::new();
-    let by_entry =
-        Export { shape: Shape::Entry, wording: Wording::English, mapping: None, ..export };
-    by_entry.csv(&import, &answers, &mut csv).unwrap();
-    let lines: Vec<_> = str::from_utf8(&csv).unwrap().lines().skip(1).collect();
-    let expected = [
-        "0012,甲术,乙术,手术名称1,01.2400,开颅术,review,0.500,no",
-        "0012,甲术,乙术,手术名称1,47.0100,阑尾切除术,review,0.500,no",
-        "0012,甲术,乙术,手术名称2,51.2300,胆囊切除术,review,0.500,no",
-        "'=1+1,丙术,-,手术名称1,,,not_coded,,no",
-    ];
-    assert_eq!(lines, expected);
 }

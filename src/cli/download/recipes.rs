@@ -87,7 +87,8 @@ fn yidu_texts(workbooks: &[&Vec<u8>]) -> Result<HashSet<String>> {
 }
 
 fn first_sheet(workbook: &[u8]) -> Result<Vec<Vec<String>>> {
-    Ok(table::read(workbook)?.into_iter().next().context("the workbook is empty")?.rows)
+    let sheet = table::read(workbook)?.into_iter().next().context("the workbook is empty")?;
+    Ok(sheet.rows.iter().map(|row| row.iter().map(str::to_owned).collect()).collect())
 }
 
 fn lines(rows: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<u8> {

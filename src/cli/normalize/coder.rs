@@ -1,13 +1,16 @@
 //! Coding batches on all cores, each distinct text once.
 
-use crate::procedure::{Engine, Error, MAX_CHARS, Options, Record};
+use crate::{
+    coder::{Error, MAX_CHARS, Options, Record},
+    review::Workspace,
+};
 use lru::LruCache;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 
 pub struct Coder<'a> {
-    engine: &'a Engine,
+    workspace: &'a Workspace,
     options: &'a Options,
     known: LruCache<String, Arc<Record>>,
     remembered: usize,
@@ -15,16 +18,16 @@ pub struct Coder<'a> {
 
 impl<'a> Coder<'a> {
     /// A coder that keeps the records of the last `remembered` distinct texts for later batches.
-    pub fn new(engine: &'a Engine, options: &'a Options, remembered: usize) -> Self {
-        Self { engine, options, known: LruCache::unbounded(), remembered }
+    pub fn new(workspace: &'a Workspace, options: &'a Options, remembered: usize) -> Self {
+        Self { workspace, options, known: LruCache::unbounded(), remembered }
     }
 
     /// The record of each text, in order.
     pub fn code(&mut self, texts: &[impl AsRef<str>]) -> Result<Vec<Arc<Record>>, Error> {
         let texts = || texts.iter().map(AsRef::as_ref);
         let new: FxHashSet<_> = texts().filter(|text| !self.known.contains(*text)).collect();
-        let (engine, options) = (self.engine, self.options);
-        let code = |text| Ok((text, Arc::new(engine.normalize_with(text, options)?)));
+        let (workspace, options) = (self.workspace, self.options);
+        let code = |text| Ok((text, Arc::new(workspace.normalize(text, options)?)));
         let coded = new.into_par_iter().map(code).collect::<Result<FxHashMap<_, _>, Error>>()?;
         let records = texts().filter_map(|text| self.known.get(text).or(coded.get(text)).cloned());
         let records = records.collect();
@@ -42,13 +45,16 @@ impl<'a> Coder<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{catalog::Catalog, procedure::Model};
+    use crate::{
+        catalog::Catalog,
+        coder::{Engine, Model},
+    };
 
     #[test]
     fn only_the_latest_texts_are_kept_and_they_are_not_coded_again() {
-        let engine = Engine::new(Model::bundled().unwrap(), Catalog::builtin());
+        let workspace = Workspace::new(Engine::new(Model::bundled().unwrap(), Catalog::builtin()));
         let options = Options::default();
-        let mut coder = Coder::new(&engine, &options, 2);
+        let mut coder = Coder::new(&workspace, &options, 2);
         let common = coder.code(&["脾切除"]).unwrap().remove(0);
         for rare in ["肝切除", "肾切除", "胃切除"] {
             let records = coder.code(&[rare, "脾切除", rare]).unwrap();

@@ -5,9 +5,12 @@ use super::{
     sink::{Place, Sink},
 };
 use crate::{
+    coder::{Options, Reason, Record},
     notes::{Error, Mention, Note, Tagger},
-    procedure::{Engine, Options, Reason, Record},
-    review::{Export, Import},
+    review::{
+        Export, Import, Workspace,
+        notes::{NoteLines, context},
+    },
 };
 use anyhow::{Context, Result};
 use indicatif::ProgressBar;
@@ -15,110 +18,131 @@ use rayon::prelude::*;
 use serde::Serialize;
 use std::io::Write;
 
-const MENTION_TITLES: [&str; 4] = ["mention", "start", "end", "context"];
-
-/// A note, with the cells of its row and its place where it comes from a table.
-struct Input<'a> {
-    text: &'a str,
-    own: Vec<&'a str>,
-    place: Option<Place<'a>>,
-}
-
-impl<'a> Input<'a> {
-    fn line(text: &'a str) -> Self {
-        Self { text, own: vec![text], place: None }
-    }
-}
-
 #[derive(Serialize)]
 struct Line<'a> {
     text: &'a str,
     mentions: &'a [Mention],
     #[serde(flatten)]
-    place: &'a Option<Place<'a>>,
+    place: Option<Place<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<String>,
 }
 
-/// Writes each note's mentions, and returns the first refusal. A refused note stops no other.
-pub(super) fn run(
-    source: Source,
-    (engine, options): (&Engine, &Options),
-    (format, export, out): (Format, Export, impl Write),
-    progress: &ProgressBar,
-) -> Result<Option<anyhow::Error>> {
-    let titles = match &source {
-        Source::Table(import) if !import.is_list() => own_titles(import),
-        _ => vec!["text".to_owned()],
-    };
-    let width = titles.len();
-    let titles: Vec<_> = titles.iter().map(String::as_str).chain(MENTION_TITLES).collect();
-    let mut sink = Sink::new(format, export, out, &titles)?;
-    let (tagger, mut refusal, mut number) = (Tagger::bundled()?, None, 0);
-    let mut write_batch = |batch: &[Input]| -> Result<()> {
-        let notes: Vec<_> =
-            batch.par_iter().map(|one| tagger.annotate_with(engine, one.text, options)).collect();
-        for (input, note) in batch.iter().zip(notes) {
-            number += 1;
-            write(&mut sink, input, &note)?;
-            refusal = refusal.take().or(note.with_context(|| format!("note {number}")).err());
-        }
-        progress.inc(batch.len() as u64);
-        Ok(sink.flush()?)
-    };
-    match source {
-        Source::Lines(mut lines) => {
-            while let Some(batch) = lines.next_batch().context("cannot read standard input")? {
-                write_batch(&batch.iter().map(|line| Input::line(line)).collect::<Vec<_>>())?;
+/// Finds and codes mentions on all cores. A refused note stops no other.
+pub(super) struct Annotator<'a> {
+    tagger: Tagger,
+    workspace: &'a Workspace,
+    options: &'a Options,
+    progress: &'a ProgressBar,
+    count: usize,
+    refusal: Option<anyhow::Error>,
+}
+
+impl<'a> Annotator<'a> {
+    pub fn new(
+        workspace: &'a Workspace,
+        options: &'a Options,
+        progress: &'a ProgressBar,
+    ) -> Result<Self> {
+        Ok(Self {
+            tagger: Tagger::bundled()?,
+            workspace,
+            options,
+            progress,
+            count: 0,
+            refusal: None,
+        })
+    }
+
+    /// Writes each note's mentions, and returns the first refusal.
+    pub fn run(
+        mut self,
+        source: Source,
+        format: Format,
+        export: Export,
+        mut out: impl Write,
+    ) -> Result<Option<anyhow::Error>> {
+        match (source, format) {
+            (Source::Table(import), Format::Csv) => {
+                export
+                    .join_notes(&import, &self.lines(&import, export), |joined| joined.csv(out))?;
+            }
+            (Source::Table(import), Format::Xlsx) => {
+                out.write_all(&export.join_notes(
+                    &import,
+                    &self.lines(&import, export),
+                    |joined| joined.xlsx(),
+                )?)?;
+            }
+            (Source::Table(import), _) => {
+                let (mut sink, cells) =
+                    (Sink::new(format, export, out, true)?, super::cells(&import));
+                set_total(self.progress, cells.len());
+                for batch in cells.chunks(BATCH) {
+                    let notes = self.annotate(batch.iter().map(|cell| cell.0).collect());
+                    for ((text, cell), note) in batch.iter().zip(notes) {
+                        write(&mut sink, text, cell.map(|cell| Place::of(&import, cell)), &note)?;
+                    }
+                    sink.flush()?;
+                }
+                sink.finish()?;
+            }
+            (Source::Lines(mut lines), _) => {
+                let mut sink = Sink::new(format, export, out, true)?;
+                while let Some(batch) = lines.next_batch().context("cannot read standard input")? {
+                    for (text, note) in
+                        batch.iter().zip(self.annotate(batch.iter().map(String::as_str).collect()))
+                    {
+                        write(&mut sink, text, None, &note)?;
+                    }
+                    sink.flush()?;
+                }
+                sink.finish()?;
             }
         }
-        Source::Table(import) => {
-            let inputs = inputs(&import, width);
-            set_total(progress, inputs.len());
-            inputs.chunks(BATCH).try_for_each(write_batch)?;
+        Ok(self.refusal)
+    }
+
+    fn lines(&mut self, import: &Import, export: Export) -> NoteLines {
+        let (block, cells, mut lines) =
+            (export.block(), import.cells().collect::<Vec<_>>(), NoteLines::default());
+        set_total(self.progress, cells.len());
+        for batch in cells.chunks(BATCH) {
+            for (cell, note) in
+                batch.iter().zip(self.annotate(batch.iter().map(|cell| cell.text).collect()))
+            {
+                lines.insert((cell.sheet, cell.row, cell.column.text), block.note_results(&note));
+            }
         }
+        lines
     }
-    sink.finish()?;
-    Ok(refusal)
-}
 
-/// The titles of the widest sheet that has notes.
-fn own_titles(import: &Import) -> Vec<String> {
-    let coded = import.sheets().enumerate().filter(|(_, (_, layout))| !layout.columns.is_empty());
-    let (width, at) = coded.map(|(at, (sheet, _))| (sheet.width(), at)).max().unwrap_or_default();
-    (0..width).map(|column| import.title(at, column)).collect()
-}
-
-fn inputs(import: &Import, width: usize) -> Vec<Input<'_>> {
-    let sheets: Vec<_> = import.sheets().map(|(sheet, _)| sheet).collect();
-    if import.is_list() {
-        return (0..sheets[0].rows.len()).map(|row| Input::line(sheets[0].cell(row, 0))).collect();
+    fn annotate(&mut self, texts: Vec<&str>) -> Vec<Result<Note, Error>> {
+        let annotate = |text| self.workspace.annotate(&self.tagger, text, self.options);
+        let notes: Vec<_> = texts.into_par_iter().map(annotate).collect();
+        for note in &notes {
+            self.count += 1;
+            if let (Err(cause), None) = (note, &self.refusal) {
+                self.refusal = Some(anyhow::anyhow!("note {}: {cause}", self.count));
+            }
+        }
+        self.progress.inc(notes.len() as u64);
+        notes
     }
-    let inputs = import.cells().map(|cell| Input {
-        text: cell.text,
-        own: (0..width).map(|column| sheets[cell.sheet].cell(cell.row, column)).collect(),
-        place: Some(Place::of(import, cell)),
-    });
-    inputs.collect()
 }
 
-fn write(sink: &mut Sink<impl Write>, input: &Input, note: &Result<Note, Error>) -> Result<()> {
+fn write(
+    sink: &mut Sink<impl Write>,
+    text: &str,
+    place: Option<Place>,
+    note: &Result<Note, Error>,
+) -> Result<()> {
     let mentions = note.as_ref().map_or(&[][..], |note| &note.mentions);
     let error = note.as_ref().err().map(Error::to_string);
-    if sink.write_json(&Line { text: input.text, mentions, place: &input.place, error })? {
-        return Ok(());
-    }
+    sink.write_json(&Line { text, mentions, place, error })?;
     if mentions.is_empty() {
-        let nothing = Record::no_match(input.text, Reason::NotProcedure);
-        let context = if note.is_err() { "too_long" } else { "" };
-        sink.write_row(&[&input.own[..], &["", "", "", context]].concat(), &nothing, "")?;
+        sink.draw(&Record::no_match(text, Reason::NotProcedure), "")?;
     }
-    for Mention { start, end, record, negated, planned, past } in mentions {
-        let marks = [(negated, "negated"), (planned, "planned"), (past, "past")];
-        let marks: Vec<_> = marks.iter().filter(|mark| *mark.0).map(|mark| mark.1).collect();
-        let (start, end, context) = (start.to_string(), end.to_string(), marks.join("|"));
-        let cells = [&input.own[..], &[&record.text, &start, &end, &context]].concat();
-        sink.write_row(&cells, record, &context)?;
-    }
-    Ok(())
+    mentions.iter().try_for_each(|mention| sink.draw(&mention.record, &context(mention)))?;
+    sink.write_rows(text, |block| block.note_results(note))
 }

@@ -2,9 +2,12 @@
 
 use super::Format;
 use crate::{
-    procedure::{Record, Status},
-    review::{Answer, Cell, Coded, Export, Finding, Import, audit},
-    table::{CsvWriter, XlsxWriter},
+    coder::{Record, Status},
+    review::{Added, Answer, Block, Cell, Coded, Export, Finding, Import, audit},
+    table::{
+        self, CsvWriter, Value,
+        xlsx::{self, Look},
+    },
 };
 use anyhow::Result;
 use serde::Serialize;
@@ -41,6 +44,9 @@ struct Line<'a> {
     /// For each entity, its insurance entries.
     #[serde(skip_serializing_if = "Option::is_none")]
     insurance: Option<Vec<&'a [Coded]>>,
+    /// The same where the mapping leads from insurance codes to clinical ones.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    clinical: Option<Vec<&'a [Coded]>>,
     #[serde(flatten)]
     place: Option<Place<'a>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -51,23 +57,29 @@ enum Writer<W: Write> {
     Jsonl(W),
     Table { out: W, code_width: usize },
     Csv(Box<CsvWriter<W>>),
-    Xlsx(Box<XlsxWriter>, W),
+    Xlsx(Box<xlsx::Writer>, W),
 }
 
 pub struct Sink<'a, W: Write> {
     export: Export<'a>,
+    block: Block<'a>,
+    titles: Vec<Added>,
+    has_notes: bool,
+    /// How many texts are written.
+    count: usize,
     writer: Writer<W>,
 }
 
 impl<'a, W: Write> Sink<'a, W> {
-    /// `own` has the titles of the columns that come before the results.
     pub(super) fn new(
         format: Format,
         export: Export<'a>,
         mut out: W,
-        own: &[&str],
+        has_notes: bool,
     ) -> Result<Self> {
-        let titles = own.iter().copied().chain(export.titles(false));
+        let block = export.block();
+        let titles = if has_notes { block.note_titles() } else { block.titles(false) };
+        let header = || ["text"].into_iter().chain(titles.iter().map(|added| added.title.as_str()));
         let writer = match format {
             Format::Jsonl => Writer::Jsonl(out),
             Format::Table => {
@@ -78,50 +90,75 @@ impl<'a, W: Write> Sink<'a, W> {
             }
             Format::Csv => {
                 let mut writer = CsvWriter::new(out)?;
-                writer.row(titles)?;
+                writer.row(header())?;
                 Writer::Csv(writer.into())
             }
             Format::Xlsx => {
-                let mut writer = XlsxWriter::default();
-                writer.header(titles)?;
+                let mut writer = xlsx::Writer::default();
+                let columns = header().map(|title| (xlsx::width_for(title), false)).collect();
+                writer.sheet(&Look { columns, header: Some(0), ..Look::default() })?;
+                writer.row(header().map(Value::Text), false, || line(0))?;
                 Writer::Xlsx(writer.into(), out)
             }
         };
-        Ok(Self { export, writer })
+        Ok(Self { export, block, titles, has_notes, count: 0, writer })
     }
 
     pub fn write(&mut self, record: &Record, place: Option<Place>) -> Result<()> {
         let Export { catalog, mapping, .. } = self.export;
-        let entities = record.entities.iter();
-        let insurance = mapping.map(|map| entities.map(|one| map.get(&one.code)).collect());
+        let mapped = |gives_clinical: bool| {
+            let mapping =
+                mapping.filter(|mapping| mapping.direction().gives_clinical == gives_clinical)?;
+            Some(record.entities.iter().map(|one| mapping.get(&one.code)).collect())
+        };
         let recorded = place.as_ref().map(|place| place.recorded).filter(|codes| !codes.is_empty());
         let checks = recorded.map(|codes| audit(catalog, codes, &Answer::from(record).entries));
         let audit = checks.into_iter().flatten().filter_map(|check| check.1).collect();
-        if !self.write_json(&Line { record, insurance, place, audit })? {
-            self.write_row(&[&record.text], record, "")?;
+        self.write_json(&Line {
+            record,
+            insurance: mapped(false),
+            clinical: mapped(true),
+            place,
+            audit,
+        })?;
+        self.draw(record, "")?;
+        self.write_rows(&record.text, |block| block.results(Some(&Answer::from(record)), None))
+    }
+
+    /// Writes `line` if the format is JSON.
+    pub fn write_json(&mut self, line: &impl Serialize) -> Result<()> {
+        if let Writer::Jsonl(out) = &mut self.writer {
+            serde_json::to_writer(&mut *out, line)?;
+            writeln!(out)?;
         }
         Ok(())
     }
 
-    /// Writes `line` if the format is JSON, and says whether it is.
-    pub fn write_json(&mut self, line: &impl Serialize) -> Result<bool> {
-        let Writer::Jsonl(out) = &mut self.writer else { return Ok(false) };
-        serde_json::to_writer(&mut *out, line)?;
-        writeln!(out)?;
-        Ok(true)
+    /// Shows a record if the format is a terminal's, with any `mark` as its status.
+    pub fn draw(&mut self, record: &Record, mark: &str) -> io::Result<()> {
+        let Writer::Table { out, code_width } = &mut self.writer else { return Ok(()) };
+        draw(out, record, mark, *code_width)
     }
 
-    /// Writes a record's results after the cells `own`. A terminal shows any `mark` as its status.
-    pub fn write_row(&mut self, own: &[&str], record: &Record, mark: &str) -> Result<()> {
-        if let Writer::Table { out, code_width } = &mut self.writer {
-            return Ok(draw(out, record, mark, *code_width)?);
+    /// Writes a text's results if the format is csv or xlsx. A note stands only in its first row.
+    pub fn write_rows(
+        &mut self,
+        text: &str,
+        results: impl FnOnce(&Block) -> Vec<Vec<String>>,
+    ) -> Result<()> {
+        if matches!(self.writer, Writer::Jsonl(_) | Writer::Table { .. }) {
+            return Ok(());
         }
-        for results in self.export.results(Some(&Answer::from(record)), None) {
-            let cells = own.iter().copied().chain(results.iter().map(String::as_str));
-            match &mut self.writer {
-                Writer::Csv(writer) => writer.row(cells)?,
-                Writer::Xlsx(writer, _) => writer.row(cells, |_| false)?,
-                Writer::Jsonl(_) | Writer::Table { .. } => {}
+        self.count += 1;
+        for (nth, cells) in results(&self.block).iter().enumerate() {
+            let text = if nth > 0 && self.has_notes { "" } else { text };
+            if let Writer::Csv(writer) = &mut self.writer {
+                writer.row([text].into_iter().chain(cells.iter().map(String::as_str)))?;
+            } else if let Writer::Xlsx(writer, _) = &mut self.writer {
+                let values = self.titles.iter().zip(cells).map(|(added, cell)| added.value(cell));
+                writer.row([Value::Text(text)].into_iter().chain(values), false, || {
+                    line(self.count)
+                })?;
             }
         }
         Ok(())
@@ -142,6 +179,11 @@ impl<'a, W: Write> Sink<'a, W> {
         }
         Ok(())
     }
+}
+
+/// A line of standard input, for a message.
+fn line(row: usize) -> table::Place {
+    table::Place { sheet: String::new(), row }
 }
 
 fn draw(out: &mut impl Write, record: &Record, mark: &str, code_width: usize) -> io::Result<()> {
@@ -186,6 +228,6 @@ fn wrap(text: &str) -> Vec<String> {
 }
 
 /// Text that cannot steer a terminal.
-pub fn tame(text: &str) -> String {
+fn tame(text: &str) -> String {
     text.replace(char::is_control, " ")
 }

@@ -71,5 +71,5 @@ pub(crate) fn ccks(data: &Path, name: &str) -> Result<Vec<LabelledNote>> {
 pub(crate) fn surgeons_phrases(data: &Path) -> Result<Vec<String>> {
     let sheets = read(&data.join("yidu-n7k/train.xlsx"), |bytes| Ok(table::read(bytes)?))?;
     let rows = sheets.into_iter().take(1).flat_map(|sheet| sheet.rows).skip(1);
-    Ok(rows.filter_map(|row| row.into_iter().next()).collect())
+    Ok(rows.filter_map(|row| row.get(0).map(str::to_owned)).collect())
 }

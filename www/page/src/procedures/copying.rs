@@ -8,11 +8,12 @@ use leptos::prelude::*;
 /// Pasted cells with a line for each row, if one of them holds a line break.
 pub fn one_line_each(pasted: &str) -> Option<String> {
     // A spreadsheet puts quotation marks around such a cell.
-    let rows = table::read_list(pasted.contains('"').then_some(pasted)?.as_bytes()).ok()?.rows;
+    let rows = table::read_pasted(pasted.contains('"').then_some(pasted)?).ok()?.rows;
     let is_break = |char| matches!(char, '\r' | '\n');
-    rows.iter().flatten().any(|cell| cell.contains(is_break)).then(|| {
-        let lines =
-            rows.iter().map(|cells| cells.join("\t").replace("\r\n", " ").replace(is_break, " "));
+    rows.iter().flat_map(|row| row.iter()).any(|cell| cell.contains(is_break)).then(|| {
+        let lines = rows.iter().map(|cells| {
+            Vec::from_iter(cells.iter()).join("\t").replace("\r\n", " ").replace(is_break, " ")
+        });
         let ending = if pasted.ends_with(is_break) { "\n" } else { "" };
         lines.collect::<Vec<_>>().join("\n") + ending
     })

@@ -6,7 +6,7 @@ use guiyi::{
         self,
         file::{self, Cause},
     },
-    review::{DecisionsError, MappingError},
+    review::{DecisionsError, MappingError, Wording},
     table::{self, Place},
 };
 use serde::{Deserialize, Serialize};
@@ -25,6 +25,44 @@ impl Problem {
     pub fn new(chinese: impl Into<String>, english: impl ToString) -> Self {
         Self { chinese: chinese.into(), english: english.to_string() }
     }
+
+    /// Lines that can be had in either language.
+    pub(super) fn lines(say: impl Fn(Wording) -> Vec<String>) -> Vec<Self> {
+        let both = say(Wording::Chinese).into_iter().zip(say(Wording::English));
+        both.map(|(chinese, english)| Self { chinese, english }).collect()
+    }
+
+    /// What was understood of a catalog file, line by line.
+    pub(super) fn summary(summary: &file::Summary) -> Vec<Self> {
+        let file::Summary { entries, codes, names, grey, .. } = summary;
+        let level = if summary.has_levels {
+            ("（最细的一级）", ", the finest level")
+        } else {
+            ("", "")
+        };
+        let list = |chinese: &str, english: &str, items: &[String]| {
+            Self::new(
+                format!("{chinese}：{}", items.join("、")),
+                format!("{english}: {}", items.join(", ")),
+            )
+        };
+        let lines = [
+            Some(Self::new(format!("共 {entries} 条"), format!("{entries} entries"))),
+            (summary.sheets.len() > 1).then(|| list("工作表", "sheets", &summary.sheets)),
+            Some(Self::new(
+                format!("编码列：{codes}{}", level.0),
+                format!("codes: {codes}{}", level.1),
+            )),
+            Some(Self::new(format!("名称列：{names}"), format!("names: {names}"))),
+            (!summary.details.is_empty())
+                .then(|| list("随结果带出", "carried into results", &summary.details)),
+            (*grey > 0).then(|| {
+                Self::new(format!("其中灰码 {grey} 条"), format!("{grey} of them are grey"))
+            }),
+            Some(list("例如", "for example", &summary.sample)),
+        ];
+        lines.into_iter().flatten().collect()
+    }
 }
 
 impl From<Failure> for Problem {
@@ -41,17 +79,26 @@ impl From<table::Error> for Problem {
                     "rows" => "行",
                     "columns" => "列",
                     "cells" => "个单元格",
+                    "sheets" => "个工作表",
+                    "tables within each other" => "层嵌套表格",
                     "MB once unpacked" => "MB（解压后）",
                     _ => "MB",
                 };
                 format!("文件超过 {amount} {unit}的上限，请拆分后再试")
             }
             table::Error::Password => "工作簿有密码，请另存一份不带密码的".into(),
-            table::Error::Damaged(_) => "工作簿已损坏，或者不是 xlsx、xls、ods 文件".into(),
+            table::Error::Damaged(_) => "文件已损坏，或者不是 xlsx、xls、ods、dbf 文件".into(),
             table::Error::Binary => "这不是工作簿或文本文件，请另存为 xlsx 或 csv".into(),
-            table::Error::Markup => "这其实是网页或 XML，请用 Excel 打开后另存为 xlsx".into(),
-            table::Error::Quotes(line) => format!("第 {line} 行的引号没有闭合"),
-            table::Error::Write(cause) => format!("无法写成工作簿（{cause}），请导出 csv"),
+            table::Error::Markup => "这是没有表格的网页或 XML，请用 Excel 打开后另存为 xlsx".into(),
+            table::Error::Excel(at, amount, unit) => {
+                let what = match *unit {
+                    "rows" => format!("工作表最多 {amount} 行"),
+                    "columns" => format!("工作表最多 {amount} 列"),
+                    _ => format!("单元格最多 {amount} 个字"),
+                };
+                format!("{}超出了 Excel 的限制（{what}），请导出 csv", place(at))
+            }
+            table::Error::Write(cause) => format!("无法写出表格（{cause}）"),
             other => other.to_string(),
         };
         Self::new(chinese, error)
@@ -63,7 +110,7 @@ impl From<file::Error> for Problem {
         let describe = |fault: &file::Fault| {
             let cause = match &fault.cause {
                 Cause::NoCode => "缺少编码".into(),
-                Cause::BadCode(code) => format!("“{code}”不是 ICD-9-CM-3 编码"),
+                Cause::BadCode(code, system) => format!("“{code}”不是 {system} 编码"),
                 Cause::NoName(code) => format!("{code} 没有名称"),
                 Cause::LongName => format!("名称超过 {} 个字", catalog::MAX_NAME_CHARS),
                 Cause::LostZeros(code) => format!("{code} 被存成数字，丢了零；请把编码列设为文本"),
@@ -72,7 +119,22 @@ impl From<file::Error> for Problem {
         };
         let chinese = match error {
             file::Error::Table(cause) => return cause.into(),
-            file::Error::NoColumns => "没有找到手术编码（如 51.2300）和名称这两列".into(),
+            file::Error::NoColumns(system) => {
+                format!(
+                    "没有找到{}编码（如 {}）和名称这两列",
+                    system.noun.chinese, system.syntax.example
+                )
+            }
+            file::Error::Patients(Some(ref column)) => {
+                format!("这是病案表，不是目录：它有 {column} 列")
+            }
+            file::Error::Patients(None) => "这是病案表，不是目录：多数行是重复的".into(),
+            file::Error::GreyMisfit(known, all) => {
+                format!(
+                    "这份灰码表的 {all} 个编码里，当前目录只有 {known} 个；请先选择与它配套的目录"
+                )
+            }
+            file::Error::MostlyGrey => "这个文件列出了目录的大部分编码，不是灰码表".into(),
             file::Error::Rows(ref faults) => {
                 let named: Vec<_> = faults.iter().take(file::NAMED_ROWS).map(describe).collect();
                 format!("有 {} 行无法读取。{}", faults.len(), named.join("；"))
@@ -90,8 +152,13 @@ impl From<MappingError> for Problem {
     fn from(error: MappingError) -> Self {
         let chinese = match error {
             MappingError::Table(cause) => return cause.into(),
-            MappingError::Code(ref at, ref code) => {
-                format!("{}：“{code}”不是 ICD-9-CM-3 编码", place(at))
+            MappingError::Code(ref at, ref code, system) => {
+                format!("{}：“{code}”不是 {system} 编码", place(at))
+            }
+            MappingError::Misfit(ref own, ref other) => {
+                format!(
+                    "对照表与当前目录对不上：它的编码形如 {own}，目录的形如 {other}；请先选择与它配套的目录"
+                )
             }
             _ => "没有找到临床版编码和医保版编码这两列".into(),
         };

@@ -3,7 +3,8 @@
 use super::{Problem, json_lines};
 use crate::{Bytes, Failure, Request, State};
 use guiyi::{
-    catalog::Catalog,
+    catalog::{Catalog, file},
+    procedure::SYSTEM,
     review::{Answer, Decisions, Export, Import, Mapping, Shape, Wording},
     table::column_letters,
 };
@@ -25,6 +26,8 @@ pub struct ColumnOutline {
     pub sample: String,
     /// Whether it is coded.
     pub is_chosen: bool,
+    /// The position of the recorded codes that are audited against it.
+    pub code: Option<usize>,
 }
 
 /// A sheet's columns that hold anything.
@@ -32,6 +35,8 @@ pub struct ColumnOutline {
 pub struct SheetOutline {
     /// The sheet's name.
     pub name: String,
+    /// Whether the workbook hides it.
+    pub is_hidden: bool,
     /// The columns.
     pub columns: Vec<ColumnOutline>,
 }
@@ -45,6 +50,12 @@ pub struct Outline {
     pub is_clear: bool,
     /// How many cells have procedure text.
     pub cells: usize,
+    /// What is coded, audited and passed over: a line for each sheet.
+    pub coverage: Vec<Problem>,
+    /// What a csv of the table loses or gives away.
+    pub csv_cautions: Vec<Problem>,
+    /// Why the table cannot be exported as xlsx.
+    pub xlsx_refusal: Option<Problem>,
 }
 
 /// The reply to [`OpenTable`].
@@ -63,14 +74,17 @@ pub struct OpenTable {
     pub bytes: Bytes,
     /// The sheets and columns that the user chose; none to have them found.
     pub columns: Vec<(usize, usize)>,
+    /// The sheet, the coded column and the column of its codes, where the user chose those.
+    pub codes: Vec<(usize, usize, Option<usize>)>,
 }
 
 impl OpenTable {
     fn import(&self) -> Result<Import, Problem> {
-        let mut import = Import::read(&self.bytes)?;
+        let mut import = Import::read(&SYSTEM, &self.bytes)?;
         if !self.columns.is_empty() {
             import.choose(&self.columns);
         }
+        self.codes.iter().for_each(|&(sheet, text, code)| import.pair(sheet, text, code));
         Ok(import)
     }
 
@@ -95,7 +109,8 @@ impl OpenTable {
                 let values = rows.map(|row| sheet.cell(row, position).trim());
                 let values: Vec<_> = values.filter(|value| !value.is_empty()).take(3).collect();
                 let (letters, title) = (column_letters(position), import.title(at, position));
-                let is_chosen = layout.columns.iter().any(|column| column.text == position);
+                let coded = layout.columns.iter().find(|column| column.text == position);
+                let (is_chosen, code) = (coded.is_some(), coded.and_then(|column| column.code));
                 let sample: String = values.join(" · ").chars().take(60).collect();
                 (is_chosen || !sample.is_empty() || title != letters).then_some(ColumnOutline {
                     position,
@@ -103,12 +118,24 @@ impl OpenTable {
                     title,
                     sample,
                     is_chosen,
+                    code,
                 })
             });
-            SheetOutline { name: sheet.name.clone(), columns: columns.collect() }
+            SheetOutline {
+                name: sheet.name.clone(),
+                is_hidden: sheet.is_hidden(),
+                columns: columns.collect(),
+            }
         });
         let cells = groups.iter().map(|group| group.count).sum();
-        let outline = Outline { sheets: sheets.collect(), is_clear, cells };
+        let outline = Outline {
+            sheets: sheets.collect(),
+            is_clear,
+            cells,
+            coverage: Problem::lines(|wording| import.coverage(wording)),
+            csv_cautions: Problem::lines(|wording| import.csv_cautions(wording)),
+            xlsx_refusal: import.check_xlsx().err().map(Problem::from),
+        };
         Ok(OpenedTable { outline, groups: json_lines(groups)? })
     }
 }
@@ -147,13 +174,12 @@ impl ExportTable {
             serde_json::Deserializer::from_slice(&self.answers).into_iter::<(String, Answer)>();
         let answers = answers.collect::<Result<_, _>>().map_err(Failure::from)?;
         drop((self.table, self.answers));
-        let mapping = self.mapping.as_ref().map(|bytes| Mapping::from_file(bytes)).transpose()?;
+        let mapping =
+            self.mapping.as_ref().map(|bytes| Mapping::read(bytes, catalog)).transpose()?;
         let Self { shape, wording, .. } = self;
         let export = Export { catalog, mapping: mapping.as_ref(), shape, wording };
         if !self.as_csv {
-            let workbook = export.workbook(&import, &answers)?;
-            drop((import, answers));
-            return Ok(workbook.finish()?.into());
+            return Ok(export.xlsx(&import, &answers)?.into());
         }
         let mut bytes = Vec::new();
         export.csv(&import, &answers, &mut bytes).map_err(Failure::from)?;
@@ -171,7 +197,7 @@ impl Request for ExportTable {
     }
 }
 
-/// Says, in both languages, why a file is no catalog.
+/// Says, in both languages, what a catalog file holds, or why it is none.
 #[derive(Serialize, Deserialize)]
 pub struct ReadCatalog {
     /// The file.
@@ -180,10 +206,11 @@ pub struct ReadCatalog {
 
 impl Request for ReadCatalog {
     const NAME: &'static str = "read_catalog";
-    type Reply = Result<(), Problem>;
+    type Reply = Result<Vec<Problem>, Problem>;
 
     fn run(self, _: &mut State) -> Result<Self::Reply, Failure> {
-        Ok(Catalog::from_file(&self.bytes).map(drop).map_err(Problem::from))
+        let read = file::read(&SYSTEM, &self.bytes);
+        Ok(read.map(|(_, summary)| Problem::summary(&summary)).map_err(Problem::from))
     }
 }
 
@@ -198,8 +225,9 @@ impl Request for ReadMapping {
     const NAME: &'static str = "read_mapping";
     type Reply = Result<Bytes, Problem>;
 
-    fn run(self, _: &mut State) -> Result<Self::Reply, Failure> {
-        let read = || Ok(json_lines([Mapping::from_file(&self.bytes)?])?);
+    fn run(self, state: &mut State) -> Result<Self::Reply, Failure> {
+        let catalog = state.engine()?.catalog();
+        let read = || Ok(json_lines([Mapping::read(&self.bytes, catalog)?])?);
         Ok(read())
     }
 }

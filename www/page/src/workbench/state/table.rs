@@ -32,7 +32,11 @@ pub struct Source {
 
 impl Source {
     fn request(&self) -> OpenTable {
-        OpenTable { bytes: self.file.bytes.clone(), columns: self.columns.clone() }
+        OpenTable {
+            bytes: self.file.bytes.clone(),
+            columns: self.columns.clone(),
+            codes: Vec::new(),
+        }
     }
 }
 

@@ -1,0 +1,89 @@
+//! Grey codes (灰码): entries of the insurance catalog that settlement refuses.
+
+use super::{
+    Error,
+    codes::{code_in, code_sheets, is_dotted_code, with_places},
+};
+use crate::{catalog::Catalog, system::Words, table::Sheet};
+use rustc_hash::FxHashSet;
+
+/// What a column or a sheet of them is called.
+pub(super) const NAMES: Words = Words(&["灰码 灰色 置灰 grey gray"]);
+const NO: Words = Words(&["否 0 n no f false 无 非 不是 非灰码 正常 - / — ×"]);
+/// How many rows may stand above a header.
+const HEADER_ROWS: usize = 10;
+
+pub(super) fn is_named(name: &str) -> bool {
+    NAMES.iter().any(|word| name.to_lowercase().contains(word))
+}
+
+/// Whether a cell in a column of remarks says that its row is grey.
+pub(super) fn is_mark(cell: &str) -> bool {
+    ["灰码", "医保灰码"].contains(&cell.trim())
+}
+
+/// Whether a cell under this title says so.
+pub(super) fn is_set(title: &str, cell: &str) -> bool {
+    let is_no = cell.is_empty() || NO.iter().any(|word| cell.eq_ignore_ascii_case(word));
+    is_mark(cell) || is_named(title) && !is_no
+}
+
+/// Reads a list of grey codes, for [`Catalog::with_grey`]. It may be a catalog with a 灰码 column.
+pub fn grey_codes(bytes: &[u8], catalog: &Catalog) -> Result<Vec<String>, Error> {
+    let sheets = code_sheets(catalog.system(), bytes)?;
+    let listed: FxHashSet<_> = sheets.iter().flat_map(|sheet| listed(sheet, catalog)).collect();
+    let count = listed.len();
+    let mut known: Vec<_> =
+        listed.into_iter().filter(|code| catalog.find_code(code).is_some()).collect();
+    // A hospital may keep only a part of the catalog that the list is for.
+    let is_part = known.len() * 20 >= catalog.entries().len();
+    if known.is_empty() || known.len() * 2 < count && !is_part {
+        return Err(Error::GreyMisfit(known.len(), count));
+    } else if known.len() * 10 > catalog.entries().len() * 9 {
+        return Err(Error::MostlyGrey);
+    }
+    known.sort_unstable();
+    Ok(known)
+}
+
+/// The first code of each row that is not marked as other than grey.
+pub(super) fn listed(sheet: &Sheet, catalog: &Catalog) -> Vec<String> {
+    let system = catalog.system();
+    let code_column =
+        |row: usize| sheet.rows[row].iter().position(|cell| is_dotted_code(system, cell));
+    let rows: Vec<_> =
+        (0..sheet.rows.len()).filter_map(|row| Some((row, code_column(row)?))).collect();
+    let header = rows.first().map_or(0, |first| first.0);
+    let mut titles =
+        (header.saturating_sub(HEADER_ROWS)..header).rev().filter(|row| sheet.rows[*row].len() > 1);
+    // A list may also be titled 灰码 and 灰码名称.
+    let is_marks = |(column, title): &(usize, &str)| {
+        is_named(title)
+            && rows.iter().all(|(row, _)| sheet.cell(*row, *column).trim().chars().count() <= 5)
+    };
+    let marks = titles.next().and_then(|row| sheet.rows[row].iter().enumerate().find(is_marks));
+    let is_grey = |row: usize| {
+        marks.is_none_or(|(column, title)| is_set(title, sheet.cell(row, column).trim()))
+    };
+    let codes = rows.iter().filter(|(row, _)| is_grey(*row)).filter_map(|(row, column)| {
+        let code = code_in(system, sheet.cell(*row, *column))?;
+        // Nearly all end in zeros, which a spreadsheet drops.
+        let padded = with_places(&code, 4);
+        let was_padded = catalog.find_code(&code).is_none_or(|id| catalog.is_heading(id));
+        Some(if was_padded && catalog.find_code(&padded).is_some() { padded } else { code })
+    });
+    codes.collect()
+}
+
+/// Whether the catalog looks like 医保版, and none of its codes is grey yet.
+///
+/// Of the catalogs with codes such as `51.2200x004`, only that one keeps traditional medicine at
+/// 17.9x, with codes such as `17.91110`.
+pub fn wants_grey(catalog: &Catalog) -> bool {
+    let entries = catalog.entries();
+    let national = entries.iter().filter(|entry| entry.code.contains("00x0")).count();
+    let is_traditional = |code: &str| code.starts_with("17.9") && code.len() == "17.91110".len();
+    national * 20 > entries.len()
+        && entries.iter().any(|entry| is_traditional(&entry.code))
+        && entries.iter().all(|entry| !entry.grey)
+}

@@ -1,0 +1,91 @@
+//! The results that an export puts beside whole notes: a line for each mention.
+
+use super::{
+    Answer, Export, Import,
+    export::Block,
+    fields::{self, MENTION},
+    joined::{Added, Joined},
+};
+use crate::{
+    coder::{Reason, Record},
+    notes::{Error, Mention, Note},
+};
+use rustc_hash::FxHashMap;
+
+/// The lines of each note, by its sheet, row and column.
+pub(crate) type NoteLines = FxHashMap<(usize, usize, usize), Vec<Vec<String>>>;
+
+impl Block<'_> {
+    pub fn note_titles(&self) -> Vec<Added> {
+        let own = MENTION.map(|title| Added {
+            title: title.into(),
+            is_number: ["start", "end"].contains(&title),
+        });
+        own.into_iter().chain(self.titles(false)).collect()
+    }
+
+    /// A note's results under [`Block::note_titles`].
+    pub fn note_results(&self, note: &Result<Note, Error>) -> Vec<Vec<String>> {
+        let lines = |own: [String; 4], record: &Record| {
+            let results = self.results(Some(&Answer::from(record)), None).into_iter();
+            results.map(move |results| own.iter().cloned().chain(results).collect())
+        };
+        let (context, reason) = match note {
+            Ok(note) if !note.mentions.is_empty() => {
+                let all = note.mentions.iter().flat_map(|mention| {
+                    let Mention { start, end, record, .. } = mention;
+                    lines(
+                        [record.text.clone(), start.to_string(), end.to_string(), context(mention)],
+                        record,
+                    )
+                });
+                return all.collect();
+            }
+            Ok(_) => ("", Reason::NotProcedure),
+            Err(_) => ("too_long", Reason::TooLong),
+        };
+        lines(["", "", "", context].map(str::to_owned), &Record::no_match("", reason)).collect()
+    }
+}
+
+/// What a note says of a mention, other than that it was done in this stay.
+pub(crate) fn context(mention: &Mention) -> String {
+    let marks =
+        [(mention.negated, "negated"), (mention.planned, "planned"), (mention.past, "past")];
+    marks.iter().filter(|mark| mark.0).map(|mark| mark.1).collect::<Vec<_>>().join("|")
+}
+
+impl Export<'_> {
+    pub(crate) fn join_notes<T>(
+        &self,
+        import: &Import,
+        notes: &NoteLines,
+        write: impl FnOnce(Joined) -> T,
+    ) -> T {
+        let block = self.block().note_titles();
+        let prefix =
+            if import.has_any_title(&block) { self.wording.say(fields::PREFIX) } else { "" };
+        let titles = import.layouts.iter().map(|layout| {
+            let source =
+                (layout.columns.len() > 1).then(|| Added::text(self.wording.say(fields::SOURCE)));
+            let all = source.iter().chain(&block).filter(|_| !layout.columns.is_empty());
+            all.map(|added| Added { title: format!("{prefix}{}", added.title), ..*added }).collect()
+        });
+        let lines = |at: usize, row: usize| {
+            let lines = import.row_cells(at, row).flat_map(|cell| {
+                let source = (import.layouts[at].columns.len() > 1)
+                    .then(|| import.title(at, cell.column.text));
+                let lines = notes.get(&(at, row, cell.column.text)).into_iter().flatten();
+                lines.map(move |line| source.iter().chain(line).cloned().collect())
+            });
+            lines.collect()
+        };
+        write(Joined {
+            import,
+            titles: titles.collect(),
+            lines: &lines,
+            is_one_to_one: false,
+            has_notes: true,
+        })
+    }
+}
