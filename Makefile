@@ -12,7 +12,7 @@ WASM := --release --target wasm32-unknown-unknown -p guiyi-page -p guiyi-worker
 
 .NOTPARALLEL:
 .PHONY: run build npm crate site cli dev bench fuzz lint format types tools test-tools
-.PHONY: test test-rust test-browser test-install test-spreadsheet
+.PHONY: test test-rust test-browser test-install test-office
 
 ## Build the site and serve it on loopback
 run: site
@@ -53,9 +53,9 @@ test-install: crate
 	tests/install.sh
 
 ## Paste what the page copies into LibreOffice Calc
-test-spreadsheet: site
-	@scripts/setup.sh spreadsheet
-	node --test --test-reporter=spec tests/spreadsheet/*.test.mjs
+test-office: site
+	@scripts/setup.sh office
+	node --test --test-reporter=spec tests/office/*.test.mjs
 
 lint: test-tools
 	shellcheck .ci/run scripts/*.sh tests/*.sh

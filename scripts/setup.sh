@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs the tools that are missing: `setup.sh build`, `setup.sh test` for browsers and linters too,
-# or `setup.sh spreadsheet` for those and LibreOffice Calc.
+# or `setup.sh office` for those and LibreOffice Calc.
 # Tools go under GUIYI_TOOLS, which the Makefile puts on PATH. The rest come from apt.
 set -euo pipefail
 
@@ -66,4 +66,4 @@ install_test_tools() {
 
 install_build_tools
 [ "${1:-build}" = build ] || install_test_tools
-[ "${1:-build}" != spreadsheet ] || [ -n "${SOFFICE:-}" ] || has soffice || system_install libreoffice-calc
+[ "${1:-build}" != office ] || [ -n "${SOFFICE:-}" ] || has soffice || system_install libreoffice-calc

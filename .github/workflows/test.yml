@@ -31,7 +31,7 @@ jobs:
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
       - name: Install a Chinese font, which the runner's browsers lack
         run: sudo apt-get update -qq && sudo apt-get install -qq fonts-noto-cjk
-      - run: make test test-spreadsheet
+      - run: make test test-office
       # What is published is what was tested.
       - uses: actions/upload-artifact@v7
         with:
