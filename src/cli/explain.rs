@@ -1,6 +1,6 @@
 //! `guiyi explain`: the trace of one text, as tables for a terminal or as JSON.
 
-use super::{EngineArgs, output::write_to};
+use super::{WorkspaceArgs, output::write_to};
 use crate::{
     coder::{
         Entity, Options, Trace,
@@ -24,7 +24,7 @@ pub struct Args {
     #[arg(long, value_name = "TOKENS", default_value = "", hide_default_value = true)]
     force: String,
     #[command(flatten)]
-    engine: EngineArgs,
+    workspace: WorkspaceArgs,
 }
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
@@ -38,11 +38,11 @@ enum Format {
 
 pub fn run(args: Args) -> Result<()> {
     let prefix = Token::split(&args.force).iter().map(Token::to_string).collect();
-    let options = Options { prefix, ..args.engine.options() };
-    let engine = args.engine.engine()?;
-    let trace = engine.explain(&args.text, &options)?;
+    let options = Options { prefix, ..args.workspace.options() };
+    let workspace = args.workspace.workspace()?;
+    let trace = workspace.explain(&args.text, &options)?;
     write_to(None, |out| match args.format {
-        Format::Text => Ok(print(out, engine.catalog().system(), &trace)?),
+        Format::Text => Ok(print(out, workspace.system(), &trace)?),
         Format::Json => Ok(writeln!(out, "{}", serde_json::to_string(&trace)?)?),
     })
 }

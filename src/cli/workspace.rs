@@ -5,6 +5,7 @@ use crate::{
     catalog::Catalog,
     coder::Options,
     review::{Decision, Decisions, Mapping, Workspace},
+    rules::Rules,
 };
 use anyhow::Result;
 use std::path::PathBuf;
@@ -21,6 +22,12 @@ pub struct WorkspaceArgs {
     /// A table from clinical to insurance codes, to give both; repeat it to merge several
     #[arg(long, value_name = "FILE")]
     mapping: Vec<PathBuf>,
+    /// A table of the hospital's own coding rules; it may be repeated
+    #[arg(long, value_name = "FILE")]
+    rules: Vec<PathBuf>,
+    /// Switch a coding rule off; it may be repeated
+    #[arg(long, value_name = "ID")]
+    no_rule: Vec<String>,
     #[command(flatten)]
     engine: EngineArgs,
 }
@@ -30,6 +37,9 @@ impl WorkspaceArgs {
     pub fn workspace(&self) -> Result<Workspace> {
         let mut workspace = Workspace::new(self.engine.engine()?);
         workspace.set_mapping(self.merged_mappings(workspace.catalog())?);
+        let add = |rules: Rules, path: &PathBuf| load(path, |bytes| rules.with_file(bytes));
+        let rules = self.rules.iter().try_fold(Rules::of(workspace.system()), add)?;
+        workspace.set_rules(rules.without(&self.no_rule)?);
         workspace.set_learning(!self.no_learning);
         workspace.set_decisions(self.merged_decisions()?);
         let ledger = workspace.ledger();
@@ -50,7 +60,7 @@ impl WorkspaceArgs {
 
     /// The files that are read.
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
-        self.decisions.iter().chain(&self.mapping).chain(self.engine.files())
+        self.decisions.iter().chain(&self.mapping).chain(&self.rules).chain(self.engine.files())
     }
 
     fn merged_mappings(&self, catalog: &Catalog) -> Result<Option<Mapping>> {

@@ -1,6 +1,6 @@
 //! What people have confirmed, and the file that carries it.
 
-use super::decision::Decision;
+use super::{decision::Decision, history::Edit};
 use crate::table;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
@@ -57,6 +57,12 @@ impl Decisions {
         Ok(file.decisions.into_iter().map(trimmed).collect())
     }
 
+    /// Whether a file says that it holds decisions, whatever it is called.
+    pub fn is_file(bytes: &[u8]) -> bool {
+        let start = String::from_utf8_lossy(&bytes[..bytes.len().min(200)]);
+        start.trim_start_matches('\u{feff}').trim_start().starts_with('{') && start.contains(FORMAT)
+    }
+
     /// The decisions as JSON, oldest first and one a line, so that files compare well.
     pub fn to_file(&self) -> String {
         let mut all: Vec<_> = self.iter().collect();
@@ -67,12 +73,12 @@ impl Decisions {
     }
 
     /// The decision that is held on the system, text, row and catalog of `subject`.
-    pub fn held_on(&self, subject: &Decision) -> Option<&Arc<Decision>> {
+    pub(super) fn held_on(&self, subject: &Decision) -> Option<&Arc<Decision>> {
         self.on(&subject.text).iter().find(|held| held.has_subject_of(subject))
     }
 
     /// Adds a decision, in place of any on its subject.
-    pub fn insert(&mut self, decision: Arc<Decision>) {
+    pub(super) fn insert(&mut self, decision: Arc<Decision>) {
         let same_text = self.0.entry(decision.text.clone()).or_default();
         same_text.retain(|other| !other.has_subject_of(&decision));
         same_text.reserve_exact(1);
@@ -80,16 +86,36 @@ impl Decisions {
     }
 
     /// Forgets the decision on the system, text, row and catalog of `subject`.
-    pub fn remove(&mut self, subject: &Decision) {
+    pub(super) fn remove(&mut self, subject: &Decision) {
         if let Some(same_text) = self.0.get_mut(&subject.text) {
             same_text.retain(|other| !other.has_subject_of(subject));
         }
     }
 
-    /// Whether `decision` is new, or later than the one held. A bulk acceptance never replaces a
-    /// single decision, and always gives way to one.
-    pub(super) fn is_news(&self, decision: &Decision) -> bool {
-        self.held_on(decision).is_none_or(|held| decision.weight() > held.weight())
+    /// Plans taking `decision`, if it is new or later than the one held. A bulk acceptance never
+    /// replaces a single decision, and always gives way to one.
+    pub fn merge(&self, decision: &Arc<Decision>) -> Option<Edit> {
+        let before = self.held_on(decision).cloned();
+        let is_news = before.as_ref().is_none_or(|held| decision.weight() > held.weight());
+        is_news.then(|| Edit { before, after: Some(decision.clone()) })
+    }
+
+    /// What to make of an edit from elsewhere. If the decision has changed here meanwhile, the
+    /// weightier one stands.
+    pub fn reconcile(&self, edit: Edit) -> Option<Edit> {
+        match self.held_on(edit.subject()) == edit.before.as_ref() {
+            true => Some(edit),
+            false => self.merge(&edit.after?),
+        }
+    }
+
+    /// Applies an edit from elsewhere, once [reconciled](Decisions::reconcile).
+    pub fn replay(&mut self, edit: Edit) {
+        match self.reconcile(edit) {
+            Some(Edit { after: Some(decision), .. }) => self.insert(decision),
+            Some(edit) => self.remove(edit.subject()),
+            None => {}
+        }
     }
 
     /// The decision held that `decision` contradicts, where a person made each of them singly.
@@ -113,7 +139,7 @@ impl Decisions {
 impl Extend<Arc<Decision>> for Decisions {
     fn extend<I: IntoIterator<Item = Arc<Decision>>>(&mut self, decisions: I) {
         for decision in decisions {
-            if self.is_news(&decision) {
+            if self.merge(&decision).is_some() {
                 self.insert(decision);
             }
         }

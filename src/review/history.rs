@@ -1,19 +1,22 @@
 //! Undo and redo.
 
 use super::decision::Decision;
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 /// A change to the decision on one text in one catalog. At least one side is set.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Edit {
     /// The decision that the edit expects to find.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub before: Option<Arc<Decision>>,
     /// The decision that it leaves.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub after: Option<Arc<Decision>>,
 }
 
 impl Edit {
-    /// Either side, for its text and catalog.
+    /// Either side, for what it is about.
     pub fn subject(&self) -> &Decision {
         self.after.as_ref().or(self.before.as_ref()).expect("an edit has a side")
     }

@@ -1,6 +1,8 @@
-//! A table in, reviewed codes out: what the workbench and `guiyi normalize` share.
+//! A table in, reviewed codes out: what the page, the command, the service and the package share.
 //!
-//! An [`Import`] finds the procedure columns and groups identical texts. A [`Queue`] holds the
+//! A [`Workspace`] codes texts with a hospital's catalog and decisions.
+//!
+//! An [`Import`] finds the text columns and groups identical texts. A [`Queue`] holds the
 //! engine's records for them and turns a person's choices into [`Decisions`], which outlive the
 //! table. An [`Export`] writes the table back with the results beside it.
 
@@ -16,6 +18,7 @@ mod header;
 mod history;
 mod import;
 mod joined;
+mod item;
 mod ledger;
 mod mapping;
 #[cfg(feature = "cli")]
@@ -33,9 +36,10 @@ pub use export::{Answer, Export, Shape};
 pub use fields::Wording;
 pub use history::{Edit, History};
 pub use import::{Cell, ColumnError, Group, Import};
+pub use item::{Counts, Filter, Item};
 pub use ledger::Ledger;
 pub use mapping::{Direction, Mapping, MappingError};
-pub use queue::{Counts, Filter, Item, Queue};
+pub use queue::{Conflict, Queue, Stamp};
 pub use wording::Wordings;
 pub use workspace::Workspace;
 #[cfg(feature = "cli")]

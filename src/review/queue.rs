@@ -3,236 +3,73 @@
 //! An action is first planned as an [`Edit`] and then applied, so that a page can spread a large
 //! one over several frames and store each edit as it goes.
 
-use super::{Answer, Coded, Decision, Decisions, Edit, Group, How, Misfit, audit};
+use super::{
+    audit::audit,
+    decision::{Coded, Decision, How, accepted_in_bulk, are_alike, entries_of},
+    decisions::Decisions,
+    history::Edit,
+    import::Group,
+    item::{Counts, Filter, Item},
+    ledger::Ledger,
+    wording::{Key, Wordings},
+};
 use crate::{
     catalog::Catalog,
-    procedure::{Record, Status},
+    coder::{Entity, Reason, Record, Status},
 };
-use rustc_hash::FxHashMap;
-use std::{cmp::Reverse, sync::Arc};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::{mem, ops::Range, sync::Arc};
 
-/// Which texts to show.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Filter {
-    /// Every text.
-    #[default]
-    All,
-    /// Unreviewed texts with this status.
-    Open(Status),
-    /// Texts whose recorded codes the audit faults.
-    Flagged,
-    /// Texts that a person has decided.
-    Reviewed,
+/// Who makes a decision, and when.
+#[derive(Clone, Debug, Default)]
+pub struct Stamp {
+    /// Their name, which may be empty.
+    pub by: String,
+    /// Milliseconds since 1970.
+    pub at: u64,
 }
 
-impl Filter {
-    /// Every filter, in the order that a coder works through them.
-    pub const EACH: [Self; 6] = [
-        Self::All,
-        Self::Open(Status::Review),
-        Self::Open(Status::NoMatch),
-        Self::Open(Status::Confident),
-        Self::Flagged,
-        Self::Reviewed,
-    ];
-
-    /// Whether the filter shows `item`.
-    pub fn admits(self, item: &Item) -> bool {
-        match self {
-            Self::All => true,
-            Self::Open(status) => item.decision.is_none() && item.status() == Some(status),
-            Self::Flagged => item.is_flagged,
-            Self::Reviewed => item.decision.is_some(),
-        }
-    }
-}
-
-/// How many texts each filter shows.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Counts {
-    shown: [usize; Filter::EACH.len()],
-    uncoded: usize,
-}
-
-impl Counts {
-    /// The count of one filter.
-    pub fn of(&self, filter: Filter) -> usize {
-        Filter::EACH.iter().position(|each| *each == filter).map_or(0, |at| self.shown[at])
-    }
-
-    /// How many texts still wait for the engine.
-    pub fn uncoded(&self) -> usize {
-        self.uncoded
-    }
-
-    fn shift(&mut self, item: &Item, by: isize) {
-        self.uncoded = self.uncoded.wrapping_add_signed(by * isize::from(item.record.is_none()));
-        for (count, filter) in self.shown.iter_mut().zip(Filter::EACH) {
-            *count = count.wrapping_add_signed(by * isize::from(filter.admits(item)));
-        }
-    }
-}
-
-/// One distinct text.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Item {
-    /// The text and its cells.
-    pub group: Group,
-    /// The engine's answer, once it has come. No decision changes it.
-    pub record: Option<Record>,
-    /// The decision that answers the text.
-    pub decision: Option<Arc<Decision>>,
-    /// Whether the audit faults one of its recorded codes.
-    pub is_flagged: bool,
-}
-
-impl Item {
-    /// The engine's status.
-    pub fn status(&self) -> Option<Status> {
-        self.record.as_ref().map(|record| record.status)
-    }
-
-    /// Whether a person has decided this very row, and not just accepted it in bulk.
-    pub fn is_settled(&self) -> bool {
-        self.decision.as_ref().is_some_and(|decision| decision.how != How::Bulk)
-    }
-
-    /// Whether a bulk action may take the row: it is coded, and neither reviewed nor flagged.
-    pub fn is_open_to_bulk(&self) -> bool {
-        self.decision.is_none() && self.record.is_some() && !self.is_flagged
-    }
-
-    /// What an export would say now; `None` until the text is coded or decided.
-    pub fn answer(&self) -> Option<Answer> {
-        let suggested = || self.record.as_ref().map(Answer::from);
-        let Some(decided) = self.decision.as_deref().map(Answer::from) else { return suggested() };
-        // Accepting many rows at once makes the engine no surer of any of them.
-        let in_bulk = (!self.is_settled())
-            .then(suggested)
-            .flatten()
-            .filter(|same| same.entries == decided.entries);
-        Some(in_bulk.map_or(decided, |same| Answer { confirmed: true, ..same }))
-    }
-
-    /// The entries of [`Item::answer`].
-    pub fn entries(&self) -> Vec<Coded> {
-        self.answer().map(|answer| answer.entries).unwrap_or_default()
-    }
-
-    /// What there is to choose from, with the engine's score. A decision only adds to the end, so
-    /// the keys that pick them stay put.
-    pub fn candidates(&self) -> Vec<(Coded, Option<f32>)> {
-        let mut all = Vec::new();
-        if let Some(record) = &self.record {
-            let score = Some(record.confidence);
-            all.extend(record.entities.iter().map(|one| (Coded::new(&one.code, &one.name), score)));
-            let others = record.alternatives.iter();
-            all.extend(others.map(|one| (Coded::new(&one.code, &one.name), Some(one.score))));
-        }
-        for entry in self.decision.iter().flat_map(|decision| &decision.entries) {
-            if !all.iter().any(|(listed, _)| listed.code == entry.code) {
-                all.push((entry.clone(), None));
-            }
-        }
-        all
-    }
-
-    /// Whether the text, or a code or name of its answer, holds the lower-case `query`.
-    fn mentions(&self, query: &str) -> bool {
-        let fits = |code: &str, name: &str| code.starts_with(query) || name.contains(query);
-        let text = &self.group.text;
-        text.contains(query)
-            || query.bytes().any(|byte| byte.is_ascii_lowercase())
-                && text.to_ascii_lowercase().contains(query)
-            || match (&self.decision, &self.record) {
-                (Some(decision), _) => {
-                    decision.entries.iter().any(|one| fits(&one.code, &one.name))
-                }
-                (_, Some(record)) => record.entities.iter().any(|one| fits(&one.code, &one.name)),
-                _ => false,
-            }
-    }
-
-    /// Sorts those that need a person first, and the least sure first among them.
-    fn rank(&self) -> u32 {
-        let stage = match self.status() {
-            _ if self.decision.is_some() => 4,
-            Some(Status::Review) => 0,
-            Some(Status::NoMatch) => 1,
-            Some(Status::Confident) => 2,
-            None => 3,
-        };
-        let confidence = self.record.as_ref().map_or(0.0, |record| record.confidence);
-        stage << 24 | (confidence.clamp(0.0, 1.0) * 1e6) as u32
-    }
+/// Two people's single decisions on one text, which disagree.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Conflict {
+    /// The one in use.
+    pub held: Arc<Decision>,
+    /// The one from the file that is being merged.
+    pub offered: Arc<Decision>,
 }
 
 /// A table's distinct texts, with every decision made so far, on this table or another.
 #[derive(Debug)]
 pub struct Queue {
-    catalog: Arc<Catalog>,
-    identity: String,
-    decisions: Decisions,
+    ledger: Ledger,
     items: Vec<Item>,
+    by_key: FxHashMap<Key, Vec<usize>>,
     by_text: FxHashMap<String, usize>,
     counts: Counts,
+    changed_lessons: FxHashSet<Key>,
 }
 
 impl Queue {
     /// A queue without texts.
     pub fn new(catalog: Arc<Catalog>, decisions: Decisions) -> Self {
-        let (identity, by_text, counts) = (catalog.identity(), <_>::default(), <_>::default());
-        Self { catalog, identity, decisions, items: Vec::new(), by_text, counts }
+        let (items, by_key, by_text, counts, changed_lessons) = Default::default();
+        let ledger = Ledger::new(catalog, decisions);
+        Self { ledger, items, by_key, by_text, counts, changed_lessons }
     }
 
     /// The catalog in use.
     pub fn catalog(&self) -> &Arc<Catalog> {
-        &self.catalog
+        self.ledger.catalog()
     }
 
     /// Every decision, whether or not its text is in the queue.
-    pub fn decisions(&self) -> &Decisions {
-        &self.decisions
-    }
-
-    /// The catalog's identity.
-    pub fn identity(&self) -> &str {
-        &self.identity
+    pub fn ledger(&self) -> &Ledger {
+        &self.ledger
     }
 
     /// Gives up the decisions, for a queue on another catalog.
     pub fn into_decisions(self) -> Decisions {
-        self.decisions
-    }
-
-    /// The decisions in use that a person made one by one, oldest first.
-    pub fn taught(&self) -> Vec<&Arc<Decision>> {
-        let single = self.decisions.iter().filter(|one| one.how != How::Bulk);
-        let answers = |one: &&Arc<Decision>| {
-            self.decisions.answer(&one.text, &self.catalog, &self.identity) == Some(one)
-        };
-        let mut taught: Vec<_> = single.filter(answers).collect();
-        taught.sort_unstable_by_key(|one| one.at);
-        taught
-    }
-
-    /// How many decisions from other catalogs do not fit this one, and have not been replaced.
-    pub fn misfit_count(&self) -> usize {
-        self.decisions.iter().filter(|one| self.is_misfit(one)).count()
-    }
-
-    /// Up to `limit` decisions whose text holds `query`: the misfits, then the newest.
-    pub fn listing(&self, query: &str, limit: usize) -> Vec<(Arc<Decision>, Option<Misfit>)> {
-        let found = self.decisions.iter().filter(|one| one.text.contains(query));
-        let mut ranked: Vec<_> = found.map(|one| ((self.is_misfit(one), one.at), one)).collect();
-        ranked.sort_unstable_by_key(|(rank, _)| Reverse(*rank));
-        let listed = ranked.into_iter().take(limit);
-        listed.map(|(_, one)| (one.clone(), one.fit(&self.catalog, &self.identity).err())).collect()
-    }
-
-    fn is_misfit(&self, decision: &Decision) -> bool {
-        decision.catalog != self.identity
-            && self.decisions.answer(&decision.text, &self.catalog, &self.identity).is_none()
+        self.ledger.into_decisions()
     }
 
     /// The texts, in the table's order. Other methods name them by position here.
@@ -253,28 +90,57 @@ impl Queue {
     /// Adds texts. Those decided earlier are reviewed already.
     pub fn extend(&mut self, groups: impl IntoIterator<Item = Group>) {
         for group in groups {
-            self.by_text.insert(group.text.clone(), self.items.len());
-            let item = Item { group, record: None, decision: None, is_flagged: false };
+            let (at, key) = (self.items.len(), self.ledger.key(&group.text));
+            self.by_text.insert(group.text.clone(), at);
+            self.by_key.entry(key.clone()).or_default().push(at);
+            let (record, decision, is_flagged, is_outdated) = Default::default();
+            let item = Item { group, record, decision, is_flagged, is_outdated, key };
             self.counts.shift(&item, 1);
             self.items.push(item);
-            self.refresh(self.items.len() - 1, None);
+            self.refresh(at, |_| ());
         }
     }
 
     /// Removes the texts and keeps the decisions. They are returned because freeing many takes time.
     pub fn clear(&mut self) -> Vec<Item> {
-        (self.by_text, self.counts) = Default::default();
-        std::mem::take(&mut self.items)
+        (self.by_key, self.by_text, self.counts) = Default::default();
+        mem::take(&mut self.items)
     }
 
-    /// Takes the engine's answer for one of the texts.
+    /// Takes what [`Workspace::suggest`](super::Workspace::suggest) gives for one of the texts.
     ///
     /// English names are dropped: the catalog has them, and they would be half of the queue's size.
     pub fn set_record(&mut self, mut record: Record) {
         record.entities.iter_mut().for_each(|entity| entity.english = None);
         record.alternatives.iter_mut().for_each(|alternative| alternative.english = None);
         if let Some(at) = self.find(&record.text) {
-            self.refresh(at, Some(record));
+            self.refresh(at, |item| (item.record, item.is_outdated) = (Some(record), false));
+        }
+    }
+
+    /// What an export would say of a text now; `None` until it is coded or decided.
+    pub fn answer(&self, at: usize) -> Option<Record> {
+        let Item { group, record, decision, .. } = &self.items[at];
+        let Some(decision) = decision else { return record.clone() };
+        let entries = self.ledger.fit(decision).ok()?.into_iter();
+        let entities: Vec<_> = entries.map(|id| Entity::new(self.catalog(), id)).collect();
+        let mut decided = Record::no_match(&group.text, Reason::NotProcedure);
+        decided.confirmed = true;
+        if !entities.is_empty() {
+            let status = Status::Confident;
+            decided = Record { status, confidence: 1.0, entities, reason: None, ..decided };
+        }
+        match decision.is_single() {
+            true => Some(decided),
+            false => Some(accepted_in_bulk(decided, record.as_ref()?)),
+        }
+    }
+
+    /// The entries of a text's decision, or else of its record.
+    pub fn entries(&self, at: usize) -> Vec<Coded> {
+        match &self.items[at] {
+            Item { decision: Some(decision), .. } => decision.entries.clone(),
+            Item { record, .. } => record.as_ref().map(entries_of).unwrap_or_default(),
         }
     }
 
@@ -291,28 +157,33 @@ impl Queue {
         ranked.into_iter().map(|(_, at)| at).collect()
     }
 
-    /// Plans a person's choice of `entries` for a text, at the time `now`. No entries means that
-    /// it is no procedure.
-    pub fn decide(&self, at: usize, entries: Vec<Coded>, now: u64) -> Edit {
-        let item = &self.items[at];
-        let agrees = item.record.as_ref().is_some_and(|record| {
-            let is_chosen = |code: &str| entries.iter().any(|entry| entry.code == code);
-            // A record that only echoes a correction is not the engine's own answer.
-            let is_echo = record.confirmed
-                && item.decision.as_ref().is_some_and(|earlier| earlier.how == How::Corrected);
-            let same_count = record.entities.len() == entries.len();
-            !is_echo && same_count && record.entities.iter().all(|one| is_chosen(&one.code))
-        });
-        self.plan(item, entries, if agrees { How::Accepted } else { How::Corrected }, now)
+    /// Plans a person's choice of `entries` for a text. No entries means that it gets no code.
+    pub fn decide(&self, at: usize, entries: Vec<Coded>, stamp: Stamp) -> Edit {
+        let suggested = self.items[at].record.as_ref().map(entries_of);
+        let agrees = suggested.is_some_and(|suggested| are_alike(&suggested, &entries));
+        self.plan(at, entries, if agrees { How::Accepted } else { How::Corrected }, stamp)
     }
 
     /// Plans adding `entry` to a text's entries, or removing it where it is one of them.
-    pub fn toggle(&self, at: usize, entry: Coded, now: u64) -> Edit {
-        let mut entries = self.items[at].entries();
-        if entries.extract_if(.., |chosen| chosen.code == entry.code).count() == 0 {
+    pub fn toggle(&self, at: usize, entry: Coded, stamp: Stamp) -> Edit {
+        let mut entries = self.entries(at);
+        if entries.extract_if(.., |chosen| *chosen == entry).count() == 0 {
+            entries.retain(|chosen| chosen.code != entry.code);
             entries.push(entry);
         }
-        self.decide(at, entries, now)
+        self.decide(at, entries, stamp)
+    }
+
+    /// Plans answering one of the questions in a text's record with one of its choices.
+    pub fn reply(&self, at: usize, question: usize, choice: usize, stamp: Stamp) -> Option<Edit> {
+        let choices = &self.items[at].record.as_ref()?.questions.get(question)?.choices;
+        let mut entries = self.entries(at);
+        entries.retain(|entry| !choices.iter().any(|choice| choice.code == entry.code));
+        entries.push(choices.get(choice)?.into());
+        // The answer is a fact about these rows that the text leaves out, and no lesson for others.
+        let was_corrected = self.items[at].decision.as_ref().is_some_and(|one| one.is_lesson());
+        let how = if was_corrected { How::Corrected } else { How::Accepted };
+        Some(self.plan(at, entries, how, stamp))
     }
 
     /// Plans forgetting the decision that answers a text.
@@ -321,100 +192,100 @@ impl Queue {
     }
 
     /// Plans one row of a bulk acceptance, if it is [open to one](Item::is_open_to_bulk).
-    pub fn accept_in_bulk(&self, at: usize, now: u64) -> Option<Edit> {
-        let item = &self.items[at];
-        item.is_open_to_bulk().then(|| self.plan(item, item.entries(), How::Bulk, now))
+    pub fn accept_in_bulk(&self, at: usize, stamp: Stamp) -> Option<Edit> {
+        self.items[at].is_open_to_bulk().then(|| self.plan(at, self.entries(at), How::Bulk, stamp))
     }
 
-    fn plan(&self, item: &Item, entries: Vec<Coded>, how: How, now: u64) -> Edit {
-        let (text, catalog) = (item.group.text.clone(), self.identity.clone());
-        let before = self.decisions.get(&text, &catalog).cloned();
+    fn plan(&self, at: usize, entries: Vec<Coded>, how: How, stamp: Stamp) -> Edit {
+        self.replace_with(Decision {
+            system: self.catalog().system().name.to_owned(),
+            text: self.items[at].group.text.clone(),
+            row: None,
+            entries,
+            catalog: self.ledger.identity().to_owned(),
+            at: stamp.at,
+            how,
+            by: stamp.by,
+        })
+    }
+
+    fn replace_with(&self, decision: Decision) -> Edit {
+        let before = self.ledger.decisions().held_on(&decision).cloned();
         // Merging goes by time, so a slow clock must not date a change before what it replaces.
-        let at = before.as_ref().map_or(now, |before| now.max(before.at + 1));
-        Edit {
-            before,
-            after: Some(Arc::new(Decision {
-                system: self.catalog.system().name.into(),
-                text,
-                row: None,
-                entries,
-                catalog,
-                at,
-                how,
-                by: String::new(),
-            })),
-        }
+        let at = decision.at.max(before.as_ref().map_or(0, |before| before.at.saturating_add(1)));
+        Edit { before, after: Some(Arc::new(Decision { at, ..decision })) }
     }
 
-    /// Plans taking a decision from a file or another tab, unless the one held outweighs it.
-    pub fn merge(&self, decision: &Arc<Decision>) -> Option<Edit> {
-        let before = self.decisions.get(&decision.text, &decision.catalog).cloned();
-        self.decisions.is_news(decision).then(|| Edit { before, after: Some(decision.clone()) })
+    /// What a decision from a file contradicts. A person then picks, and neither is merged.
+    pub fn conflict(&self, offered: &Arc<Decision>) -> Option<Conflict> {
+        // A colleague's catalog may differ from this one in other entries than those decided.
+        let in_use = || {
+            let held = self.ledger.own(&offered.text, offered.row.as_deref())?;
+            let are_rivals = self.ledger.is_of_system(offered) && self.ledger.fit(offered).is_ok();
+            let are_single = held.is_single() && offered.is_single();
+            let is_known = self.ledger.decisions().held_on(offered) == Some(offered);
+            (are_rivals && are_single && !is_known && !held.agrees_with(offered)).then_some(held)
+        };
+        let held = in_use().or_else(|| self.ledger.decisions().contradicted_by(offered))?;
+        Some(Conflict { held: held.clone(), offered: offered.clone() })
+    }
+
+    /// Plans settling a conflict for the offered decision.
+    pub fn concede(&self, Conflict { held, offered }: &Conflict) -> Edit {
+        self.replace_with(Decision { catalog: held.catalog.clone(), ..Decision::clone(offered) })
     }
 
     /// Applies an edit, unless the decision has changed since it was planned.
     pub fn apply(&mut self, edit: &Edit) -> bool {
-        let Decision { text, catalog, .. } = edit.subject();
-        if self.decisions.get(text, catalog) != edit.before.as_ref() {
+        let text = &edit.subject().text;
+        let lesson = |ledger: &Ledger| ledger.own(text, None).filter(|one| one.is_lesson()).cloned();
+        let earlier_lesson = lesson(&self.ledger);
+        if !self.ledger.apply(edit) {
             return false;
         }
-        match &edit.after {
-            Some(decision) => self.decisions.insert(decision.clone()),
-            None => self.decisions.remove(edit.subject()),
+        let key = self.ledger.key(text);
+        for at in self.by_key.get(&key).cloned().unwrap_or_default() {
+            self.refresh(at, |_| ());
         }
-        if let Some(at) = self.find(text) {
-            self.refresh(at, None);
+        if lesson(&self.ledger) != earlier_lesson {
+            self.changed_lessons.insert(key);
         }
         true
     }
 
-    fn refresh(&mut self, at: usize, record: Option<Record>) {
+    /// Counts every correction as changed, as when learning is switched on or off.
+    pub fn change_all_lessons(&mut self) {
+        let keys = self.ledger.lessons().into_iter().map(|lesson| self.ledger.key(&lesson.text));
+        self.changed_lessons.extend(keys);
+    }
+
+    /// The wordings whose corrections have come or gone since this was last called.
+    pub fn take_changed_lessons(&mut self) -> Wordings {
+        Wordings::new(mem::take(&mut self.changed_lessons))
+    }
+
+    /// Marks the records in `range` that the `changed` corrections reach.
+    pub fn outdate(&mut self, range: Range<usize>, changed: &Wordings) {
+        for item in self.items.iter_mut().take(range.end).skip(range.start) {
+            if item.record.is_some() && !changed.similar_to(&item.key).is_empty() {
+                self.counts.shift(item, -1);
+                item.is_outdated = true;
+                self.counts.shift(item, 1);
+            }
+        }
+    }
+
+    fn refresh(&mut self, at: usize, change: impl FnOnce(&mut Item)) {
         let item = &mut self.items[at];
         self.counts.shift(item, -1);
-        item.record = record.or(item.record.take());
-        item.decision =
-            self.decisions.answer(&item.group.text, &self.catalog, &self.identity).cloned();
-        item.is_flagged = !item.group.recorded.is_empty()
-            && item.answer().is_some_and(|answer| {
-                let recorded = item.group.recorded.iter();
-                let mut checks =
-                    recorded.flat_map(|cell| audit(&self.catalog, cell, &answer.entries));
-                checks.any(|(_, finding)| finding.is_some())
+        change(item);
+        item.decision = self.ledger.answer(&item.group.text, None).cloned();
+        let is_answered = item.decision.is_some() || item.record.is_some();
+        self.items[at].is_flagged = is_answered
+            && self.items[at].group.recorded.iter().any(|cell| {
+                let checks = audit(self.catalog(), cell, &self.entries(at));
+                checks.iter().any(|(_, finding)| finding.is_some())
             });
-        self.counts.shift(item, 1);
-    }
-}
-
-#[doc(hidden)]
-impl Decision {
-    pub fn confirmed(&self) -> crate::procedure::Confirmed {
-        let codes = self.entries.iter().map(|entry| entry.code.clone()).collect();
-        crate::procedure::Confirmed { text: self.text.clone(), codes }
-    }
-}
-
-#[doc(hidden)]
-impl Decisions {
-    pub fn get(&self, text: &str, identity: &str) -> Option<&Arc<Decision>> {
-        self.on(text).iter().find(|decision| decision.catalog == identity)
-    }
-
-    pub fn merge(&mut self, other: &Self) {
-        self.extend(other.iter().cloned());
-    }
-
-    fn answer(&self, text: &str, catalog: &Catalog, identity: &str) -> Option<&Arc<Decision>> {
-        let fitting = self.on(text).iter().filter(|one| one.fit(catalog, identity).is_ok());
-        fitting.max_by_key(|one| (one.catalog == identity, one.weight()))
-    }
-
-    pub fn answers(&self, catalog: &Catalog) -> Vec<&Arc<Decision>> {
-        let identity = catalog.identity();
-        self.iter().filter(|one| self.answer(&one.text, catalog, &identity) == Some(one)).collect()
-    }
-
-    pub fn misfits(&self, catalog: &Catalog) -> Vec<(&Arc<Decision>, Misfit)> {
-        let identity = catalog.identity();
-        self.iter().filter_map(|one| Some((one, one.fit(catalog, &identity).err()?))).collect()
+        self.counts.shift(&self.items[at], 1);
     }
 }

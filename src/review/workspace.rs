@@ -11,6 +11,7 @@ use crate::{
     catalog::{Catalog, EntryId},
     coder::{Engine, Error, Options, Precedent, Record, Trace},
     notes::{self, Note, Tagger},
+    rules::Rules,
     system::System,
 };
 use std::{borrow::Cow, sync::Arc};
@@ -18,7 +19,7 @@ use std::{borrow::Cow, sync::Arc};
 /// How many of the most similar corrections inform a text.
 const NEAREST: usize = 5;
 
-/// An engine with a hospital's catalog, mapping and decisions. The page, the command, the service
+/// An engine with a hospital's catalog, mapping, rules and decisions. The page, the command, the service
 /// and the package all code through one, so they give the same records.
 ///
 /// It is `Sync`, and cheap to clone.
@@ -26,6 +27,8 @@ const NEAREST: usize = 5;
 pub struct Workspace {
     engine: Engine,
     mapping: Option<Arc<Mapping>>,
+    /// Unset while they are the system's own.
+    rules: Option<Arc<Rules>>,
     ledger: Arc<Ledger>,
     lessons: Arc<Lessons>,
     is_learning: bool,
@@ -54,7 +57,7 @@ impl Workspace {
     /// A workspace on the engine's catalog, with no decisions yet, and with learning on.
     pub fn new(engine: Engine) -> Self {
         let ledger = Ledger::new(engine.catalog().clone(), Decisions::default()).into();
-        Self { engine, mapping: None, ledger, lessons: Arc::default(), is_learning: true }
+        Self { engine, mapping: None, rules: None, ledger, lessons: Arc::default(), is_learning: true }
     }
 
     /// The code system.
@@ -84,8 +87,9 @@ impl Workspace {
 
     /// Changes the catalog, unless it is another system's. All else stays.
     pub fn set_catalog(&mut self, catalog: Catalog) -> Result<(), Error> {
-        let engine = Engine::new(self.engine.model().clone(), catalog);
+        let mut engine = Engine::new(self.engine.model().clone(), catalog);
         engine.check()?;
+        self.rules.iter().for_each(|rules| engine.set_rules(Rules::clone(rules)));
         self.engine = engine;
         self.set_decisions(self.ledger.decisions().clone());
         Ok(())
@@ -94,6 +98,12 @@ impl Workspace {
     /// Replaces the table of insurance codes.
     pub fn set_mapping(&mut self, mapping: Option<Mapping>) {
         self.mapping = mapping.map(Arc::new);
+    }
+
+    /// Replaces the coding rules. They shape the engine's answers, and never a person's.
+    pub fn set_rules(&mut self, rules: Rules) {
+        self.engine.set_rules(rules.clone());
+        self.rules = Some(rules.into());
     }
 
     /// Replaces the decisions. Those of other systems, and those that do not fit, are not used.

@@ -1,9 +1,12 @@
 import assert from "node:assert/strict";
-import { readdirSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
-import { BASE, code, DIST, newPage, open, ready, serve, showTab } from "./support/browser.mjs";
+import { chromium } from "playwright-core";
+import { assertAccessible, BASE, CHROMIUM, code, DIST, newPage, open, ready, serve, showTab } from "./support/browser.mjs";
 import { confirmRow, DAYS, pick, storedText, workThrough } from "./support/day.mjs";
+import { bring, CATALOG, idle, newTab, pickCatalog } from "./support/desk.mjs";
 
 /** Works through a day, and returns what the server, the address bar and the console saw. */
 async function watchDay(t, day) {
@@ -32,13 +35,13 @@ async function watchDay(t, day) {
 }
 
 test("different days make the same requests, and no text reaches a URL, the console or storage", async (t) => {
-  const idle = await watchDay(t);
+  const quiet = await watchDay(t);
   const files = ["", "sw.js", ...readdirSync(join(DIST, "assets")).map((file) => `assets/${file}`)];
-  const paths = new Set(idle.served.map((request) => request.split(" ", 2).join(" ")));
+  const paths = new Set(quiet.served.map((request) => request.split(" ", 2).join(" ")));
   assert.deepEqual(paths, new Set(files.map((file) => `GET ${BASE}${file}`)));
   for (const day of DAYS) {
     const { page, served, urls, logged } = await watchDay(t, day);
-    assert.deepEqual(served, idle.served);
+    assert.deepEqual(served, quiet.served);
     assert.deepEqual(logged, []);
     const traces = [decodeURI(urls.join()), await page.title(), await storedText(page)].join();
     for (const text of Object.values(day))
@@ -107,12 +110,82 @@ test("what is stored is shown, and one button erases it in every tab", async (t)
   assert.equal(await second.inputValue("#mentions"), "");
   assert.doesNotMatch(await storedText(page), new RegExp(`${day.procedure}|guiyi\\.language`));
 
+  assert.equal(await page.innerText("#erased"), "你的全部数据已清除。");
+});
+
+test("after erasing and a restart, no file of the browser's profile holds the user's text", async (t) => {
+  const profile = mkdtempSync(join(tmpdir(), "guiyi-profile-"));
+  t.after(() => rmSync(profile, { recursive: true }));
+  const { url } = await serve(t);
+  const visit = async (tab, work) => {
+    const context = await chromium.launchPersistentContext(profile, CHROMIUM);
+    try {
+      const [page] = context.pages();
+      context.setDefaultTimeout(60_000);
+      await page.goto(`${url}#/${tab}`);
+      await ready(page);
+      await work(page);
+    } finally {
+      await context.close();
+    }
+  };
+  const secrets = ["Qx7Patient", "Qx7Wording", "Qx7FileName", "Qx7Coder", "Qx7Entry"];
+  const onDisk = () => {
+    const files = readdirSync(profile, { recursive: true, withFileTypes: true })
+      .filter((entry) => entry.isFile())
+      .map((entry) => readFileSync(join(entry.parentPath, entry.name)));
+    const forms = (text) => [Buffer.from(text), Buffer.from(text, "utf16le")];
+    return secrets.filter((text) => forms(text).some((form) => files.some((file) => file.includes(form))));
+  };
+  await visit("workbench", async (page) => {
+    await page.click("#catalog");
+    await pickCatalog(page, "目录.txt", `${CATALOG}47.0900\tQx7Entry切除术\t\n`);
+    await page.keyboard.press("Escape");
+    await page.click("#open-decisions");
+    await page.fill("#coder-name", "Qx7Coder");
+    await page.keyboard.press("Tab");
+    await page.keyboard.press("Escape");
+    await bring(page, "姓名,手术名称\nQx7Patient,Qx7Wording切除术\n", "Qx7FileName.csv");
+    await page.check("#keep-table");
+    await idle(page);
+    await confirmRow(page);
+  });
+  assert.deepEqual(onDisk(), secrets);
+  await visit("privacy", async (page) => {
+    await page.click("#erase");
+    await page.click("#erase-confirm");
+    await page.waitForSelector("#erased");
+  });
+  await visit("privacy", idle);
+  assert.deepEqual(onDisk(), []);
+});
+
+test("an open privacy tab lists what another tab stores", async (t) => {
+  const page = await open(t, { tab: "privacy" });
+  const other = await newTab(page);
+  await other.click("#catalog");
+  await pickCatalog(other, "本院.txt", CATALOG);
+  await other.keyboard.press("Escape");
+  await showTab(other, "workbench");
+  await bring(other, "腹腔镜下胆囊切除术");
+  await other.check("#keep-table");
+  await idle(other);
+  await confirmRow(other);
+  await other.click("#language");
+  await page.locator(".stored", { hasText: /确认记录：1 条.*本院.txt.*三月.csv.*English/s }).waitFor();
+});
+
+test("the offline copy is removed only after a question, and the footer then says so", async (t) => {
+  const page = await open(t, { tab: "privacy" });
+  const copies = () => page.evaluate(async () => (await navigator.serviceWorker.getRegistrations()).length);
   await page.click("#remove-offline-copy");
+  await page.getByText("连不上服务器就打不开").waitFor();
+  await assertAccessible(page);
+  assert.equal(await copies(), 1);
+  await page.click("#remove-offline-copy-confirm");
   await page.getByText("副本已删除").waitFor();
-  assert.equal(
-    await page.evaluate(async () => (await navigator.serviceWorker.getRegistrations()).length),
-    0,
-  );
+  assert.equal(await copies(), 0);
+  assert.equal(await page.innerText("#offline-state"), "没有离线副本");
 });
 
 test("markup in a catalog, a table, a note and an abstract stays text", async (t) => {

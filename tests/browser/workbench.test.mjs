@@ -2,19 +2,15 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { pathToFileURL } from "node:url";
 import {
   assertAccessible,
   code,
-  DIST,
-  newPage,
   open,
   PHONE,
-  ready,
   saved,
-  serve,
   showTab,
 } from "./support/browser.mjs";
+import { bring, CATALOG, coded, codesOf, confirmed, exportCsv, idle, numbered, pick, pickCatalog, reload, row, search, stored } from "./support/desk.mjs";
 
 const MARCH = `三月手术登记
 病案号,手术名称,手术编码
@@ -25,8 +21,6 @@ const MARCH = `三月手术登记
 =1+1,<img src=x>乙式手术,
 0016,-,
 `;
-const CATALOG =
-  "编码\t名称\t另编码\n51.2300\t腹腔镜下胆囊切除术\t87.53\n47.0100\t腹腔镜下阑尾切除术\n";
 
 /** Node decodes GBK but does not encode it, so the table is read backwards. */
 function gbk(text) {
@@ -38,45 +32,6 @@ function gbk(text) {
   }
   return Buffer.from([...text].flatMap((char) => bytesOf.get(char) ?? char.charCodeAt(0)));
 }
-
-async function pick(page, input, name, content) {
-  await page.setInputFiles(input, { name, mimeType: "text/plain", buffer: Buffer.from(content) });
-  await idle(page);
-}
-
-const idle = (page) => page.waitForFunction(() => !document.querySelector(".wb-task p"));
-
-async function coded(page) {
-  await page.waitForSelector(".wb-row");
-  await idle(page);
-  await page.waitForSelector('#coding[data-running="false"]', { state: "attached" });
-}
-
-async function bring(page, content, name = "三月.csv") {
-  await pick(page, "#table-file", name, content);
-  await coded(page);
-}
-
-const row = (page, text) => page.locator(".wb-row", { hasText: text });
-const codesOf = (page, text) => row(page, text).locator(".code").allTextContents();
-const confirmed = (page, count) => page.waitForSelector(`#filter-reviewed :text-is("${count}")`);
-const stored = (page, count) => page.waitForSelector(`#open-decisions :text-is("${count}")`);
-
-async function search(page, query, key = "Enter") {
-  await page.keyboard.press("/");
-  await page.keyboard.type(query);
-  await page.waitForSelector(".wb-found");
-  await page.keyboard.press(key);
-}
-
-async function exportCsv(page, format = "csv") {
-  await page.selectOption("#export-format", format);
-  const { bytes } = await saved(page, () => page.click("#export-table"));
-  return bytes.toString().trimEnd().split("\n");
-}
-
-const numbered = (count) =>
-  Array.from({ length: count }, (_, at) => `阑尾切除术${at}号`).join("\n");
 
 test("a GBK table is reviewed by keyboard, survives a reload, and is exported", async (t) => {
   const page = await open(t, { tab: "workbench" });
@@ -96,8 +51,7 @@ test("a GBK table is reviewed by keyboard, survives a reload, and is exported", 
   await page.keyboard.press("Enter");
   await stored(page, 3);
 
-  await page.reload();
-  await ready(page);
+  await reload(page);
   await coded(page);
   await confirmed(page, 3);
   assert.deepEqual(await exportCsv(page), [
@@ -148,23 +102,6 @@ test("a decision moves no row, undo keeps the candidates, and bulk spares review
   await confirmed(page, 1);
 });
 
-test("two tabs lose no decision, and an unkept table is not stored", async (t) => {
-  const first = await open(t, { tab: "workbench" });
-  const second = await first.context().newPage();
-  await second.goto(first.url());
-  await ready(second);
-  for (const page of [first, second]) await bring(page, numbered(4));
-  await first.keyboard.press("0");
-  await second.keyboard.press("End");
-  await second.keyboard.press("0");
-  for (const page of [first, second]) await stored(page, 2);
-  await second.close();
-  first.on("dialog", (dialog) => dialog.accept());
-  await first.reload();
-  await stored(first, 2);
-  assert(await first.isVisible(".wb-drop"));
-});
-
 test("a catalog is kept, shows insurance codes, and lists the decisions that no longer fit", async (t) => {
   const page = await open(t, { tab: "workbench" });
   await bring(page, "腹腔镜下胆囊切除术");
@@ -172,7 +109,7 @@ test("a catalog is kept, shows insurance codes, and lists the decisions that no 
   await page.click("#catalog");
   await pick(page, "#catalog-file", "坏.txt", `${CATALOG}K80.1\t胆囊结石`);
   assert.match(await page.textContent("dialog[open] .error"), /第 4 行：“K80.1”不是/);
-  await pick(page, "#catalog-file", "本院.txt", CATALOG);
+  await pickCatalog(page, "本院.txt", CATALOG);
   await pick(page, "#mapping-file", "对照.txt", "51.2300 51.2300x001");
   await assertAccessible(page);
   await page.keyboard.press("Escape");
@@ -181,7 +118,7 @@ test("a catalog is kept, shows insurance codes, and lists the decisions that no 
   assert.match(await page.textContent(".wb-candidate.chosen"), /51.2300.*87.53.*51.2300x001/s);
   assert.match((await exportCsv(page))[1], /,51.2300,腹腔镜下胆囊切除术,51.2300x001,/);
 
-  await page.reload();
+  await reload(page);
   await page.click("#misfit-notice button");
   assert.match(await page.textContent("#decision-list"), /当前目录没有 51.23/);
   await assertAccessible(page);
@@ -248,78 +185,88 @@ test("an ambiguous table asks for its column, and a bad file names its cause", a
   assert.equal(await page.textContent("#current-text"), "胆囊切除术");
 });
 
-for (const [fault, message, breakStorage] of [
-  ["denied", /不允许存储/, () => Object.defineProperty(window, "indexedDB", { value: null })],
-  [
-    "full",
-    /存储空间已满/,
-    () => {
-      IDBObjectStore.prototype.put = () => {
-        throw new DOMException("", "QuotaExceededError");
-      };
+test("a double click makes one decision", async (t) => {
+  const page = await open(t, { tab: "workbench" });
+  await bring(page, "阑尾切除\n胆囊切除\n脾切除\n肾切除\n肝切除\n胃切除\n甲状腺切除\n肺叶切除");
+  const controls = [".wb-candidate .wb-entry", "#accept", "#no-procedure"];
+  for (const [done, control] of controls.entries()) {
+    await page.locator(control).first().dblclick({ delay: 30 });
+    await coded(page);
+    assert.equal(await page.textContent("#filter-reviewed .number"), String(done + 1), control);
+  }
+});
+
+test("the file's codes are adopted together", async (t) => {
+  const page = await open(t, { tab: "workbench" });
+  await bring(page, "手术名称,手术编码\n腹腔镜下胆囊切除术,51.23+47.01");
+  await page.click(".wb-adopt");
+  await confirmed(page, 1);
+  assert.deepEqual(await codesOf(page, "胆囊"), ["51.23", "47.01"]);
+});
+
+test("the keys work again after every other control", async (t) => {
+  const page = await open(t, { tab: "workbench" });
+  await bring(page, numbered(12));
+  const dialog = (opener, close) => async () => {
+    await page.click(opener);
+    await page.waitForSelector("dialog[open]");
+    await close();
+  };
+  const detours = {
+    "the decisions": dialog("#open-decisions", () => page.keyboard.press("Escape")),
+    "the catalog": dialog("#catalog", () => page.click("dialog[open] .wb-dialog-head button")),
+    "accepting many": dialog("#bulk", () => page.keyboard.press("Escape")),
+    "the tick box": () => page.click("#keep-table"),
+    "the language": () => page.click("#language"),
+    "an export": () => exportCsv(page),
+    "the filter": () => page.press("#queue-query", "Enter"),
+    "the trace": async () => {
+      await page.click(".wb-trace");
+      await page.waitForSelector("#panel-trace h1");
+      await page.goBack();
     },
-  ],
-]) {
-  test(`storage that is ${fault} gives a message and a way to export`, async (t) => {
-    const page = await newPage(t);
-    await page.addInitScript(breakStorage);
-    await page.goto(`${(await serve(t)).url}#/workbench`);
-    await ready(page);
-    await bring(page, "甲式手术");
-    await page.keyboard.press("0");
-    assert.match(await page.textContent(".wb-storage"), message);
-    const { bytes } = await saved(page, () => page.click(".wb-storage button"));
-    assert.equal(JSON.parse(bytes).decisions[0].text, "甲式手术");
-  });
-}
-
-test("a damaged record spoils no other", async (t) => {
-  const page = await open(t, { tab: "workbench" });
-  await bring(page, "甲式手术");
-  await page.keyboard.press("0");
-  await stored(page, 1);
-  await page.evaluate(async () => {
-    const opening = indexedDB.open("guiyi");
-    await new Promise((resolve) => opening.addEventListener("success", resolve));
-    const writing = opening.result.transaction("decisions", "readwrite");
-    writing.objectStore("decisions").put("noise", "key");
-    await new Promise((resolve) => writing.addEventListener("complete", resolve));
-  });
-  page.on("dialog", (dialog) => dialog.accept());
-  await page.reload();
-  assert.match(await page.textContent(".wb-storage"), /1 条已保存的确认记录损坏/);
-  await stored(page, 1);
+    "another tab": async () => {
+      await showTab(page, "privacy");
+      await showTab(page, "workbench");
+    },
+  };
+  for (const [done, [name, detour]] of Object.entries(detours).entries()) {
+    await detour();
+    await page.waitForSelector("#queue:focus", { timeout: 10_000 }).catch(() => assert.fail(name));
+    await coded(page);
+    await page.keyboard.press("Enter");
+    await confirmed(page, done + 1);
+  }
 });
 
-test("under file://, decisions go to a file and come back from it", async (t) => {
-  const page = await open(t, { tab: "workbench", url: pathToFileURL(`${DIST}/guiyi.html`).href });
-  await bring(page, "甲式手术");
-  await search(page, "47.01");
-  const { bytes } = await saved(page, () => page.click("text=存为文件"));
-  assert.deepEqual(await page.evaluate(() => indexedDB.databases()), []);
-  page.on("dialog", (dialog) => dialog.accept());
-  await page.reload();
-  await ready(page);
+test("a small laptop shows the file's code and the search box", async (t) => {
+  for (const english of [false, true]) {
+    const page = await open(t, { tab: "workbench", english, viewport: { width: 1366, height: 620 } });
+    await bring(page, "手术名称,手术编码\n肝部分切除+胆囊切除+脾切除+肠粘连松解,51.23");
+    for (const selector of [".wb-recorded .code", "#catalog-query", ".wb-candidate", "#accept"]) {
+      const isInView = await page.$eval(selector, (element) => {
+        const { x, y, width, height } = element.getBoundingClientRect();
+        const holds = (top) => element.contains(document.elementFromPoint(x + width / 2, top));
+        return holds(y + 2) && holds(y + height - 2);
+      });
+      assert(isInView, selector);
+    }
+  }
+});
+
+test("an error is in the interface's language, and goes with its cause", async (t) => {
+  const page = await open(t, { tab: "workbench" });
   await page.click("#open-decisions");
-  await pick(page, "#decisions-file", "decisions.json", bytes);
+  await pick(page, "#decisions-file", "a.json", "{");
+  assert.doesNotMatch(await page.textContent("dialog[open] .error"), /[a-z]{3}/i);
   await page.keyboard.press("Escape");
+  await page.waitForSelector(".wb > .error", { state: "detached" });
+  await pick(page, "#table-file", "a.xlsx", "PK\x03\x04");
+  assert.match(await page.textContent(".wb > .error"), /已损坏/);
+  await page.click("#language");
+  await page.waitForSelector(".wb > .error:has-text('damaged')");
   await bring(page, "甲式手术");
-  assert.deepEqual(await codesOf(page, "甲式手术"), ["47.01"]);
-});
-
-test("learning is kept over a reload, and can be reverted", async (t) => {
-  const page = await open(t, { tab: "workbench" });
-  await bring(page, "甲式手术");
-  await search(page, "47.01");
-  await page.click("#open-decisions");
-  await page.click("#learn");
-  await idle(page);
-  page.on("dialog", (dialog) => dialog.accept());
-  await page.reload();
-  await page.click("#open-decisions");
-  await page.waitForSelector("#learned:has-text('已从 1 条更正中学习')");
-  await page.click("#unlearn");
-  await page.waitForSelector("#learned:has-text('在本机微调')");
+  assert.equal(await page.locator(".wb > .error").count(), 0);
 });
 
 for (const [screen, options] of [
@@ -332,11 +279,53 @@ for (const [screen, options] of [
     await page.click("#example-table");
     await coded(page);
     await page.keyboard.press("Enter");
-    await page.click(".wb-chapters > summary");
-    await page.click(".wb-chapters summary:has-text('42–54')");
+    await page.click(".wb .finder-chapters > details > summary");
+    await page.click(".wb .finder-chapters summary:has-text('42-54')");
     await assertAccessible(page);
-    await page.click(".wb-chapters button:has-text('47')");
-    assert.equal(await page.textContent(".wb-found .code"), "47.01");
+    await page.click(".wb .finder-chapters button:has-text('47')");
+    assert.equal(await page.textContent(".wb .found .code"), "47.01");
     await assertAccessible(page);
   });
 }
+
+test("rules show beside what they added or omitted, and their questions are a key away", async (t) => {
+  const [asking, omitting] = ["冠状动脉药物洗脱支架植入术", "剖腹探查+脾切除术"];
+  const page = await open(t, { tab: "workbench", viewport: { width: 1366, height: 620 } });
+  await bring(page, `${asking}\n${omitting}`);
+  await row(page, omitting).click();
+  assert.match(await page.textContent(".wb .omitted"), /54.1.*按规则不编：\S+/);
+  await row(page, asking).click();
+  assert.match(await page.textContent(".wb-candidate:has-text('00.66') .rule-note"), /按规则加编：\S+/);
+  await assertAccessible(page);
+  const [vessels, stents] = await page.locator(".wb-question").all();
+  const choice = (question, key) => question.locator(`.chip:has(kbd:text-is("${key}")) .code`).textContent();
+  const expected = [...(await codesOf(page, asking)), await choice(vessels, "W"), await choice(stents, "D")];
+  for (const key of ["q", "w", "d"]) await page.keyboard.press(key);
+  await stored(page, 1);
+  assert.deepEqual(await codesOf(page, asking), expected);
+});
+
+test("a grey list and the hospital's rules are kept, and reach every worker", async (t) => {
+  const page = await open(t, { tab: "workbench" });
+  await page.click("#catalog");
+  const more = "51.2300x001\t腹腔镜下胆囊全切术\t\n17.4200\t腹腔镜机器人辅助操作\t\n54.5100\t腹腔镜下腹膜粘连松解术\t\n";
+  await pickCatalog(page, "本院.txt", CATALOG + more);
+  await pick(page, "#grey-file", "灰码.txt", "51.2300\n");
+  await pick(page, "#rules-file", "坏规则.csv", "id,codes,text,action\nlysis,54.5,,explode\n");
+  assert.match(await page.textContent("dialog[open] .error"), /第 2 行/);
+  await pick(page, "#rules-file", "规则.csv", "id,codes,text,action\nlysis,47.01,,add 54.51\n");
+  await page.click("dialog[open] summary");
+  await page.waitForSelector('#rule-list [value="lysis"]:checked');
+  await assertAccessible(page);
+  const answers = async () => {
+    const texts = ["腹腔镜下胆囊切除术", "机器人辅助腹腔镜下阑尾切除术"];
+    const job = { name: "normalize", request: { texts }, patienceSeconds: 60 };
+    const ask = (way) => page.evaluate(([way, job]) => globalThis.guiyiHost.pool[way](job), [way, job]);
+    assert.equal(await ask("batch"), await ask("call"));
+    return JSON.parse(await ask("call")).map(({ entities }) => entities.map(({ code }) => code).sort());
+  };
+  assert.deepEqual(await answers(), [["51.2300x001"], ["17.4200", "47.0100", "54.5100"]]);
+  await page.uncheck('#rule-list [value="robot"]');
+  await reload(page);
+  assert.deepEqual(await answers(), [["51.2300x001"], ["47.0100", "54.5100"]]);
+});

@@ -16,6 +16,7 @@ mod search;
 mod serve;
 mod tables;
 mod tour;
+mod workspace;
 
 use std::path::PathBuf;
 

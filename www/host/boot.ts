@@ -7,6 +7,7 @@ import { Pool } from "../engine/pool.ts";
 import { runOnThread, type Spawn, spawnFromBlob } from "../engine/thread.ts";
 import { isLoaded, loadAsset, release } from "./assets.ts";
 import { hasOfflineCopy, keepOffline, type Offline, removeOfflineCopy } from "./offline.ts";
+import { storage } from "./storage.ts";
 
 /** The whole engine if it is already on this machine, or else the smaller download. */
 const FIRST_ENGINE = release.embedded || hasOfflineCopy() ? "engine" : "starter";
@@ -95,7 +96,8 @@ async function boot(): Promise<void> {
       update({});
     },
     loadTheRest: () => setTimeout(loadTheRest, FIRST_CODE_MS),
-    removeOfflineCopy,
+    removeOfflineCopy: () => removeOfflineCopy().then(() => update({ offline: "unavailable" })),
+    storage,
     panicked: (message: string) => fail("crashed", message),
   };
   Object.assign(globalThis, { guiyiHost });

@@ -75,7 +75,9 @@ export function storedText(page) {
       const database = await done(indexedDB.open(name));
       for (const store of database.objectStoreNames) {
         const records = database.transaction(store).objectStore(store);
-        found.push(await Promise.all([done(records.getAllKeys()), done(records.getAll())]));
+        const [keys, values] = await Promise.all([done(records.getAllKeys()), done(records.getAll())]);
+        const parts = values.flatMap((value) => (value instanceof Blob ? value : Object.values(value)));
+        found.push(keys, await Promise.all(parts.map((part) => part.text?.() ?? part)));
       }
       database.close();
     }

@@ -12,6 +12,7 @@ mod notes;
 mod privacy;
 mod procedures;
 mod shell;
+mod storage;
 mod tasks;
 mod trace;
 mod ui;

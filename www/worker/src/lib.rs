@@ -11,12 +11,14 @@ mod request;
 pub mod revise;
 pub mod search;
 mod state;
+mod system;
 pub mod trace;
 pub mod workbench;
 
 pub use request::{Failure, FailureKind, Json, Request, to_js};
 pub use serde_bytes::ByteBuf as Bytes;
 pub use state::State;
+pub use system::SystemName;
 
 use request::Route;
 use wasm_bindgen::JsValue;
@@ -35,8 +37,6 @@ const FEATURES: [&[Route]; 7] = [
 const STARTER: &[Route] = &[
     Route::to::<procedures::Normalize>(),
     Route::to::<workbench::CatalogEntries>(),
-    Route::to::<workbench::UseDecisions>(),
-    Route::to::<workbench::UseAdapter>(),
 ];
 
 /// Runs the request called `name`.

@@ -1,7 +1,7 @@
 //! Finding procedures in notes.
 
-use crate::{Failure, Request, State, request::Route};
-use guiyi::notes::{Note, Tagger};
+use crate::{Failure, Request, State, SystemName, request::Route};
+use guiyi::{coder::Options, notes::{Note, Tagger}, procedure};
 use serde::{Deserialize, Serialize};
 
 pub(crate) const ROUTES: &[Route] = &[Route::to::<Annotate>()];
@@ -19,11 +19,12 @@ impl Request for Annotate {
     type Reply = Note;
 
     fn run(self, state: &mut State) -> Result<Note, Failure> {
-        let engine = state.engine()?.clone();
+        let workspace = state.workspace(SystemName(&procedure::SYSTEM))?.clone();
         let tagger = match state.slot::<Option<Tagger>>().take() {
             Some(tagger) => tagger,
             None => Tagger::from_bytes(&state.take_asset("notes")?).map_err(Failure::damaged)?,
         };
-        Ok(state.slot::<Option<Tagger>>().insert(tagger).annotate(&engine, &self.text)?)
+        let tagger = state.slot::<Option<Tagger>>().insert(tagger);
+        Ok(workspace.annotate(tagger, &self.text, &Options::default())?)
     }
 }

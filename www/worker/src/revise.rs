@@ -19,7 +19,7 @@ impl Request for Revise {
     type Reply = Json<Vec<Record>>;
 
     fn run(self, state: &mut State) -> Result<Self::Reply, Failure> {
-        let engine = state.engine()?;
+        let engine = state.workspace(crate::SystemName::default())?.engine();
         let catalog = engine.catalog();
         let find = |entity: &Entity| {
             let mut namesakes = catalog.with_code(&entity.code);

@@ -28,7 +28,7 @@ impl Request for Find {
     type Reply = Json<Vec<Hit>>;
 
     fn run(self, state: &mut State) -> Result<Self::Reply, Failure> {
-        let engine = state.engine()?.clone();
+        let engine = state.workspace(crate::SystemName::default())?.engine().clone();
         let search = state.slot::<Option<Search>>().get_or_insert_with(|| Search::new(PHRASINGS));
         Ok(Json(search.find(&engine, &self.query, self.limit)?))
     }

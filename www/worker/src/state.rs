@@ -1,9 +1,11 @@
 //! What a worker keeps between requests.
 
-use crate::{Failure, FailureKind};
+use crate::{Failure, FailureKind, SystemName};
 use guiyi::{
     catalog::Catalog,
-    procedure::{Engine, Model},
+    coder::{Engine, Model},
+    procedure,
+    review::Workspace,
 };
 use std::{
     any::{Any, TypeId},
@@ -14,7 +16,7 @@ use std::{
 #[derive(Default)]
 pub struct State {
     assets: HashMap<String, Vec<u8>>,
-    engine: Option<Engine>,
+    workspaces: HashMap<&'static str, Workspace>,
     slots: HashMap<TypeId, Box<dyn Any>>,
 }
 
@@ -31,16 +33,16 @@ impl State {
         self.assets.remove(name).ok_or_else(missing)
     }
 
-    /// The procedure engine, on the built-in catalog until a request replaces it.
-    pub fn engine(&mut self) -> Result<&mut Engine, Failure> {
-        let engine = match self.engine.take() {
-            Some(engine) => engine,
-            None => {
-                let model = Model::from_bytes(&self.take_asset("procedures")?);
-                Engine::new(model.map_err(Failure::damaged)?, Catalog::builtin())
-            }
-        };
-        Ok(self.engine.insert(engine))
+    /// A system's workspace, on its built-in catalog until a request replaces that. Its weights
+    /// are the asset of its name, and are loaded when it is first asked for.
+    pub fn workspace(&mut self, system: SystemName) -> Result<&mut Workspace, Failure> {
+        let name = system.0.name;
+        if !self.workspaces.contains_key(name) {
+            let model = Model::from_bytes(&self.take_asset(name)?).map_err(Failure::damaged)?;
+            let engine = Engine::new(model, builtin_catalog(system)?);
+            self.workspaces.insert(name, Workspace::new(engine));
+        }
+        Ok(self.workspaces.get_mut(name).expect("it was just made"))
     }
 
     /// A feature's own state: the one value of type `T` in this worker.
@@ -48,4 +50,9 @@ impl State {
         let slot = self.slots.entry(TypeId::of::<T>()).or_insert_with(|| Box::<T>::default());
         slot.downcast_mut().expect("slots are keyed by their type")
     }
+}
+
+pub(crate) fn builtin_catalog(SystemName(system): SystemName) -> Result<Catalog, Failure> {
+    let builtin = (*system == procedure::SYSTEM).then(Catalog::builtin);
+    builtin.ok_or_else(|| Failure::refused(format!("{} have no built-in catalog", system.name)))
 }

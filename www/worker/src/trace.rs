@@ -1,6 +1,6 @@
 //! Recording how a text is decoded.
 
-use crate::{Failure, Json, Request, State, request::Route};
+use crate::{Failure, Json, Request, State, SystemName, request::Route};
 use guiyi::{
     catalog::{
         Catalog,
@@ -21,6 +21,9 @@ pub const OUTLINE_LINES: usize = 8;
 /// Codes one text and records how.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Explain {
+    /// The code system.
+    #[serde(default)]
+    pub system: SystemName,
     /// The mention.
     pub text: String,
     /// The stages to run.
@@ -33,7 +36,7 @@ impl Request for Explain {
     type Reply = Json<Trace>;
 
     fn run(self, state: &mut State) -> Result<Self::Reply, Failure> {
-        Ok(Json(state.engine()?.explain(&self.text, &self.options)?))
+        Ok(Json(state.workspace(self.system)?.explain(&self.text, &self.options)?))
     }
 }
 
@@ -55,8 +58,9 @@ impl Request for Illustrate {
     type Reply = Json<Illustrated>;
 
     fn run(self, state: &mut State) -> Result<Self::Reply, Failure> {
+        let system = self.0.system;
         let Json(trace) = self.0.run(state)?;
-        let catalog = state.engine()?.catalog();
+        let catalog = state.workspace(system)?.catalog();
         let outlines = trace.names.iter().map(|name| outlines(catalog, &trace.steps, name));
         Ok(Json(Illustrated { outlines: outlines.collect(), trace }))
     }

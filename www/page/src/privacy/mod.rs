@@ -1,6 +1,7 @@
 //! What the page stores, in plain words, and the button that erases it.
 
 mod erase;
+mod question;
 
 pub use erase::reload_when_erased;
 
@@ -10,6 +11,8 @@ use crate::{
     ui::announce,
     workbench::StoredData,
 };
+use gloo::events::EventListener;
+use question::AskFirst;
 use leptos::{prelude::*, task::spawn_local};
 use wasm_bindgen_futures::JsFuture;
 
@@ -40,10 +43,13 @@ fn Stored(offline: Memo<Offline>) -> impl IntoView {
             "The codes that you confirm, each with its line of text, and a catalog that you import are kept in this browser. A table is kept only if you choose.",
         )
     };
+    let other_tabs = Trigger::new();
+    StoredValue::new_local(EventListener::new(&window(), "storage", move |_| other_tabs.notify()));
     let language = move || {
+        other_tabs.track();
         // Reading the language first makes this follow a switch.
-        let name = tr("中文", "English");
-        if i18n::stored().is_some() { name } else { tr("没有保存", "Not stored") }
+        let none = tr("没有保存", "Not stored");
+        i18n::stored().map_or(none, |language| if language == "en" { "English" } else { "中文" })
     };
     view! {
         <section class="card" aria-labelledby="stored-title">
@@ -66,7 +72,7 @@ fn Stored(offline: Memo<Offline>) -> impl IntoView {
 #[component]
 fn OfflineCopy(offline: Memo<Offline>) -> impl IntoView {
     let removed = RwSignal::new(false);
-    let remove = move |_| {
+    let remove = move || {
         spawn_local(async move {
             match JsFuture::from(host::remove_offline_copy()).await {
                 Ok(_) => removed.set(true),
@@ -95,11 +101,15 @@ fn OfflineCopy(offline: Memo<Offline>) -> impl IntoView {
             "There is no offline copy: it needs HTTPS and free storage. Once the page is open, everything still runs on this machine.",
         ),
     };
+    let warning = t(
+        "删除后，连不上服务器就打不开归一，也就无法导出保存在本机的确认记录。如果现在没有网络，请不要删除。",
+        "Without it Guiyi opens only while its server can be reached, and so do the decisions stored here. If you have no connection now, keep it.",
+    );
     view! {
         <p>{state}</p>
-        <button id="remove-offline-copy" class="button small" hidden=move || !is_kept() on:click=remove>
-            {t("删除离线副本", "Remove the offline copy")}
-        </button>
+        <div hidden=move || !is_kept()>
+            <AskFirst id="remove-offline-copy" label=t("删除离线副本…", "Remove the offline copy…") warning confirm=t("确定删除", "Remove") action=remove />
+        </div>
     }
 }
 

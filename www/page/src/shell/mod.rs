@@ -18,7 +18,7 @@ use crate::{
     procedures::ProceduresView,
     trace::TraceView,
     ui::{Icon, Toast, icon},
-    workbench::{CatalogPicker, WorkbenchView},
+    workbench::{CatalogPicker, Desk, WorkbenchView},
 };
 use guiyi::procedure;
 use leptos::prelude::*;
@@ -26,6 +26,7 @@ use startup::Startup;
 
 #[component]
 pub fn Shell() -> impl IntoView {
+    Desk::provide(&procedure::SYSTEM);
     let status = host::status();
     let offline = Memo::new(move |_| status.get().offline);
     navigation::follow_address();

@@ -27,8 +27,9 @@ pub(super) fn Startup(progress: Signal<f64>) -> impl IntoView {
         });
     };
     start();
-    spawn_local(async {
-        workbench::restore(on_loaded).await;
+    let desk = workbench::use_desk();
+    spawn_local(async move {
+        desk.restore(on_loaded).await;
         set_engine_ready();
         host::load_the_rest();
     });

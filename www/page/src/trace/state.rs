@@ -152,7 +152,7 @@ impl Tracer {
     /// Shows `text` under `options`, beside the default run.
     pub fn start(self, text: String, options: Options) {
         self.pinned.set(Options::default());
-        self.change(|query| *query = Explain { text, options });
+        self.change(|query| *query = Explain { text, options, system: query.system });
     }
 
     pub fn set_text(self, text: String) {
@@ -181,7 +181,7 @@ async fn runs(
     let run = async |query: Explain| {
         workers::call(Illustrate(query.clone())).await.map(|reply| Run::new(system, query, reply.0))
     };
-    let other = Explain { text: query.text.clone(), options: pinned };
+    let other = Explain { options: pinned, ..query.clone() };
     let baseline = if other == query { None } else { Some(run(other).await?) };
     Ok((run(query).await?, baseline))
 }

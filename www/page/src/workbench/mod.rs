@@ -3,12 +3,5 @@
 mod state;
 mod views;
 
+pub use state::{Desk, use_desk};
 pub use views::{CatalogPicker, StoredData, WorkbenchView};
-
-/// Puts the stored catalog and decisions to use. The shell awaits it before the first result.
-/// They are read at once, and go to the workers when the model is `loaded`.
-pub async fn restore(loaded: impl Future + 'static) {
-    let (ready, wait) = futures::channel::oneshot::channel();
-    state::restore(loaded, ready);
-    let _ = wait.await;
-}

@@ -7,10 +7,10 @@ mod settings;
 mod tables;
 
 pub use problem::Problem;
-pub use settings::{CatalogEntries, Learn, UseAdapter, UseCatalog, UseDecisions};
+pub use settings::{CatalogEntries, CatalogFault, CheckCatalog, ListRules, MappingInUse, UseBulkDecisions, UseCatalog, UseDecisions, UseLearning, UseRules};
 pub use tables::{
     ColumnOutline, ExportTable, MAX_TEXTS, OpenTable, OpenedTable, Outline, ReadCatalog,
-    ReadDecisions, ReadMapping, SheetOutline,
+    ReadDecisions, SheetOutline,
 };
 
 use crate::{Bytes, Failure, request::Route};
@@ -20,12 +20,15 @@ pub(crate) const ROUTES: &[Route] = &[
     Route::to::<UseCatalog>(),
     Route::to::<CatalogEntries>(),
     Route::to::<UseDecisions>(),
-    Route::to::<Learn>(),
-    Route::to::<UseAdapter>(),
+    Route::to::<UseBulkDecisions>(),
+    Route::to::<UseLearning>(),
+    Route::to::<UseRules>(),
+    Route::to::<ListRules>(),
+    Route::to::<CheckCatalog>(),
+    Route::to::<MappingInUse>(),
     Route::to::<OpenTable>(),
     Route::to::<ExportTable>(),
     Route::to::<ReadCatalog>(),
-    Route::to::<ReadMapping>(),
     Route::to::<ReadDecisions>(),
 ];
 

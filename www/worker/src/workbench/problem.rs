@@ -1,12 +1,13 @@
 //! What is wrong with a user's file, in both languages.
 
-use crate::Failure;
+use crate::{Failure, FailureKind};
 use guiyi::{
     catalog::{
         self,
         file::{self, Cause},
     },
     review::{DecisionsError, MappingError, Wording},
+    rules,
     table::{self, Place},
 };
 use serde::{Deserialize, Serialize};
@@ -67,7 +68,13 @@ impl Problem {
 
 impl From<Failure> for Problem {
     fn from(failure: Failure) -> Self {
-        Self::new(format!("无法完成这项操作（{}）", failure.message), failure.message)
+        let chinese = match failure.kind {
+            FailureKind::Download | FailureKind::NeedsAsset => "程序没有下载完，请检查网络后重试",
+            FailureKind::Damaged => "程序文件已损坏，请重新加载页面",
+            FailureKind::Crashed => "处理时多次中止，可能是内存不足，请关闭其他标签页后重试",
+            FailureKind::Refused | FailureKind::UnknownRequest => "无法完成这项操作",
+        };
+        Self::new(chinese, failure.message)
     }
 }
 
@@ -161,6 +168,17 @@ impl From<MappingError> for Problem {
                 )
             }
             _ => "没有找到临床版编码和医保版编码这两列".into(),
+        };
+        Self::new(chinese, error)
+    }
+}
+
+impl From<rules::Error> for Problem {
+    fn from(error: rules::Error) -> Self {
+        let chinese = match error {
+            rules::Error::Table(cause) => return cause.into(),
+            rules::Error::Row(row, _) => format!("第 {row} 行的规则无法读取，请核对它的名称、编码和动作"),
+            _ => "没有找到规则。每行依次是名称、编码、文字和动作".into(),
         };
         Self::new(chinese, error)
     }

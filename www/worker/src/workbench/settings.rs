@@ -1,25 +1,55 @@
-//! What changes the engine: a catalog, decisions and an adapter.
+//! What changes a workspace. Each request leaves the others' work alone, so any order will do.
 
-use super::json_lines;
-use crate::{Bytes, Failure, Request, State};
+use super::{json_lines, problem::Problem};
+use crate::{Bytes, Failure, Request, State, SystemName, state::builtin_catalog};
 use guiyi::{
-    catalog::Catalog,
-    procedure::{Adapter, Confirmed, Engine},
+    catalog::{Catalog, file::grey_codes},
+    review::{Decisions, Mapping},
+    rules::{self, RuleTitle, Rules},
 };
 use serde::{Deserialize, Serialize};
-
-/// What must be applied again when the catalog changes. A new worker may get these first.
-#[derive(Default)]
-struct Learned {
-    decisions: Vec<Confirmed>,
-    adapter: Option<Adapter>,
-}
+use std::collections::HashMap;
 
 /// Codes against a catalog file, or against the built-in catalog. Replies with its size.
 #[derive(Serialize, Deserialize)]
 pub struct UseCatalog {
-    /// The file.
+    /// The code system.
+    #[serde(default)]
+    pub system: SystemName,
+    /// The catalog's file.
     pub bytes: Option<Bytes>,
+    /// The file of its grey codes.
+    pub grey: Option<Bytes>,
+    /// The file of its insurance codes.
+    pub mapping: Option<Bytes>,
+}
+
+/// Which file of a [`UseCatalog`] cannot be used, and why.
+#[derive(Serialize, Deserialize)]
+pub enum CatalogFault {
+    /// The catalog.
+    Catalog(Problem),
+    /// The grey list.
+    Grey(Problem),
+    /// The mapping.
+    Mapping(Problem),
+}
+
+impl UseCatalog {
+    fn read(&self) -> Result<(Catalog, Option<Mapping>), CatalogFault> {
+        let catalog = match &self.bytes {
+            Some(bytes) => Catalog::read(self.system.0, bytes).map_err(Problem::from),
+            None => builtin_catalog(self.system).map_err(Problem::from),
+        };
+        let mut catalog = catalog.map_err(CatalogFault::Catalog)?;
+        if let Some(bytes) = &self.grey {
+            let codes = grey_codes(bytes, &catalog).map_err(|e| CatalogFault::Grey(e.into()))?;
+            catalog = catalog.with_grey(codes.iter().map(String::as_str));
+        }
+        let mapping = self.mapping.as_ref().map(|bytes| Mapping::read(bytes, &catalog));
+        let mapping = mapping.transpose().map_err(|e| CatalogFault::Mapping(e.into()))?;
+        Ok((catalog, mapping))
+    }
 }
 
 impl Request for UseCatalog {
@@ -27,36 +57,138 @@ impl Request for UseCatalog {
     type Reply = usize;
 
     fn run(self, state: &mut State) -> Result<usize, Failure> {
-        let model = state.engine()?.model().clone();
-        let catalog = self.bytes.map(|bytes| Catalog::from_file(&bytes)).transpose()?;
-        let mut engine = Engine::new(model, catalog.unwrap_or_else(Catalog::builtin));
-        let learned = state.slot::<Learned>();
-        engine.set_confirmed(&learned.decisions);
-        engine.set_adapter(learned.adapter.clone());
-        let size = engine.catalog().entries().len();
-        *state.engine()? = engine;
-        Ok(size)
+        let workspace = state.workspace(self.system)?;
+        let (catalog, mapping) = self.read().map_err(|fault| match fault {
+            CatalogFault::Catalog(problem) => Failure::refused(problem.english),
+            CatalogFault::Grey(problem) => Failure::refused(format!("grey: {}", problem.english)),
+            CatalogFault::Mapping(problem) => Failure::refused(format!("mapping: {}", problem.english)),
+        })?;
+        workspace.set_catalog(catalog)?;
+        workspace.set_mapping(mapping);
+        Ok(workspace.catalog().entries().len())
+    }
+}
+
+/// Says, in both languages, why a [`UseCatalog`] is refused.
+#[derive(Serialize, Deserialize)]
+pub struct CheckCatalog(pub UseCatalog);
+
+impl Request for CheckCatalog {
+    const NAME: &'static str = "check_catalog";
+    type Reply = Option<CatalogFault>;
+
+    fn run(self, _: &mut State) -> Result<Self::Reply, Failure> {
+        Ok(self.0.read().err())
     }
 }
 
 /// Lists the entries of the catalog in use, as JSON Lines.
 #[derive(Serialize, Deserialize)]
-pub struct CatalogEntries {}
+pub struct CatalogEntries {
+    /// The code system.
+    pub system: SystemName,
+}
 
 impl Request for CatalogEntries {
     const NAME: &'static str = "catalog_entries";
     type Reply = Bytes;
 
     fn run(self, state: &mut State) -> Result<Bytes, Failure> {
-        json_lines(state.engine()?.catalog().entries())
+        json_lines(state.workspace(self.system)?.catalog().entries())
     }
 }
 
-/// Replaces the decisions that answer the same text and inform similar text.
+/// Gives the mapping in use as a line of JSON, or no line.
+#[derive(Serialize, Deserialize)]
+pub struct MappingInUse {
+    /// The code system.
+    pub system: SystemName,
+}
+
+impl Request for MappingInUse {
+    const NAME: &'static str = "mapping_in_use";
+    type Reply = Bytes;
+
+    fn run(self, state: &mut State) -> Result<Bytes, Failure> {
+        json_lines(state.workspace(self.system)?.mapping())
+    }
+}
+
+/// Applies the built-in coding rules and a hospital's own, less those that are switched off.
+#[derive(Serialize, Deserialize)]
+pub struct UseRules {
+    /// The code system.
+    #[serde(default)]
+    pub system: SystemName,
+    /// The file of the hospital's own rules.
+    pub own: Option<Bytes>,
+    /// The ids of the rules to leave out.
+    #[serde(default)]
+    pub off: Vec<String>,
+}
+
+fn rules(system: SystemName, own: Option<Bytes>) -> Result<Rules, rules::Error> {
+    own.into_iter().try_fold(Rules::of(system.0), |rules, file| rules.with_file(&file))
+}
+
+impl Request for UseRules {
+    const NAME: &'static str = "use_rules";
+    type Reply = ();
+
+    fn run(self, state: &mut State) -> Result<(), Failure> {
+        let rules = rules(self.system, self.own)?.without(&self.off)?;
+        state.workspace(self.system)?.set_rules(rules);
+        Ok(())
+    }
+}
+
+/// Lists the built-in coding rules and a hospital's own, or says what is wrong with its file.
+#[derive(Serialize, Deserialize)]
+pub struct ListRules {
+    /// The code system.
+    pub system: SystemName,
+    /// The file of the hospital's own rules.
+    pub own: Option<Bytes>,
+}
+
+impl Request for ListRules {
+    const NAME: &'static str = "list_rules";
+    type Reply = Result<Vec<RuleTitle>, Problem>;
+
+    fn run(self, _: &mut State) -> Result<Self::Reply, Failure> {
+        Ok(rules(self.system, self.own).map(|rules| rules.titles()).map_err(Problem::from))
+    }
+}
+
+/// Replaces the decisions.
 #[derive(Serialize, Deserialize)]
 pub struct UseDecisions {
-    /// The decisions, oldest first.
-    pub decisions: Vec<Confirmed>,
+    /// The code system.
+    #[serde(default)]
+    pub system: SystemName,
+    /// A decisions file.
+    pub bytes: Option<Bytes>,
+}
+
+/// A second file of decisions, for the many that were accepted in bulk and seldom change.
+#[derive(Serialize, Deserialize)]
+pub struct UseBulkDecisions(pub UseDecisions);
+
+/// The two files' decisions for each system.
+#[derive(Default)]
+struct DecisionFiles(HashMap<&'static str, [Decisions; 2]>);
+
+impl UseDecisions {
+    fn replace(self, position: usize, state: &mut State) -> Result<(), Failure> {
+        // Nothing may change before the model is known to be here.
+        state.workspace(self.system)?;
+        let read = self.bytes.map(|bytes| Decisions::from_file(&bytes)).transpose()?;
+        let files = state.slot::<DecisionFiles>().0.entry(self.system.0.name).or_default();
+        files[position] = read.unwrap_or_default();
+        let all = files.iter().flat_map(Decisions::iter).cloned().collect();
+        state.workspace(self.system)?.set_decisions(all);
+        Ok(())
+    }
 }
 
 impl Request for UseDecisions {
@@ -64,45 +196,35 @@ impl Request for UseDecisions {
     type Reply = ();
 
     fn run(self, state: &mut State) -> Result<(), Failure> {
-        state.engine()?.set_confirmed(&self.decisions);
-        state.slot::<Learned>().decisions = self.decisions;
-        Ok(())
+        self.replace(0, state)
     }
 }
 
-/// Refines an adapter on corrections, and replies with it as JSON. The engine is left as it was.
-#[derive(Serialize, Deserialize)]
-pub struct Learn {
-    /// The corrections.
-    pub corrections: Vec<Confirmed>,
-}
-
-impl Request for Learn {
-    const NAME: &'static str = "learn";
-    const PATIENCE_SECONDS: u32 = 600;
-    type Reply = Bytes;
-
-    fn run(self, state: &mut State) -> Result<Bytes, Failure> {
-        Ok(serde_json::to_vec(&state.engine()?.learn(&self.corrections)?)?.into())
-    }
-}
-
-/// Applies the reply to a [`Learn`], or reverts to the shipped model.
-#[derive(Serialize, Deserialize)]
-pub struct UseAdapter {
-    /// The adapter.
-    pub adapter: Option<Bytes>,
-}
-
-impl Request for UseAdapter {
-    const NAME: &'static str = "use_adapter";
+impl Request for UseBulkDecisions {
+    const NAME: &'static str = "use_bulk_decisions";
     type Reply = ();
 
     fn run(self, state: &mut State) -> Result<(), Failure> {
-        let adapter =
-            self.adapter.map(|json| serde_json::from_slice::<Adapter>(&json)).transpose()?;
-        state.engine()?.set_adapter(adapter.clone());
-        state.slot::<Learned>().adapter = adapter;
+        self.0.replace(1, state)
+    }
+}
+
+/// Lets corrections inform similar wordings, or answer only their own text.
+#[derive(Serialize, Deserialize)]
+pub struct UseLearning {
+    /// The code system.
+    #[serde(default)]
+    pub system: SystemName,
+    /// Whether they inform similar wordings.
+    pub is_on: bool,
+}
+
+impl Request for UseLearning {
+    const NAME: &'static str = "use_learning";
+    type Reply = ();
+
+    fn run(self, state: &mut State) -> Result<(), Failure> {
+        state.workspace(self.system)?.set_learning(self.is_on);
         Ok(())
     }
 }

@@ -1,11 +1,10 @@
 //! Reading users' files and writing exports. Each request carries its file, so any worker will do.
 
 use super::{Problem, json_lines};
-use crate::{Bytes, Failure, Request, State};
+use crate::{Bytes, Failure, Request, State, SystemName};
 use guiyi::{
-    catalog::{Catalog, file},
-    procedure::SYSTEM,
-    review::{Answer, Decisions, Export, Import, Mapping, Shape, Wording},
+    catalog::file,
+    review::{Answer, Decisions, Export, Import, Shape, Wording, Workspace},
     table::column_letters,
 };
 use serde::{Deserialize, Serialize};
@@ -70,6 +69,8 @@ pub struct OpenedTable {
 /// Reads a table and groups its texts.
 #[derive(Serialize, Deserialize)]
 pub struct OpenTable {
+    /// The code system.
+    pub system: SystemName,
     /// The file.
     pub bytes: Bytes,
     /// The sheets and columns that the user chose; none to have them found.
@@ -80,7 +81,7 @@ pub struct OpenTable {
 
 impl OpenTable {
     fn import(&self) -> Result<Import, Problem> {
-        let mut import = Import::read(&SYSTEM, &self.bytes)?;
+        let mut import = Import::read(self.system.0, &self.bytes)?;
         if !self.columns.is_empty() {
             import.choose(&self.columns);
         }
@@ -157,8 +158,6 @@ pub struct ExportTable {
     pub table: OpenTable,
     /// JSON Lines of a text and its `Answer`.
     pub answers: Bytes,
-    /// The mapping table's file.
-    pub mapping: Option<Bytes>,
     /// Whether to write CSV instead of a workbook.
     pub as_csv: bool,
     /// What a row stands for.
@@ -168,16 +167,15 @@ pub struct ExportTable {
 }
 
 impl ExportTable {
-    fn write(self, catalog: &Catalog) -> Result<Bytes, Problem> {
+    fn write(self, workspace: &Workspace) -> Result<Bytes, Problem> {
         let import = self.table.import()?;
         let answers =
             serde_json::Deserializer::from_slice(&self.answers).into_iter::<(String, Answer)>();
         let answers = answers.collect::<Result<_, _>>().map_err(Failure::from)?;
         drop((self.table, self.answers));
-        let mapping =
-            self.mapping.as_ref().map(|bytes| Mapping::read(bytes, catalog)).transpose()?;
+        let (catalog, mapping) = (&**workspace.catalog(), workspace.mapping());
         let Self { shape, wording, .. } = self;
-        let export = Export { catalog, mapping: mapping.as_ref(), shape, wording };
+        let export = Export { catalog, mapping, shape, wording };
         if !self.as_csv {
             return Ok(export.xlsx(&import, &answers)?.into());
         }
@@ -193,13 +191,16 @@ impl Request for ExportTable {
     type Reply = Result<Bytes, Problem>;
 
     fn run(self, state: &mut State) -> Result<Self::Reply, Failure> {
-        Ok(self.write(state.engine()?.catalog()))
+        let workspace = state.workspace(self.table.system)?;
+        Ok(self.write(workspace))
     }
 }
 
 /// Says, in both languages, what a catalog file holds, or why it is none.
 #[derive(Serialize, Deserialize)]
 pub struct ReadCatalog {
+    /// The code system.
+    pub system: SystemName,
     /// The file.
     pub bytes: Bytes,
 }
@@ -209,26 +210,8 @@ impl Request for ReadCatalog {
     type Reply = Result<Vec<Problem>, Problem>;
 
     fn run(self, _: &mut State) -> Result<Self::Reply, Failure> {
-        let read = file::read(&SYSTEM, &self.bytes);
+        let read = file::read(self.system.0, &self.bytes);
         Ok(read.map(|(_, summary)| Problem::summary(&summary)).map_err(Problem::from))
-    }
-}
-
-/// Reads a mapping table, and replies with its JSON.
-#[derive(Serialize, Deserialize)]
-pub struct ReadMapping {
-    /// The file.
-    pub bytes: Bytes,
-}
-
-impl Request for ReadMapping {
-    const NAME: &'static str = "read_mapping";
-    type Reply = Result<Bytes, Problem>;
-
-    fn run(self, state: &mut State) -> Result<Self::Reply, Failure> {
-        let catalog = state.engine()?.catalog();
-        let read = || Ok(json_lines([Mapping::read(&self.bytes, catalog)?])?);
-        Ok(read())
     }
 }
 

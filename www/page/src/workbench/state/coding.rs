@@ -1,117 +1,117 @@
 //! Coding the queue's texts on the pool of workers.
 
-use super::{DESK, change_queue, decisions, next_frame, review, with_queue};
-use crate::workers;
-use futures::{FutureExt, StreamExt, stream};
+use super::desk::{Desk, Progress};
+use crate::batches::{Batches, Coded};
+use gloo::timers::future::TimeoutFuture;
 use guiyi::review::Item;
-use guiyi_worker::{procedures::Normalize, workbench::Problem};
+use guiyi_worker::{FailureKind, workbench::Problem};
 use js_sys::Date;
-use leptos::{prelude::*, task::spawn_local};
-use std::{cell::Cell, pin::pin};
+use leptos::prelude::*;
 
-/// Small enough that the first rows show at once, and that a cancel is quick.
-const BATCH: usize = 32;
 /// How often the list is sorted again while results come in.
 const SORT_MILLISECONDS: f64 = 1000.0;
+/// How long coding must have run for its pace to be worth telling.
+const PACE_MILLISECONDS: f64 = 1500.0;
+const POLL_MILLISECONDS: u32 = 30;
 
-thread_local! {
-    /// Each run has a number. A run that is not the latest stops.
-    static LATEST_RUN: Cell<u32> = const { Cell::new(0) };
-}
-
-#[derive(Clone, Copy, Default, PartialEq)]
-pub struct Progress {
-    pub done: usize,
-    pub total: usize,
-    pub is_running: bool,
-    pub seconds_left: Option<u32>,
-}
-
-pub fn cancel() {
-    LATEST_RUN.set(LATEST_RUN.get() + 1);
-    DESK.progress.write().is_running = false;
-}
-
-/// Codes the texts that have no record yet.
-pub fn resume() {
-    start(|item| item.record.is_none());
-}
-
-/// Codes every unreviewed text again, with what the engine has been taught since.
-pub fn recode_open() {
-    start(|item| item.decision.is_none());
-}
-
-fn start(is_wanted: fn(&Item) -> bool) {
-    cancel();
-    let run = LATEST_RUN.get();
-    let mut wanted = select(is_wanted);
-    with_queue(|queue| wanted.sort_by_key(|at| queue.items()[*at].decision.is_some()));
-    let total = wanted.len();
-    DESK.progress.set(Progress { total, is_running: total > 0, ..Progress::default() });
-    spawn_local(async move {
-        let outcome = code(run, &wanted).await;
-        if LATEST_RUN.get() == run {
-            DESK.progress.write().is_running = false;
-            if let Err(problem) = outcome {
-                DESK.problem.set(Some(problem));
-            }
-            review::results_came();
-        }
-    });
-}
-
-async fn code(run: u32, wanted: &[usize]) -> Result<(), Problem> {
-    if DESK.tally.get_untracked().all > 0 {
-        decisions::sync().await?;
+impl Desk {
+    pub(super) fn batches(self) -> Batches {
+        self.batches.get_value().expect("`provide` sets them")
     }
-    let mut batches = wanted.chunks(BATCH).take_while(|_| LATEST_RUN.get() == run);
-    // The first rows come from the worker that is already warm, and are drawn before the others
-    // take every core.
-    let first = stream::iter(batches.next()).then(|batch| workers::call(request(batch)));
-    let requests = stream::iter(batches).map(|batch| workers::batch(request(batch)));
-    // Twice the workers, so that none waits for the page to send more.
-    let rest = requests.buffer_unordered(2 * workers::batch_size());
-    let mut replies = pin!(first.chain(next_frame().map(|()| rest).flatten_stream()));
-    let (began, mut sorted) = (Date::now(), 0.0);
-    while let Some(records) = replies.next().await.filter(|_| LATEST_RUN.get() == run) {
-        let (records, now) = (records?.0, Date::now());
-        DESK.progress.update(|progress| {
-            progress.done += records.len();
-            let left =
-                (now - began) * (progress.total - progress.done) as f64 / progress.done as f64;
-            progress.seconds_left = (now - began > 1500.0).then_some((left / 1000.0).ceil() as u32);
+
+    /// Codes the texts that have no record yet.
+    pub fn resume_coding(self) {
+        let left = self.with_queue(|queue| queue.counts().uncoded());
+        let began = (Date::now(), left);
+        self.progress.set(Progress { is_running: left > 0, began, ..Progress::default() });
+        self.schedule();
+    }
+
+    /// Leaves the texts without a record as they are, at the user's wish.
+    pub fn pause_coding(self) {
+        self.stop_coding();
+        self.schedule();
+        self.results_came();
+    }
+
+    pub(super) fn stop_coding(self) {
+        self.batches().cancel();
+        self.progress.write().is_running = false;
+    }
+
+    /// Has the outdated records made again, from the row in view on, and then the missing ones.
+    pub(super) fn schedule(self) {
+        let is_running = self.progress.get_untracked().is_running;
+        let texts: Vec<_> = self.with_queue(|queue| {
+            let is_wanted = |item: &&Item| item.is_outdated || is_running && item.record.is_none();
+            let mut wanted: Vec<_> = queue.items().iter().filter(is_wanted).collect();
+            let current = self.current().map(|at| &queue.items()[at].group.text);
+            wanted.sort_by_key(|item| {
+                (current != Some(&item.group.text), !item.is_outdated, item.is_settled())
+            });
+            wanted.into_iter().map(|item| item.group.text.as_str().into()).collect()
         });
-        change_queue(|queue| records.into_iter().for_each(|record| queue.set_record(record)));
-        if now - sorted > SORT_MILLISECONDS {
-            sorted = now;
-            review::results_came();
+        self.batches().replace(texts);
+    }
+
+    /// Whether the records may still change by themselves.
+    pub fn is_coding(self) -> bool {
+        self.progress.read().is_running
+            || *self.untold.read() != Default::default()
+            || self.with_queue(|queue| queue.counts().outdated() > 0)
+    }
+
+    /// Waits until every record is what the decisions made so far give.
+    pub(super) async fn settle(self) -> Result<(), Problem> {
+        self.tell_workers().await?;
+        while self.with_queue(|queue| queue.counts().outdated() > 0) && !self.batches().is_idle() {
+            TimeoutFuture::new(POLL_MILLISECONDS).await;
+        }
+        Ok(())
+    }
+
+    pub(super) fn take_records(self, coded: Coded) {
+        let (in_view, counts) = (self.candidates(), self.with_queue(|queue| queue.counts()));
+        let mut failure = None;
+        self.change_queue(|queue| {
+            for (_, record) in coded {
+                match record {
+                    Ok(record) => queue.set_record(record),
+                    Err(cause) => failure = Some(cause),
+                }
+            }
+        });
+        if let Some(failure) = failure {
+            // A crash is one text's fault. Anything else would befall the rest too.
+            if failure.kind != FailureKind::Crashed {
+                self.batches().cancel();
+            }
+            self.report(Err(failure.into()));
+        }
+        if !in_view.is_empty() && in_view != self.candidates() {
+            self.list.changed_at.set_value(Date::now());
+        }
+        if self.progress.get_untracked().is_running {
+            self.advance_progress();
+        } else if self.with_queue(|queue| !queue.counts().sorts_like(&counts)) {
+            self.list.is_stale.set(true);
         }
     }
-    Ok(())
-}
 
-/// Replaces records that only repeated a decision which has since been forgotten.
-pub(super) async fn recode_echoes() -> Result<(), Problem> {
-    let is_echo = |item: &Item| item.record.as_ref().is_some_and(|record| record.confirmed);
-    let (run, echoes) = (LATEST_RUN.get(), select(|item| item.decision.is_none() && is_echo(item)));
-    for batch in echoes.chunks(BATCH).take_while(|_| LATEST_RUN.get() == run) {
-        let records = workers::call(request(batch)).await?.0;
-        if LATEST_RUN.get() == run {
-            change_queue(|queue| records.into_iter().for_each(|record| queue.set_record(record)));
+    fn advance_progress(self) {
+        let (mut progress, now) = (self.progress.get_untracked(), Date::now());
+        let left = self.with_queue(|queue| queue.counts().uncoded());
+        let (elapsed, done) = (now - progress.began.0, progress.began.1.saturating_sub(left));
+        progress.seconds_left = (elapsed > PACE_MILLISECONDS && done > 0)
+            .then(|| (elapsed * left as f64 / done as f64 / 1000.0).ceil() as u32);
+        progress.is_running = left > 0 && !self.batches().is_idle();
+        let is_sorting = !progress.is_running || now - progress.sorted_at > SORT_MILLISECONDS;
+        if is_sorting {
+            progress.sorted_at = now;
+        }
+        self.progress.set(progress);
+        if is_sorting {
+            self.results_came();
         }
     }
-    Ok(())
-}
-
-fn select(is_wanted: impl Fn(&Item) -> bool) -> Vec<usize> {
-    with_queue(|queue| {
-        (0..queue.items().len()).filter(|at| is_wanted(&queue.items()[*at])).collect()
-    })
-}
-
-fn request(batch: &[usize]) -> Normalize {
-    Normalize::new(with_queue(|queue| {
-        batch.iter().map(|at| queue.items()[*at].group.text.clone()).collect()
-    }))
 }

@@ -2,28 +2,30 @@
 
 use super::{
     columns::ColumnChooser,
-    keys::focus_list,
+    focus::focus_list,
     widgets::{Dialog, grouped},
 };
 use crate::{
     i18n::{t, tf, tr},
     ui::{Icon, icon, status_text},
-    workbench::state::{DESK, coding, review, storage, table, with_queue},
+    storage,
+    workbench::state::{Desk, Progress, use_desk},
 };
 use guiyi::{
-    procedure::Status,
+    coder::Status,
     review::{Filter, Shape},
 };
 use leptos::prelude::*;
 
 #[component]
 pub fn FileFacts() -> impl IntoView {
-    let outline = Memo::new(|_| DESK.table.read().as_ref().map(|table| table.outline.clone()));
+    let desk = use_desk();
+    let outline = Memo::new(move |_| desk.table.read().as_ref().map(|table| table.outline.clone()));
     let choosing = RwSignal::new(false);
     Effect::new(move || choosing.set(outline.get().is_some_and(|outline| !outline.is_clear)));
     let facts = move || {
         let cells = grouped(outline.get()?.cells);
-        let texts = grouped(with_queue(|queue| queue.items().len()));
+        let texts = grouped(desk.with_queue(|queue| queue.items().len()));
         Some(tf!("{cells} 条，{texts} 种写法", "{cells} cells, {texts} distinct"))
     };
     let chosen = move || {
@@ -36,38 +38,40 @@ pub fn FileFacts() -> impl IntoView {
     let keep = NodeRef::<leptos::html::Input>::new();
     // The user's tick stands while the table is being stored, and goes again if that failed.
     Effect::new(move || {
-        if let Some(keep) = keep.get().filter(|_| DESK.task.read().is_none()) {
-            keep.set_checked(DESK.table.read().as_ref().is_some_and(|table| table.is_kept));
+        if let Some(keep) = keep.get().filter(move |_| desk.task.read().is_none()) {
+            keep.set_checked(desk.table.read().as_ref().is_some_and(|table| table.kept_as.is_some()));
         }
     });
     view! {
         <div class="toolbar wb-facts">
-            <strong class="wb-file-name">{|| DESK.table.read().as_ref().map(|table| table.source.file.name.clone())}</strong>
+            <strong class="wb-file-name">{move || desk.table.read().as_ref().map(|table| table.source.file.name.clone())}</strong>
             <span class="muted small number" id="table-facts">{facts}</span>
             <button id="choose-columns" class="chip" title=t("更改要编码的列", "Change the columns to code") on:click=move |_| choosing.set(true)>
                 {t("列：", "Column: ")} {move || chosen().unwrap_or(tr("未选择", "none").into())}
             </button>
             {storage::is_allowed().then(|| view! {
-                <label class="small wb-keep" title=t("表格会存在这个浏览器里，刷新后自动打开。确认记录总是会保存。", "Stores the table in this browser, so that it reopens. Decisions are always stored.")>
-                    <input id="keep-table" type="checkbox" node_ref=keep on:change=|event| table::keep(event_target_checked(&event)) />
+                <label class="small wb-tick" title=t("表格会存在这个浏览器里，刷新后自动打开。确认记录总是会保存。", "Stores the table in this browser, so that it reopens. Decisions are always stored.")>
+                    <input id="keep-table" type="checkbox" node_ref=keep on:change=move |event| desk.keep_table(event_target_checked(&event)) />
                     {t("保留在本机", "Keep on this machine")}
                 </label>
             })}
-            <button id="close-table" class="button quiet small" on:click=|_| table::close()>{t("关闭表格", "Close table")}</button>
+            <button id="close-table" class="button quiet small" on:click=move |_| desk.close_table()>{t("关闭表格", "Close table")}</button>
         </div>
-        <Dialog open=choosing title=("选择要编码的列", "Choose the columns to code")>
+        <Dialog open=choosing title=t("选择要编码的列", "Choose the columns to code")>
             {move || outline.get().map(|outline| view! { <ColumnChooser outline open=choosing /> })}
         </Dialog>
     }
     .into_any()
 }
 
-pub fn export_buttons() -> AnyView {
+#[component]
+pub fn ExportButtons() -> impl IntoView {
+    let desk = use_desk();
     let choice = RwSignal::new("xlsx".to_owned());
     let export = move |_| {
         let choice = choice.get();
         let shape = if choice.ends_with("entry") { Shape::Entry } else { Shape::Input };
-        table::export(choice.starts_with("csv"), shape);
+        desk.export_table(choice.starts_with("csv"), shape);
     };
     view! {
         <select id="export-format" aria-label=t("导出格式", "Export format") on:change=move |event| choice.set(event_target_value(&event))>
@@ -76,7 +80,7 @@ pub fn export_buttons() -> AnyView {
             <option value="csv">"csv"</option>
             <option value="csv-entry">{t("csv，一码一行", "csv, row per entry")}</option>
         </select>
-        <button id="export-table" class="button primary" disabled=|| DESK.task.read().is_some() on:click=export>
+        <button id="export-table" class="button primary" disabled=move || desk.task.read().is_some() on:click=export>
             {icon(Icon::Download)} {t("导出", "Export")}
         </button>
     }
@@ -85,12 +89,14 @@ pub fn export_buttons() -> AnyView {
 
 #[component]
 pub fn CodingProgress() -> impl IntoView {
-    let progress = Memo::new(|_| DESK.progress.get());
+    let desk = use_desk();
+    let progress = Memo::new(move |_| desk.progress.get());
     let is_running = Memo::new(move |_| progress.get().is_running);
-    let uncoded = Memo::new(|_| with_queue(|queue| queue.counts().uncoded()));
+    let uncoded = Memo::new(move |_| desk.with_queue(|queue| queue.counts().uncoded()));
+    let total = Memo::new(move |_| desk.with_queue(|queue| queue.items().len()));
     let words = move || {
-        let coding::Progress { done, total, seconds_left, .. } = progress.get();
-        let (done, total) = (grouped(done), grouped(total));
+        let Progress { seconds_left, .. } = progress.get();
+        let (done, total) = (grouped(total.get() - uncoded.get()), grouped(total.get()));
         let left = match seconds_left {
             None => String::new(),
             Some(seconds @ ..100) => tf!("，还需约 {seconds} 秒", ", about {seconds} s left"),
@@ -99,14 +105,14 @@ pub fn CodingProgress() -> impl IntoView {
         tf!("正在编码 {done} / {total}{left}", "Coding {done} of {total}{left}")
     };
     view! {
-        <div class="wb-progress" id="coding" data-running=move || is_running.get().to_string()
+        <div class="wb-progress" id="coding" data-running=move || desk.is_coding().to_string()
             hidden=move || !is_running.get() && uncoded.get() == 0>
             <span class="number small">{move || match is_running.get() {
                 true => words(),
                 false => tf!("已停止，还有 {} 种写法未编码", "Stopped, with {} texts not coded", grouped(uncoded.get())),
             }}</span>
-            <progress aria-label=t("编码进度", "Coding progress") max=move || progress.get().total.max(1) value=move || progress.get().done />
-            <button id="toggle-coding" class="button small" on:click=move |_| if is_running.get() { coding::cancel(); review::results_came() } else { coding::resume() }>
+            <progress aria-label=t("编码进度", "Coding progress") max=move || total.get().max(1) value=move || total.get() - uncoded.get() />
+            <button id="toggle-coding" class="button small" on:click=move |_| if is_running.get() { desk.pause_coding() } else { desk.resume_coding() }>
                 {move || if is_running.get() { tr("停止", "Stop") } else { tr("继续", "Resume") }}
             </button>
         </div>
@@ -127,50 +133,57 @@ fn filter_words(filter: Filter) -> (&'static str, &'static str) {
 
 #[component]
 pub fn Filters() -> impl IntoView {
-    let counts = Memo::new(|_| with_queue(|queue| queue.counts()));
+    let desk = use_desk();
+    let counts = Memo::new(move |_| desk.with_queue(|queue| queue.counts()));
     let tab = move |filter: Filter| {
-        let is_chosen = move || DESK.list.filter.get() == filter;
+        let is_chosen = move || desk.list.filter.get() == filter;
         view! {
             <button id=format!("filter-{}", untrack(|| filter_words(filter).0)) aria-pressed=move || is_chosen().to_string()
                 hidden=move || filter == Filter::Flagged && !is_chosen() && counts.get().of(filter) == 0
-                on:click=move |_| { review::show(filter); focus_list() }>
+                on:click=move |_| { desk.show(filter); focus_list() }>
                 {move || filter_words(filter).1} " "
                 <span class="number">{move || grouped(counts.get().of(filter))}</span>
             </button>
         }
     };
-    let on_query = |event| {
-        DESK.list.query.set(event_target_value(&event));
-        review::sort_again();
+    let on_query = move |event| {
+        desk.list.query.set(event_target_value(&event));
+        desk.sort_again();
+    };
+    let on_key = |event: web_sys::KeyboardEvent| {
+        if !event.is_composing() && matches!(event.key().as_str(), "Enter" | "ArrowDown" | "Escape") {
+            event.prevent_default();
+            focus_list();
+        }
     };
     let confirming = RwSignal::new(false);
     view! {
         <div class="wb-filters">
             <div class="wb-tabs" role="group" aria-label=t("按状态筛选", "Filter by status")>{Filter::EACH.map(tab)}</div>
             <div class="toolbar">
-                <button id="sort-again" class="chip" hidden=|| !DESK.list.is_stale.get() on:click=|_| { review::sort_again(); focus_list() }>
+                <button id="sort-again" class="chip" hidden=move || !desk.list.is_stale.get() on:click=move |_| { desk.sort_again(); focus_list() }>
                     {t("有新结果，重新排序", "New results: sort again")}
                 </button>
                 <input id="queue-query" type="search" autocomplete="off" spellcheck="false" aria-label=t("筛选原文或编码", "Filter by text or code")
-                    placeholder=t("筛选原文或编码", "Filter by text or code") prop:value=|| DESK.list.query.get() on:input=on_query />
-                <button id="undo" class="button quiet small" disabled=|| !DESK.history.read().can_undo() on:click=|_| { review::undo(); focus_list() }>{t("撤销", "Undo")}</button>
-                <button id="redo" class="button quiet small" disabled=|| !DESK.history.read().can_redo() on:click=|_| { review::redo(); focus_list() }>{t("重做", "Redo")}</button>
+                    placeholder=t("筛选原文或编码", "Filter by text or code") prop:value=move || desk.list.query.get() on:input=on_query on:keydown=on_key />
+                <button id="undo" class="button quiet small" disabled=move || !desk.history.read().can_undo() on:click=move |_| { desk.undo(); focus_list() }>{t("撤销", "Undo")}</button>
+                <button id="redo" class="button quiet small" disabled=move || !desk.history.read().can_redo() on:click=move |_| { desk.redo(); focus_list() }>{t("重做", "Redo")}</button>
                 <button id="bulk" class="button small" on:click=move |_| confirming.set(true)>{t("批量确认…", "Accept many…")}</button>
             </div>
             <div class="wb-done" aria-hidden="true" style:width=move || {
                 let counts = counts.get();
                 format!("{:.2}%", 100.0 * counts.of(Filter::Reviewed) as f64 / counts.of(Filter::All).max(1) as f64)
             } />
-            <Dialog open=confirming title=("批量确认", "Accept many rows")>{bulk_choices(confirming)}</Dialog>
+            <Dialog open=confirming title=t("批量确认", "Accept many rows")>{bulk_choices(desk, confirming)}</Dialog>
         </div>
     }
     .into_any()
 }
 
-fn bulk_choices(open: RwSignal<bool>) -> AnyView {
-    let (shown, confident): (Vec<_>, Vec<_>) = with_queue(|queue| {
+fn bulk_choices(desk: Desk, open: RwSignal<bool>) -> AnyView {
+    let (shown, confident): (Vec<_>, Vec<_>) = desk.with_queue(|queue| {
         let shown =
-            DESK.list.order.get().into_iter().filter(|at| queue.items()[*at].is_open_to_bulk());
+            desk.list.order.get().into_iter().filter(|at| queue.items()[*at].is_open_to_bulk());
         let shown: Vec<_> = shown.collect();
         let is_confident = |at: &usize| queue.items()[*at].status() == Some(Status::Confident);
         let confident = shown.iter().copied().filter(is_confident).collect();
@@ -182,8 +195,7 @@ fn bulk_choices(open: RwSignal<bool>) -> AnyView {
         let is_empty = rows.is_empty();
         let accept = move |_| {
             open.set(false);
-            review::accept_in_bulk(rows.clone());
-            request_animation_frame(focus_list);
+            desk.accept_in_bulk(rows.clone());
         };
         view! { <button id=id class=class disabled=is_empty on:click=accept>{label}</button> }
     };

@@ -1,12 +1,13 @@
 //! Choosing the columns to code.
 
-use crate::{i18n::t, workbench::state::table};
+use crate::{i18n::t, storage::Columns, workbench::state::use_desk};
 use guiyi_worker::workbench::{ColumnOutline, Outline};
 use leptos::prelude::*;
 use std::sync::Arc;
 
 #[component]
 pub fn ColumnChooser(outline: Arc<Outline>, open: RwSignal<bool>) -> impl IntoView {
+    let desk = use_desk();
     let all = outline.sheets.iter().enumerate();
     let all = all.flat_map(|(at, sheet)| sheet.columns.iter().map(move |column| (at, column)));
     let found =
@@ -50,7 +51,7 @@ pub fn ColumnChooser(outline: Arc<Outline>, open: RwSignal<bool>) -> impl IntoVi
         <div class="wb-scroll stack">{sheets.collect_view()}</div>
         <div>
             <button id="use-columns" class="button primary" disabled=move || chosen.read().is_empty()
-                on:click=move |_| { open.set(false); table::choose_columns(chosen.get()) }>
+                on:click=move |_| { open.set(false); desk.choose_columns(Columns { texts: chosen.get(), codes: Vec::new() }) }>
                 {t("编码这些列", "Code these columns")}
             </button>
         </div>

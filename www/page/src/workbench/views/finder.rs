@@ -1,23 +1,24 @@
 //! The catalog's finder, at work on the current row.
 
-use super::{keys::focus_list, widgets::entry_view};
-use crate::{finder, i18n::t, workbench::state::review};
-use guiyi::{coder::Entity, procedure, review::Coded, search::Hit};
+use super::{entry::entry_view, focus::focus_list};
+use crate::{finder, i18n::t, workbench::state::use_desk};
+use guiyi::{coder::Entity, review::Coded, search::Hit};
 use leptos::prelude::*;
 
 #[component]
 pub fn Finder(query: RwSignal<String>) -> impl IntoView {
+    let desk = use_desk();
     let coded = |entity: Entity| Coded::new(&entity.code, &entity.name);
     let finish = move || {
         query.set(String::new());
         focus_list();
     };
     view! {
-        <finder::Finder system=&procedure::SYSTEM id="catalog-query" query
+        <finder::Finder system=desk.system.0 id="catalog-query" query
             hint=t("Enter 只用这一条，Shift+Enter 添加，Esc 返回", "Enter uses only this, Shift+Enter adds it, Esc goes back")
-            draw=Callback::new(move |hit: Hit| entry_view(coded(hit.entity)))
-            choose=Callback::new(move |entity| { review::choose(vec![coded(entity)]); finish() })
-            add=Callback::new(move |entity| { review::add(coded(entity)); finish() })
+            draw=Callback::new(move |hit: Hit| entry_view(desk, coded(hit.entity), None))
+            choose=Callback::new(move |entity| { desk.choose(vec![coded(entity)]); finish() })
+            add=Callback::new(move |entity| { desk.add(coded(entity)); finish() })
             leave=Callback::new(|()| focus_list()) />
     }
 }

@@ -1,30 +1,43 @@
 //! The decisions made so far: carrying them elsewhere, learning from them, and those that no
 //! longer fit.
 
-use super::widgets::{Dialog, Messages, file_button, grouped};
+use super::{
+    conflicts::Conflicts,
+    widgets::{Dialog, Messages, entries_text, file_button, grouped, signature},
+};
 use crate::{
     i18n::{t, tf, tr},
+    storage,
     ui::{Icon, icon},
-    workbench::state::{DESK, coding, decisions, learning, review, storage, with_queue},
+    workbench::state::{Desk, use_desk},
 };
-use guiyi::review::{Decision, Misfit};
+use guiyi::review::{Decision, Ledger, Misfit};
 use leptos::prelude::*;
-use std::sync::Arc;
+use std::{cmp::Reverse, sync::Arc};
 
 const LISTED: usize = 100;
 
 #[component]
-pub fn Library(open: RwSignal<bool>) -> impl IntoView {
-    view! { <Dialog open title=("确认记录", "Decisions")><Messages /> {carrying()} {learning_view(open)} {listing()}</Dialog> }
+pub fn Library() -> impl IntoView {
+    let desk = use_desk();
+    view! {
+        <Dialog open=desk.is_library_open title=t("确认记录", "Decisions")>
+            <Messages /> {carrying(desk)} <Conflicts /> {choices(desk)} {listing(desk)}
+        </Dialog>
+    }
 }
 
-fn carrying() -> AnyView {
-    let kept = match storage::is_allowed() {
-        true => t(
-            "确认过的写法再出现时直接给出结果，也会影响相似的写法。记录保存在这个浏览器里。",
-            "A confirmed text is answered at once when it comes again, and informs similar text. Decisions are stored in this browser.",
+fn carrying(desk: Desk) -> AnyView {
+    let kept = move || match (storage::is_allowed(), desk.is_persistent.get()) {
+        (true, true) => tr(
+            "确认过的写法再出现时直接给出结果。记录保存在这个浏览器里。",
+            "A confirmed text is answered at once when it comes again. Decisions are stored in this browser.",
         ),
-        false => t(
+        (true, false) => tr(
+            "确认过的写法再出现时直接给出结果。记录保存在这个浏览器里，但磁盘空间不足时浏览器可能清除它们，请定期导出备份。",
+            "A confirmed text is answered at once when it comes again. Decisions are stored in this browser, which may clear them when the disk is full, so export a backup now and then.",
+        ),
+        (false, _) => tr(
             "单文件版不在浏览器里保存任何内容。关闭前请导出，下次再导入。",
             "The single file stores nothing in the browser. Export before you close it, and import next time.",
         ),
@@ -32,67 +45,76 @@ fn carrying() -> AnyView {
     view! {
         <p>{kept}</p>
         <div class="toolbar">
-            <button id="export-decisions" class="button" disabled=|| DESK.tally.read().all == 0 on:click=|_| decisions::export()>
-                {icon(Icon::Download)} {|| tf!("导出 {} 条", "Export {}", grouped(DESK.tally.read().all))}
+            <button id="export-decisions" class="button" disabled=move || desk.tally.read().all == 0 on:click=move |_| desk.export_decisions()>
+                {icon(Icon::Download)} {move || tf!("导出 {} 条", "Export {}", grouped(desk.tally.read().all))}
             </button>
-            {file_button("decisions-file", "", ("导入并合并…", "Import and merge…"), decisions::import)}
-            <button class="button quiet" disabled=|| !DESK.history.read().can_undo() on:click=|_| review::undo()>{t("撤销上一步", "Undo the last step")}</button>
+            {file_button("decisions-file", "", t("导入并合并…", "Import and merge…"), move |file| desk.import_decisions(file))}
+            <button class="button quiet" disabled=move || !desk.history.read().can_undo() on:click=move |_| desk.undo()>{t("撤销上一步", "Undo the last step")}</button>
         </div>
     }
     .into_any()
 }
 
-fn learning_view(open: RwSignal<bool>) -> AnyView {
-    let is_busy = || DESK.task.read().is_some();
-    let state = || {
-        let corrections = DESK.tally.read().corrections;
-        match DESK.learned.get() {
-            Some(learned) => tf!(
-                "已从 {learned} 条更正中学习；现在共有 {corrections} 条。",
-                "Learned from {learned} corrections; there are now {corrections}."
-            ),
-            None => tf!(
-                "在本机微调模型，让新的写法也按你的习惯编码。现有 {corrections} 条更正。",
-                "Refines the model on this machine, so that new wordings follow your habits too. Corrections so far: {corrections}."
-            ),
-        }
+fn choices(desk: Desk) -> AnyView {
+    let is_learning = Memo::new(move |_| !desk.setup.read().choices.is_learning_off);
+    let coder = Memo::new(move |_| desk.setup.read().choices.coder.clone());
+    let switch = move |event| {
+        let is_off = !event_target_checked(&event);
+        desk.change_choices(move |choices| choices.is_learning_off = is_off);
+    };
+    let sign = move |event| {
+        let name = event_target_value(&event).trim().to_owned();
+        desk.change_choices(move |choices| choices.coder = name);
+    };
+    let effect = move || match (is_learning.get(), grouped(desk.tally.read().lessons)) {
+        (true, count) => tf!(
+            "{count} 条更正会影响相似的写法，受影响的行会标出来。删除一条更正，它的影响也随之消失。",
+            "Corrections that inform similar wordings: {count}. Rows that they move say so. Forgetting one undoes all that it taught."
+        ),
+        (false, count) => tf!("{count} 条更正只用于各自的写法。", "Corrections that answer only their own text: {count}."),
     };
     view! {
         <section class="wb-section stack">
-            <h3>{t("学习", "Learning")}</h3>
-            <p id="learned">{state}</p>
-            <div class="toolbar">
-                <button id="learn" class="button primary" disabled=move || is_busy() || DESK.tally.read().corrections == 0 on:click=|_| learning::learn()>
+            <div>
+                <label class="wb-tick">
+                    <input id="learning" type="checkbox" prop:checked=is_learning on:change=switch />
                     {t("从我的更正中学习", "Learn from my corrections")}
-                </button>
-                <button id="unlearn" class="button" hidden=|| DESK.learned.get().is_none() disabled=is_busy on:click=|_| learning::revert()>
-                    {t("恢复原模型", "Revert")}
-                </button>
-                <button id="recode" class="button" hidden=|| DESK.table.read().is_none() on:click=move |_| { open.set(false); coding::recode_open() }>
-                    {t("重新编码未确认的行", "Recode unconfirmed rows")}
-                </button>
+                </label>
+                <p id="learned" class="small muted">{effect}</p>
             </div>
+            <label class="toolbar">
+                {t("编码员", "Coder")}
+                <input id="coder-name" type="text" maxlength="40" autocomplete="off" spellcheck="false" prop:value=coder on:change=sign
+                    placeholder=t("记在此后的确认上，可不填", "Signs later decisions; optional") />
+            </label>
         </section>
     }
     .into_any()
 }
 
-/// The decisions that do not fit the catalog, then the rest, newest first.
-fn listing() -> AnyView {
+/// Up to `limit` decisions whose text holds `query`: those that do not fit, then the newest.
+fn find(ledger: &Ledger, query: &str, limit: usize) -> Vec<(Arc<Decision>, Option<Misfit>)> {
+    let found = ledger.decisions().iter().filter(|one| one.text.contains(query));
+    let mut found: Vec<_> = found.map(|one| (one, ledger.misfit(one))).collect();
+    found.sort_unstable_by_key(|(one, misfit)| Reverse((misfit.is_some(), one.at)));
+    found.into_iter().take(limit).map(|(one, misfit)| (one.clone(), misfit)).collect()
+}
+
+fn listing(desk: Desk) -> AnyView {
     let (query, limit) = (RwSignal::new(String::new()), RwSignal::new(LISTED));
     let rows = Memo::new(move |_| {
-        DESK.tally.track();
+        desk.tally.track();
         let (query, limit) = (query.get(), limit.get());
-        untrack(|| with_queue(|queue| queue.listing(query.trim(), limit)))
+        untrack(|| desk.with_queue(|queue| find(queue.ledger(), query.trim(), limit)))
     });
     view! {
-        <section class="wb-section stack" hidden=|| DESK.tally.read().all == 0>
+        <section class="wb-section stack" hidden=move || desk.tally.read().all == 0>
             <div class="wb-dialog-head">
                 <h3>{t("全部记录", "All decisions")}</h3>
                 <input type="search" autocomplete="off" spellcheck="false" bind:value=query aria-label=t("查找原文", "Find a text") placeholder=t("查找原文", "Find a text") />
             </div>
-            <ul class="wb-scroll wb-decisions" id="decision-list">
-                {move || rows.get().into_iter().map(decision_view).collect_view()}
+            <ul class="wb-scroll wb-lines wb-decisions" id="decision-list">
+                {move || rows.get().into_iter().map(|(decision, misfit)| row(desk, decision, misfit)).collect_view()}
                 <li hidden=move || { rows.read().len() < limit.get() }>
                     <button class="button quiet small" on:click=move |_| *limit.write() += 5 * LISTED>{t("更多", "More")}</button>
                 </li>
@@ -102,58 +124,27 @@ fn listing() -> AnyView {
     .into_any()
 }
 
-fn decision_view((decision, misfit): (Arc<Decision>, Option<Misfit>)) -> AnyView {
-    let entries: Vec<_> =
-        decision.entries.iter().map(|one| format!("{} {}", one.code, one.name)).collect();
-    let entries = if entries.is_empty() {
-        tr("不是手术", "No procedure").into()
-    } else {
-        entries.join("；")
-    };
+fn row(desk: Desk, decision: Arc<Decision>, misfit: Option<Misfit>) -> AnyView {
     let misfit = misfit.map(|misfit| match misfit {
         Misfit::Missing(code) => tf!("当前目录没有 {code}", "{code} is not in this catalog"),
         Misfit::Renamed(code, name) => {
             tf!("{code} 现在的名称是“{name}”", "{code} is now named {name}")
         }
-        Misfit::Grey(code) => tf!("{code} 是灰码", "{code} is a grey code"),
         Misfit::Heading(code) => {
             tf!("{code} 在当前目录里不是末级编码", "{code} is a heading in this catalog")
         }
+        Misfit::Grey(code) => tf!("{code} 是灰码", "{code} is a grey code"),
     });
-    let text = decision.text.clone();
+    let (text, entries, signed) = (decision.text.clone(), entries_text(&decision), signature(&decision));
     view! {
         <li>
             <div>
                 <p lang="zh-CN">{text}</p>
-                <p class="small muted" lang="zh-CN">{entries}</p>
+                <p class="small muted"><span lang="zh-CN">{entries}</span> " · " {signed}</p>
                 {misfit.map(|misfit| view! { <p class="small wb-misfit">{icon(Icon::Alert)} " " {misfit}</p> })}
             </div>
-            <button class="button quiet small" on:click=move |_| decisions::forget(decision.clone())>{tr("删除", "Forget")}</button>
+            <button class="button quiet small" on:click=move |_| desk.forget(decision.clone())>{t("删除", "Forget")}</button>
         </li>
     }
     .into_any()
-}
-
-/// Lists what is in storage. It stands in the privacy view.
-#[component]
-pub fn StoredData() -> impl IntoView {
-    let lines = || {
-        let count = grouped(DESK.tally.read().all);
-        let table = DESK.table.get().filter(|table| table.is_kept);
-        let name = |label: &str, name: String| format!("{label}{name}");
-        let lines = [
-            Some(tf!("确认记录：{count} 条，含原文", "Decisions, with their text: {count}")),
-            DESK.catalog_name.get().map(|file| name(tr("目录：", "Catalog: "), file)),
-            DESK.mapping.get().map(|map| name(tr("对照表：", "Mapping: "), map.0.name.clone())),
-            table.map(|table| name(tr("表格：", "Table: "), table.source.file.name.clone())),
-            DESK.learned.get().map(|n| {
-                tf!(
-                    "从 {n} 条更正中学到的调整，含原文",
-                    "What was learned from {n} corrections, with their text"
-                )
-            }),
-        ];
-        lines.into_iter().flatten().map(|line| view! { <li>{line}</li> }).collect_view()
-    };
-    storage::is_allowed().then(|| view! { <ul id="stored-data" class="wb-stored">{lines}</ul> })
 }

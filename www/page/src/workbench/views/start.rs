@@ -1,10 +1,10 @@
 //! The screen before a table is open.
 
-use super::widgets::file_button;
+use super::{stored::KeptTables, widgets::file_button};
 use crate::{
-    i18n::{t, tr},
+    i18n::{Phrase, t, tr},
     ui::{Icon, icon},
-    workbench::state::table,
+    workbench::state::use_desk,
 };
 use leptos::prelude::*;
 
@@ -13,10 +13,11 @@ const EXAMPLE: &str = include_str!("example.csv");
 
 #[component]
 pub fn Start() -> impl IntoView {
+    let desk = use_desk();
     let pasted = RwSignal::new(String::new());
-    crate::shell::warn_before_leaving(move || !pasted.read().is_empty());
-    let step = |title: (&'static str, &'static str), text: (&'static str, &'static str)| {
-        view! { <li><h3>{t(title.0, title.1)}</h3> <p class="muted">{t(text.0, text.1)}</p></li> }
+    crate::leaving::warn_before_leaving(move || !pasted.read().is_empty());
+    let step = |title: Phrase, text: Phrase| {
+        view! { <li><h3>{title}</h3> <p class="muted">{text}</p></li> }
     };
     view! {
         <div class="wb-start">
@@ -24,8 +25,8 @@ pub fn Start() -> impl IntoView {
                 <h2>{t("把表格拖到这里", "Drop a table here")}</h2>
                 <p class="muted">{t("xlsx、xls、csv、tsv 或 txt。手术名称列会自动找到。", "xlsx, xls, csv, tsv or txt. The procedure columns are found for you.")}</p>
                 <div class="toolbar">
-                    {file_button("table-file", "primary", ("选择文件…", "Choose a file…"), table::open_file)}
-                    <button id="example-table" class="button" on:click=|_| table::open_text(tr("示例", "Example"), EXAMPLE.into())>
+                    {file_button("table-file", "primary", t("选择文件…", "Choose a file…"), move |file| desk.open_file(file))}
+                    <button id="example-table" class="button" on:click=move |_| desk.open_text(tr("示例", "Example"), EXAMPLE.into())>
                         {t("试用示例表", "Try an example")}
                     </button>
                 </div>
@@ -37,16 +38,17 @@ pub fn Start() -> impl IntoView {
                     placeholder=t("一列或多列，带不带表头都可以", "With or without a header") />
                 <div>
                     <button id="open-pasted" class="button" disabled=move || pasted.read().trim().is_empty()
-                        on:click=move |_| table::open_text(tr("粘贴的表格", "Pasted table"), pasted.get())>
+                        on:click=move |_| desk.open_text(tr("粘贴的表格", "Pasted table"), pasted.get())>
                         {t("开始编码", "Code these")}
                     </button>
                 </div>
             </section>
+            <KeptTables />
             <h2 class="visually-hidden">{t("怎么用", "How it works")}</h2>
             <ol class="wb-steps">
-                {step(("自动编码", "Coded for you"), ("相同的写法只编一次、只审一次。表里已有的编码会一并核查。", "Identical texts are coded once and reviewed once. Codes already in the file are audited."))}
-                {step(("键盘复核", "Reviewed by keyboard"), ("最没把握的排在最前。回车确认，数字键改选，每一步都能撤销。", "The least sure come first. Enter accepts, a digit picks another, and every step can be undone."))}
-                {step(("原样导出", "Returned intact"), ("原有的行和列不变，编码加在右侧。确认过的写法，下个月不用再审。", "Your rows and columns stay, with codes on the right. What you confirm needs no review next month."))}
+                {step(t("自动编码", "Coded for you"), t("相同的写法只编一次、只审一次。表里已有的编码会一并核查。", "Identical texts are coded once and reviewed once. Codes already in the file are audited."))}
+                {step(t("键盘复核", "Reviewed by keyboard"), t("最没把握的排在最前。回车确认，数字键改选，每一步都能撤销。", "The least sure come first. Enter accepts, a digit picks another, and every step can be undone."))}
+                {step(t("原样导出", "Returned intact"), t("原有的行和列不变，编码加在右侧。确认过的写法，下个月不用再审。", "Your rows and columns stay, with codes on the right. What you confirm needs no review next month."))}
             </ol>
         </div>
     }

@@ -1,13 +1,13 @@
 //! Pieces that the workbench's screens share.
 
 use crate::{
-    i18n::{is_english, t, tr},
-    workbench::state::{DESK, decisions, with_queue},
+    i18n::{Phrase, t, tf, tr},
+    workbench::state::use_desk,
 };
-use guiyi::review::Coded;
+use guiyi::review::Decision;
 use guiyi_worker::workbench::Problem;
 use leptos::{html, prelude::*};
-use web_sys::{DragEvent, HtmlInputElement};
+use web_sys::{DragEvent, HtmlInputElement, MouseEvent};
 
 /// A count with its thousands set apart.
 pub fn grouped(count: usize) -> String {
@@ -23,11 +23,36 @@ pub fn dropped_file(event: &DragEvent) -> Option<web_sys::File> {
     Some(file)
 }
 
+/// A decision puts the next row's buttons under the pointer, where the second click of a double
+/// click would decide that row too, unseen.
+pub fn ignore_second_click(event: MouseEvent) {
+    let target: web_sys::Element = event_target(&event);
+    let is_on_control = target.closest("button, label").is_ok_and(|found| found.is_some());
+    if event.detail() > 1 && is_on_control {
+        event.stop_propagation();
+        event.prevent_default();
+    }
+}
+
+/// A decision's codes and names, on one line.
+pub fn entries_text(decision: &Decision) -> String {
+    let entries = decision.entries.iter().map(|one| format!("{} {}", one.code, one.name));
+    entries.reduce(|all, one| all + "；" + &one).unwrap_or_else(|| tr("不是手术", "No procedure").into())
+}
+
+/// Who made a decision, and on which day.
+pub fn signature(decision: &Decision) -> String {
+    let date = js_sys::Date::new(&(decision.at as f64).into());
+    let (year, month, day) = (date.get_full_year(), date.get_month() + 1, date.get_date());
+    let day = (decision.at > 0).then(|| format!("{year}-{month:02}-{day:02}"));
+    format!("{} {}", decision.by, day.unwrap_or_default()).trim().to_owned()
+}
+
 /// A modal dialog. Its content exists only while it is open.
 #[component]
 pub fn Dialog(
     open: RwSignal<bool>,
-    title: (&'static str, &'static str),
+    title: Phrase,
     children: ChildrenFn,
 ) -> impl IntoView {
     let dialog = NodeRef::<html::Dialog>::new();
@@ -37,10 +62,13 @@ pub fn Dialog(
         _ => {}
     });
     let is_open = Memo::new(move |_| open.get());
+    // A failure belongs to the screen on which it happened.
+    let desk = use_desk();
+    Effect::watch(move || is_open.get(), move |_, _, _| desk.problem.set(None), false);
     view! {
-        <dialog class="wb-dialog" node_ref=dialog aria-label=t(title.0, title.1) on:close=move |_| open.set(false)>
+        <dialog class="wb-dialog" node_ref=dialog aria-label=title on:close=move |_| open.set(false) on:click:capture=ignore_second_click>
             <div class="wb-dialog-head">
-                <h2>{t(title.0, title.1)}</h2>
+                <h2>{title}</h2>
                 <button class="button quiet small" on:click=move |_| open.set(false)>{t("关闭", "Close")}</button>
             </div>
             <div class="stack">{move || is_open.get().then(|| untrack(|| children()))}</div>
@@ -53,8 +81,8 @@ pub fn Dialog(
 pub fn file_button(
     id: &'static str,
     class: &'static str,
-    label: (&'static str, &'static str),
-    take: fn(web_sys::File),
+    label: Phrase,
+    take: impl Fn(web_sys::File) + Copy + 'static,
 ) -> AnyView {
     let on_change = move |event| {
         let input: HtmlInputElement = event_target(&event);
@@ -64,72 +92,47 @@ pub fn file_button(
     };
     view! {
         <label class=format!("button wb-file {class}")>
-            {t(label.0, label.1)}
+            {label}
             <input id=id type="file" class="visually-hidden" on:change=on_change />
         </label>
     }
     .into_any()
 }
 
-fn words(problem: Problem) -> String {
-    let mut english = problem.english.chars();
-    match english.next() {
-        Some(first) if is_english() => format!("{}{}.", first.to_uppercase(), english.as_str()),
-        _ => format!("{}。", problem.chinese),
-    }
+/// A problem as a sentence in the language in use.
+pub fn sentence(Problem { chinese, english }: Problem) -> String {
+    let mut rest = english.chars();
+    let first: String = rest.next().into_iter().flat_map(char::to_uppercase).collect();
+    tr(format!("{chinese}。"), format!("{first}{}.", rest.as_str()))
 }
 
 /// The running task, the last failure, and any trouble with storage.
 #[component]
 pub fn Messages() -> impl IntoView {
-    let problem = || {
-        DESK.problem
-            .get()
-            .map(|problem| view! { <p class="notice error" role="alert">{words(problem)}</p> })
+    let desk = use_desk();
+    let problem = move || {
+        let problem = desk.problem.get()?;
+        Some(view! { <p class="notice error" role="alert">{sentence(problem)}</p> })
     };
-    let trouble = || {
-        DESK.storage_trouble.get().map(|trouble| view! {
+    let trouble = Memo::new(move |_| {
+        let damaged = Some(desk.damaged.get()).filter(|count| *count > 0).map(|count| {
+            tf!(
+                "有 {count} 条已保存的确认记录损坏，无法读取。",
+                "{count} stored decisions are damaged and could not be read."
+            )
+        });
+        desk.storage_trouble.get().map(sentence).or(damaged)
+    });
+    let trouble = move || {
+        trouble.get().map(|trouble| view! {
             <p class="notice error toolbar wb-storage" role="alert">
-                {words(trouble)} " "
-                {tr("可以继续工作，但请在关闭页面前导出。", "You can carry on, but export before you close the page.")}
-                <button class="button small" on:click=|_| decisions::export()>{tr("导出确认记录", "Export decisions")}</button>
+                {trouble} " "
+                {t("可以继续工作，但请在关闭页面前导出。", "You can carry on, but export before you close the page.")}
+                <button class="button small" on:click=move |_| desk.export_decisions()>{t("导出确认记录", "Export decisions")}</button>
             </p>
         })
     };
-    let task = || DESK.task.get().map(|(chinese, english)| view! { <p>{tr(chinese, english)}</p> });
+    let task = move || desk.task.get().map(|label| view! { <p>{label}</p> });
     view! { <div class="wb-task" role="status">{task}</div> {problem} {trouble} }.into_any()
 }
 
-/// An entry's code and name, with what the catalog and the mapping table say about it.
-pub fn entry_view(Coded { code, name }: Coded) -> AnyView {
-    let (entry, is_heading) = untrack(|| {
-        with_queue(|queue| {
-            let id = queue.catalog().find_code(&code);
-            let entry = id.map(|id| queue.catalog().entry(id).clone()).unwrap_or_default();
-            (entry, id.is_some_and(|id| queue.catalog().is_heading(id)))
-        })
-    });
-    let insurance = move || {
-        let mapping = DESK.mapping.get()?;
-        let targets = mapping.1.get(&entry.code).iter();
-        let targets: Vec<_> = targets.map(|one| format!("{} {}", one.code, one.name)).collect();
-        let text = if targets.is_empty() {
-            tr("无对照", "not mapped").into()
-        } else {
-            targets.join(" / ")
-        };
-        Some(
-            view! { <span class="wb-hint wb-insurance">{tr("医保：", "Insurance: ")} {text}</span> },
-        )
-    };
-    view! {
-        <span class="code">{code}</span>
-        <span class="wb-entry-name">
-            <crate::ui::EntryName name english=entry.english />
-            {is_heading.then(|| view! { " " <span class="badge review">{t("标题", "Heading")}</span> })}
-            {entry.code_also.map(|hint| view! { <span class="wb-hint">{t("另编码：", "Code also: ")} {hint}</span> })}
-            {insurance}
-        </span>
-    }
-    .into_any()
-}
