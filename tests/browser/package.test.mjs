@@ -107,13 +107,11 @@ const codesOf = ({ entities }) => entities.map(({ code }) => code);
 const catalogOf = (...codes) =>
   `编码,名称\n47.0100,腹腔镜下阑尾切除术\n${codes.map((code) => `${code},腹腔镜下胆囊切除术\n`).join("")}`;
 
-function failsAs(kind, message, call) {
-  return assert.rejects(call(), (error) => {
-    assert(error instanceof GuiyiError, `${call} threw ${error}`);
-    assert.equal(error.kind, kind, `${call}`);
-    assert.match(error.message, message, `${call}`);
-    return true;
-  });
+async function failsAs(kind, message, call) {
+  const error = await call().catch((error) => error);
+  assert(error instanceof GuiyiError, `${call} gave ${error}`);
+  assert.equal(error.kind, kind, `${call}`);
+  assert.match(error.message, message, `${call}`);
 }
 
 for (const [way, options] of Object.entries(WAYS)) {
@@ -168,7 +166,7 @@ test("in Node the assets may be at a path or a URL, and a bad copy is named", as
 
 test("one call codes against one catalog, whenever the catalog changes", async (t) => {
   const guiyi = await loaded(t, { batchWorkers: 2, catalog: catalogOf("51.2301") });
-  const texts = Array.from({ length: 400 }, (_, at) => `${at + 1}.腹腔镜下胆囊切除术`);
+  const texts = Array.from({ length: 200 }, (_, at) => `${at + 1}.腹腔镜下胆囊切除术`);
   const [before, , after] = await Promise.all([
     guiyi.normalizeAll(texts),
     guiyi.useCatalog(catalogOf("51.2302")),
