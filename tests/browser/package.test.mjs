@@ -50,6 +50,9 @@ node(
   "use.ts",
 );
 
+const INSTALLED = join(project, "node_modules/guiyi");
+const { load, GuiyiError } = await import(pathToFileURL(join(INSTALLED, "node.js")));
+
 async function useIn(t, url, options) {
   const page = await newPage(t);
   await page.goto(url);
@@ -93,9 +96,6 @@ test("the package works with no bundler, and says when its assets are missing", 
   });
   assert.deepEqual(outcomes, ["51.23", "download"]);
 });
-
-const INSTALLED = join(project, "node_modules/guiyi");
-const { load, GuiyiError } = await import(pathToFileURL(join(INSTALLED, "node.js")));
 
 async function loaded(t, options) {
   const guiyi = await load(options);
