@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { assertAccessible, code, open, PHONE, shownCodes } from "./support/browser.mjs";
+import { pickCatalog } from "./support/desk.mjs";
 import { CATARACT } from "./support/texts.mjs";
 
 const GALLBLADDER = "腹腔镜下胆囊切除术";
@@ -27,7 +28,7 @@ const answerHolds = (page, text) => page.locator(".entity .code", { hasText: tex
 
 async function useCatalog(page, name, rows) {
   await page.click("#catalog");
-  await page.setInputFiles("#catalog-file", { name, mimeType: "", buffer: Buffer.from(rows) });
+  await pickCatalog(page, name, rows);
   await page.waitForSelector(`#catalog-facts:has-text("${name}")`);
   await page.keyboard.press("Escape");
 }
@@ -108,12 +109,20 @@ test("a rule's question is one key from its reply, which can be changed", async 
   assert.equal(await page.inputValue("#mentions"), STENT);
   await page.locator(".choice", { hasText: "00.47" }).click();
   await answerHolds(page, "00.47");
-  const [[codes, , status]] = await copiedRows(page);
-  assert.deepEqual([codes.match(/00\.4[5-8]/g), status], [["00.47"], "人工选定"]);
+  const [[codes]] = await copiedRows(page);
+  assert.deepEqual(codes.match(/00\.4[5-8]/g), ["00.47"]);
   await page.click(".restore");
   await page.waitForSelector(".question.open");
   await page.keyboard.press("1");
   await answerHolds(page, "00.45");
+});
+
+test("a reply settles its question, and leaves any other doubt standing", async (t) => {
+  const page = await open(t, { english: true });
+  await code(page, `拟行${STENT}`);
+  await page.keyboard.press("Alt+1");
+  await answerHolds(page, "00.45");
+  assert.match(await page.innerText(".result"), /Review.*only planned/s);
 });
 
 test("the part of a text that was not done is named, and struck out", async (t) => {

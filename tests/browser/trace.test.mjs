@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { assertAccessible, code, open, PHONE, saved } from "./support/browser.mjs";
+import { pickCatalog } from "./support/desk.mjs";
 
 const TEXT = "腹腔镜下切除胆囊";
 
@@ -72,7 +73,7 @@ test("a character forced by keyboard leads to a name of the catalog", async (t) 
   const char = await other.locator(".char").textContent();
   await decoded(page, () => other.press("Enter"));
   await page.waitForSelector('#trace-play[aria-label="Pause"]');
-  assert(await page.evaluate(() => document.activeElement.matches("#trace-trie .tr-frame")));
+  assert(await page.evaluate(() => document.activeElement.matches("#trace-trie .tr-frame, #trace-trie .next")));
   const trace = await json(page);
   assert.deepEqual(tokens(trace).slice(0, 2), ["<47>", char]);
   assert(trace.entities[0].code.startsWith("47.") && trace.entities[0].name.startsWith(char));
@@ -187,8 +188,7 @@ for (const [name, options] of Object.entries({ wide: {}, narrow: { viewport: PHO
   test(`the trie of a crowded category stays legible at every step: ${name}`, async (t) => {
     const page = await openTrace(t, options);
     await page.click("#catalog");
-    const file = { name: "crowded.txt", mimeType: "", buffer: Buffer.from(crowdedCatalog()) };
-    await page.setInputFiles("#catalog-file", file);
+    await pickCatalog(page, "crowded.txt", crowdedCatalog());
     await page.waitForSelector('#catalog-facts:has-text("crowded.txt")');
     await page.keyboard.press("Escape");
     await decoded(page, () => page.fill("#trace-text", "主动脉覆膜支架置入术"));

@@ -1,6 +1,6 @@
 //! Spreads a long list of texts over the workers, from the front, and lets it change meanwhile.
 
-use crate::workers;
+use crate::{tasks::Latest, workers};
 use futures::{FutureExt, future::LocalBoxFuture};
 use guiyi::coder::Record;
 use guiyi_worker::{Failure, Json, Request};
@@ -24,9 +24,9 @@ struct Work {
     send: Rc<Sender>,
     deliver: Rc<dyn Fn(Coded)>,
     waiting: VecDeque<Arc<str>>,
-    /// Counts cancellations, to drop the replies that were asked for before one.
-    epoch: u32,
-    /// How many requests of this epoch have no reply yet.
+    /// A cancellation ends the turn, and with it the replies that were asked for.
+    latest: Latest,
+    /// How many requests of this turn have no reply yet.
     under_way: usize,
     is_main_busy: bool,
     busy_batches: usize,
@@ -48,7 +48,7 @@ impl Batches {
             }),
             deliver: Rc::new(deliver),
             waiting: VecDeque::new(),
-            epoch: 0,
+            latest: Latest::default(),
             under_way: 0,
             is_main_busy: false,
             busy_batches: 0,
@@ -75,7 +75,7 @@ impl Batches {
     pub fn cancel(self) {
         let mut work = self.0.write_value();
         work.waiting.clear();
-        work.epoch += 1;
+        work.latest.begin();
         work.under_way = 0;
     }
 
@@ -112,7 +112,7 @@ impl Batches {
 
     /// Codes the next few texts, if there are any.
     async fn code_next(self, in_batch: bool) -> bool {
-        let (texts, epoch) = {
+        let (texts, turn) = {
             let mut work = self.0.write_value();
             let most = if in_batch { TEXTS_PER_BATCH } else { TEXTS_AT_ONCE };
             let count = work.waiting.len().min(most);
@@ -120,10 +120,10 @@ impl Batches {
                 return false;
             }
             work.under_way += 1;
-            (work.waiting.drain(..count).collect::<Vec<_>>(), work.epoch)
+            (work.waiting.drain(..count).collect::<Vec<_>>(), work.latest.current())
         };
         let records = self.ask(&texts, in_batch).await;
-        if self.0.read_value().epoch == epoch {
+        if turn.is_latest() {
             self.0.write_value().under_way -= 1;
             let deliver = self.0.read_value().deliver.clone();
             deliver(texts.into_iter().zip(records).collect());

@@ -1,6 +1,6 @@
 //! Records of texts whose entries the user has picked, without storing a decision.
 
-use crate::{Failure, Json, Request, State, request::Route};
+use crate::{Failure, Json, Request, State, SystemName, request::Route};
 use guiyi::coder::{Entity, Record};
 use serde::{Deserialize, Serialize};
 
@@ -10,6 +10,8 @@ pub(crate) const ROUTES: &[Route] = &[Route::to::<Revise>()];
 /// catalog in use lacks one of them, or has it as a grey code.
 #[derive(Serialize, Deserialize)]
 pub struct Revise {
+    /// The code system.
+    pub system: SystemName,
     /// The texts, each with its entries.
     pub picks: Vec<(String, Vec<Entity>)>,
 }
@@ -19,7 +21,7 @@ impl Request for Revise {
     type Reply = Json<Vec<Record>>;
 
     fn run(self, state: &mut State) -> Result<Self::Reply, Failure> {
-        let engine = state.workspace(crate::SystemName::default())?.engine();
+        let engine = state.workspace(self.system)?.engine();
         let catalog = engine.catalog();
         let find = |entity: &Entity| {
             let mut namesakes = catalog.with_code(&entity.code);

@@ -1,13 +1,14 @@
 //! Finding entries in the catalog.
 
-use crate::{Failure, Json, Request, State, procedures::Normalize, request::Route};
+use crate::{Failure, Json, Request, State, SystemName, procedures::Normalize, request::Route};
 use guiyi::{
     coder::{Alternative, Entity, Reason, Record, Status},
-    procedure::PHRASINGS,
+    procedure,
     search::{Hit, Search},
     text::clean_name,
 };
 use serde::{Deserialize, Serialize};
+use std::collections::HashMap;
 
 pub(crate) const ROUTES: &[Route] = &[Route::to::<Find>(), Route::to::<LookUp>()];
 
@@ -17,6 +18,8 @@ const OFFERED: usize = 8;
 /// Searches the catalog.
 #[derive(Serialize, Deserialize)]
 pub struct Find {
+    /// The code system.
+    pub system: SystemName,
     /// What the user typed.
     pub query: String,
     /// The most entries to give.
@@ -28,8 +31,11 @@ impl Request for Find {
     type Reply = Json<Vec<Hit>>;
 
     fn run(self, state: &mut State) -> Result<Self::Reply, Failure> {
-        let engine = state.workspace(crate::SystemName::default())?.engine().clone();
-        let search = state.slot::<Option<Search>>().get_or_insert_with(|| Search::new(PHRASINGS));
+        let engine = state.workspace(self.system)?.engine().clone();
+        let SystemName(system) = self.system;
+        let phrasings = if *system == procedure::SYSTEM { procedure::PHRASINGS } else { "" };
+        let searches = state.slot::<HashMap<&str, Search>>();
+        let search = searches.entry(system.name).or_insert_with(|| Search::new(phrasings));
         Ok(Json(search.find(&engine, &self.query, self.limit)?))
     }
 }
@@ -44,6 +50,7 @@ impl Request for LookUp {
     type Reply = Json<Vec<Record>>;
 
     fn run(self, state: &mut State) -> Result<Self::Reply, Failure> {
+        let system = self.0.system;
         let Json(mut records) = self.0.run(state)?;
         let is_open = |record: &&mut Record| {
             record.status != Status::Confident
@@ -51,7 +58,8 @@ impl Request for LookUp {
                 && record.reason != Some(Reason::TooLong)
         };
         for record in records.iter_mut().filter(is_open) {
-            let Json(hits) = Find { query: record.text.clone(), limit: OFFERED }.run(state)?;
+            let Json(hits) =
+                Find { system, query: record.text.clone(), limit: OFFERED }.run(state)?;
             if !hits.is_empty() {
                 *record = looked_up(&record.text, hits);
             }

@@ -47,7 +47,8 @@ fn question(shown: &Shown, asked: &Question, reply: Option<&Entity>, has_keys: b
 
 /// The entries that the engine thought of and the answer lacks, each with its score if it has one.
 fn offers(shown: &Shown) -> Vec<(Entity, Option<f32>)> {
-    let rejected = shown.original.entities.iter().filter(|entity| entity.rule.is_none());
+    let own = shown.original.entities.iter().filter(|entity| entity.rule.is_none());
+    let rejected = own.chain(&shown.original.omitted).filter(|_| shown.is_picked());
     let is_scored = !shown.is_looked_up();
     let others = shown.original.alternatives.iter().cloned().map(|alternative| {
         let Alternative { code, name, english, score } = alternative;

@@ -122,7 +122,7 @@ fn trust(shown: &Shown) -> Option<AnyView> {
         _ if shown.is_looked_up() => words(tr("按编码查到", "Looked up by code")),
         Record { confidence, learned, .. } => view! {
             {learned.then(|| words(tr("参考了你的更正", "Informed by your corrections")))}
-            <span class="confidence number muted small" title=tr("全部编码都正确的概率", "The probability that all the codes are right")>
+            <span class="confidence number muted small" title=tr("答案完全正确的概率，不含按规则加编的编码", "The probability that the answer is exactly right, apart from what rules add")>
                 {percent(*confidence)}
             </span>
         }

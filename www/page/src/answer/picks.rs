@@ -2,16 +2,21 @@
 
 use crate::{tasks::follow, workers};
 use futures::future::OptionFuture;
-use guiyi::coder::{Entity, Question, Record};
-use guiyi_worker::{Failure, Json, revise::Revise};
+use guiyi::{
+    coder::{Entity, Question, Reason, Record, Status},
+    system::System,
+};
+use guiyi_worker::{Failure, Json, SystemName, revise::Revise};
 use leptos::prelude::*;
 use std::{collections::HashMap, sync::Arc};
 
-/// One text's entries before the coding rules, and the user's replies to those rules.
-#[derive(Clone, Default, PartialEq)]
+/// One text's entries before the coding rules add theirs, and the user's replies to those rules.
+#[derive(Clone)]
 pub struct Pick {
     pub entries: Vec<Entity>,
     pub replies: Vec<(Question, Entity)>,
+    /// The engine's record, for as long as the entries are its own.
+    suggested: Option<Record>,
 }
 
 pub fn is_same(a: &Entity, b: &Entity) -> bool {
@@ -19,10 +24,23 @@ pub fn is_same(a: &Entity, b: &Entity) -> bool {
 }
 
 impl Pick {
-    /// The engine's own entries, as they were before a rule added or took out any.
+    /// The engine's own entries, and those that a rule put in the place of others.
     fn of(record: &Record) -> Self {
-        let own = record.entities.iter().filter(|entity| entity.rule.is_none());
-        Self { entries: own.chain(&record.omitted).cloned().collect(), replies: Vec::new() }
+        let is_own = |entity: &&Entity| {
+            entity.rule.is_none() || record.omitted.iter().any(|other| other.rule == entity.rule)
+        };
+        let entries = record.entities.iter().filter(is_own).cloned().collect();
+        Self { entries, replies: Vec::new(), suggested: Some(record.clone()) }
+    }
+
+    /// A reply settles its question and nothing else, so the engine's other remarks stay.
+    fn annotate(&self, record: &mut Record) {
+        let Some(suggested) = self.suggested.clone() else { return };
+        if let Some(doubt) = suggested.reason.filter(|reason| *reason != Reason::NeedsDetail) {
+            (record.status, record.reason) = (Status::Review, Some(doubt));
+        }
+        record.omitted = suggested.omitted;
+        record.rules.extend(suggested.rules);
     }
 
     /// The position of the entry that `other` most resembles, and so is an alternative to.
@@ -30,7 +48,7 @@ impl Pick {
         let likeness = |entry: &Entity| {
             let code = entry.code.bytes().zip(other.code.bytes()).take_while(|(a, b)| a == b);
             let name = other.name.chars().filter(|char| entry.name.contains(*char));
-            (entry.rule.is_none(), 2 * code.count() + name.count())
+            2 * code.count() + name.count()
         };
         (0..self.entries.len()).rev().max_by_key(|at| likeness(&self.entries[*at]))
     }
@@ -52,20 +70,26 @@ pub struct Picks {
 }
 
 impl Picks {
-    pub fn new() -> Self {
+    pub fn new(system: &'static System) -> Self {
         let by_text = RwSignal::new(HashMap::<String, Pick>::new());
         let (records, failure) = (RwSignal::new(HashMap::new()), RwSignal::new(None));
         let ask = move || {
             let all = by_text.read();
             let picks: Vec<_> =
                 all.iter().map(|(text, pick)| (text.clone(), pick.entities())).collect();
-            OptionFuture::from((!picks.is_empty()).then(|| workers::call(Revise { picks })))
+            OptionFuture::from(
+                (!picks.is_empty())
+                    .then(|| workers::call(Revise { system: SystemName(system), picks })),
+            )
         };
         let busy = follow(ask, move |reply: Option<Result<Json<Vec<Record>>, Failure>>| {
             failure.set(reply.as_ref().and_then(|reply| reply.as_ref().err().cloned()));
             if let Ok(Json(revised)) = reply.unwrap_or(Ok(Json(Vec::new()))) {
-                let keyed =
-                    revised.into_iter().map(|record| (record.text.clone(), Arc::new(record)));
+                let all = by_text.read_untracked();
+                let keyed = revised.into_iter().filter_map(|mut record| {
+                    all.get(&record.text)?.annotate(&mut record);
+                    Some((record.text.clone(), Arc::new(record)))
+                });
                 records.set(keyed.collect());
             }
         });
@@ -98,7 +122,8 @@ impl Picks {
     pub fn edit(self, original: &Record, change: impl FnOnce(&mut Vec<Entity>)) {
         let mut entries = self.current(original).entries;
         change(&mut entries);
-        self.by_text.write().insert(original.text.clone(), Pick { entries, replies: Vec::new() });
+        let pick = Pick { entries, replies: Vec::new(), suggested: None };
+        self.by_text.write().insert(original.text.clone(), pick);
     }
 
     pub fn reply(self, original: &Record, question: &Question, choice: usize) {

@@ -3,7 +3,7 @@
 use crate::{
     i18n::{Phrase, t, tr},
     tasks::follow,
-    ui::{FailureNotice, disclosure},
+    ui::{FailureNotice, disclosure, focus},
     workers,
 };
 use futures::future::OptionFuture;
@@ -12,7 +12,7 @@ use guiyi::{
     search::Hit,
     system::{Chapter, System},
 };
-use guiyi_worker::{Failure, Json, search::Find};
+use guiyi_worker::{Failure, Json, SystemName, search::Find};
 use leptos::prelude::*;
 use web_sys::{KeyboardEvent, ScrollIntoViewOptions, ScrollLogicalPosition};
 
@@ -48,7 +48,7 @@ pub fn Finder(
     // An Enter that comes before its query's results waits for them.
     let early_enter = StoredValue::new(None);
     let request = move || {
-        let find = Find { query: query.get(), limit: limit.get() };
+        let find = Find { system: SystemName(system), query: query.get(), limit: limit.get() };
         OptionFuture::from(is_searching.get().then(|| workers::call(find)))
     };
     let busy = follow(request, move |reply: Option<Result<Json<Vec<Hit>>, Failure>>| {
@@ -113,7 +113,7 @@ pub fn Finder(
     };
     let browse = move |label: &str| {
         ask(label.to_owned());
-        crate::ui::focus::hold(&format!("#{id}"));
+        focus::hold(&format!("#{id}"));
     };
     let chapters = move || {
         system.chapters.iter().map(|one| chapter(system, one, browse)).collect_view().into_any()

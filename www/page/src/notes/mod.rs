@@ -12,7 +12,10 @@ use crate::{
 };
 use findings::Findings;
 use futures::future::OptionFuture;
-use guiyi::notes::{MAX_CHARS, Note};
+use guiyi::{
+    notes::{MAX_CHARS, Note},
+    procedure::SYSTEM,
+};
 use guiyi_worker::{Failure, notes::Annotate};
 use leptos::{html::Textarea, prelude::*};
 use std::sync::Arc;
@@ -36,7 +39,7 @@ pub fn NotesView() -> impl IntoView {
     let length = Memo::new(move |_| text.read().chars().count());
     let is_codable =
         Memo::new(move |_| length.get() <= MAX_CHARS && !text.read().trim().is_empty());
-    let (editor, picks) = (NodeRef::<Textarea>::new(), Picks::new());
+    let (editor, picks) = (NodeRef::<Textarea>::new(), Picks::new(&SYSTEM));
     warn_before_leaving(move || {
         is_codable.get() && EXAMPLES.iter().all(|one| *text.read() != one.1)
     });

@@ -6,7 +6,7 @@ use crate::{
     workers,
 };
 use guiyi::{coder::Record, search::is_query, system::System};
-use guiyi_worker::{Failure, Json, Request, procedures::Normalize, search::LookUp};
+use guiyi_worker::{Failure, Json, Request, SystemName, procedures::Normalize, search::LookUp};
 use leptos::prelude::*;
 use std::{
     cell::Cell,
@@ -43,9 +43,11 @@ pub struct Coder {
 impl Coder {
     pub fn new(system: &'static System) -> Self {
         let (answers, answered) = (StoredValue::new(Answers::new()), Trigger::new());
+        let normalize =
+            move |texts| Normalize { system: SystemName(system), ..Normalize::new(texts) };
         let queues = [
-            queue(Normalize::new, answers, answered),
-            queue(|texts| LookUp(Normalize::new(texts)), answers, answered),
+            queue(normalize, answers, answered),
+            queue(move |texts| LookUp(normalize(texts)), answers, answered),
         ];
         let (lines, too_many) = Default::default();
         let coder = Self { system, lines, too_many, answers, answered, queues };
@@ -116,7 +118,7 @@ impl Coder {
 
 /// A queue whose replies go into `answers`. They are drawn when it runs dry, and at intervals.
 fn queue<R: Request<Reply = Json<Vec<Record>>> + 'static>(
-    request: fn(Vec<String>) -> R,
+    request: impl Fn(Vec<String>) -> R + 'static,
     answers: StoredValue<Answers>,
     answered: Trigger,
 ) -> Batches {

@@ -31,7 +31,7 @@ const EXAMPLES: [&str; 5] = [
 #[component]
 pub fn ProceduresView() -> impl IntoView {
     let editor = NodeRef::<Textarea>::new();
-    let (coder, picks) = (Coder::new(&SYSTEM), Picks::new());
+    let (coder, picks) = (Coder::new(&SYSTEM), Picks::new(&SYSTEM));
     let caret_line = RwSignal::new(0);
     let copied = RwSignal::new(false);
     Effect::new(move || {

@@ -5,5 +5,5 @@ mod latest;
 mod readiness;
 
 pub use frames::{breathe, painted};
-pub use latest::{Latest, Turn, follow};
+pub use latest::{Latest, follow};
 pub use readiness::{engine_ready, set_engine_ready};

@@ -10,7 +10,7 @@ use futures::future::OptionFuture;
 use gloo::timers::callback::Interval;
 use guiyi::{coder::Options, system::System};
 use guiyi_worker::{
-    Failure,
+    Failure, SystemName,
     trace::{Explain, Illustrate},
 };
 use leptos::{prelude::*, task::spawn_local};
@@ -43,7 +43,7 @@ impl Tracer {
     pub fn new(system: &'static System, opened: RwSignal<String>) -> Self {
         let tracer = Self {
             system,
-            query: RwSignal::default(),
+            query: RwSignal::new(Explain { system: SystemName(system), ..Explain::default() }),
             pinned: RwSignal::default(),
             run: RwSignal::default(),
             baseline: RwSignal::default(),

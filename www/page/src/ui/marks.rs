@@ -19,22 +19,14 @@ pub fn preview(text: &str) -> String {
     }
 }
 
-/// A record's text, with each entity's part marked and the denied parts struck out.
+/// A record's text, with each entity's part marked and the denied parts struck out. Where
+/// parts overlap, the first wins.
 pub fn marked_record(record: &Record) -> AnyView {
-    let groups: Vec<_> = record.entities.iter().map(|entity| &entity.spans[..]).collect();
-    marked(&preview(&record.text), &groups, &record.denied)
-}
-
-/// `text` with each group of spans marked in its own style. Where they overlap, the first wins.
-pub fn marked_text(text: &str, groups: &[&[Span]]) -> AnyView {
-    marked(text, groups, &[])
-}
-
-fn marked(text: &str, groups: &[&[Span]], struck: &[Span]) -> AnyView {
     let mut runs: Vec<((bool, Option<usize>), String)> = Vec::new();
-    for (position, character) in text.chars().enumerate() {
+    for (position, character) in preview(&record.text).chars().enumerate() {
         let holds = |spans: &[Span]| spans.iter().any(|span| span.contains(position));
-        let style = (holds(struck), groups.iter().position(|spans| holds(spans)));
+        let style =
+            (holds(&record.denied), record.entities.iter().position(|one| holds(&one.spans)));
         match runs.last_mut() {
             Some((last, run)) if *last == style => run.push(character),
             _ => runs.push((style, character.into())),
@@ -48,7 +40,7 @@ fn marked(text: &str, groups: &[&[Span]], struck: &[Span]) -> AnyView {
     runs.into_iter().map(draw).collect_view().into_any()
 }
 
-/// The class that [`marked_text`] gives a group.
+/// The class that [`marked_record`] gives the entity at a position.
 pub fn mark_class(group: usize) -> String {
     format!("mark mark-{}", group % MARK_STYLES)
 }

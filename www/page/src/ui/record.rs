@@ -4,7 +4,6 @@ use super::{Icon, icon};
 use crate::i18n::{Phrase, tf, tr};
 use guiyi::{
     coder::{MAX_CHARS, Reason, Record, Status},
-    procedure,
     system::System,
 };
 use leptos::prelude::*;
@@ -19,7 +18,7 @@ pub fn status_text(status: Status) -> &'static str {
 
 /// What a person should look at in a record: the parts that were left out, and its reason.
 pub fn why_not_confident(system: &System, record: &Record) -> Option<String> {
-    let reason = record.reason.map(|reason| reason_in(system, reason));
+    let reason = record.reason.map(|reason| reason_text(system, reason));
     if record.denied.is_empty() || record.entities.is_empty() {
         return reason;
     }
@@ -34,11 +33,7 @@ pub fn why_not_confident(system: &System, record: &Record) -> Option<String> {
     Some([denied].into_iter().chain(other).collect::<Vec<_>>().join(tr("", " ")))
 }
 
-pub fn reason_text(reason: Reason) -> String {
-    reason_in(&procedure::SYSTEM, reason)
-}
-
-fn reason_in(system: &System, reason: Reason) -> String {
+fn reason_text(system: &System, reason: Reason) -> String {
     let noun = Phrase::from(system.noun);
     let text: &str = match reason {
         Reason::TooLong => &tf!(

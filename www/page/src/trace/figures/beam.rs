@@ -20,8 +20,8 @@ pub const FIGURE: Figure = Figure {
     slug: "beam",
     title: t("束搜索", "Beam"),
     hint: t(
-        "几条路同时走，线越粗概率越高。点一条路的结局，沿着它解码。",
-        "Several hypotheses grow at once; thicker is likelier. Click how one ended to follow it.",
+        "几条路同时走，各有各的概率。点一条路的结局，沿着它解码。",
+        "Several hypotheses grow at once, each with its probability. Click how one ended to follow it.",
     ),
     draw,
     foot,

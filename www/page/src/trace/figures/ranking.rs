@@ -48,7 +48,6 @@ struct Columns {
     stages: [f32; 3],
     names: f32,
     scores: f32,
-    width: f32,
     is_narrow: bool,
 }
 
@@ -57,13 +56,7 @@ impl Columns {
         let is_narrow = width < 760.0;
         let stages = if is_narrow { [12.0, 43.0, 74.0] } else { [34.0, 124.0, 214.0] };
         let scores = if is_narrow { width } else { width - 400.0 };
-        Self {
-            stages,
-            names: stages[2] + if is_narrow { 18.0 } else { 36.0 },
-            scores,
-            width,
-            is_narrow,
-        }
+        Self { stages, names: stages[2] + if is_narrow { 18.0 } else { 36.0 }, scores, is_narrow }
     }
 
     fn titles(&self) -> Vec<Shape> {
@@ -118,8 +111,10 @@ impl Columns {
                 (source_class, source),
                 ("muted small", &named(tr("生成器", "generator"), generator)),
                 ("muted small", &named(tr("重排器", "re-ranker"), reranker)),
-                ("small bold", &named(tr("份额", "share"), odds)),
             ]);
+            if odds.is_some() {
+                write(&[("small bold", &named(tr("候选中的份额", "Share of the pool"), odds))]);
+            }
             return (shapes, y);
         }
         let shown = |value: Option<String>| value.unwrap_or_else(|| "–".into());
