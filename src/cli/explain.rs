@@ -1,5 +1,6 @@
 //! `guiyi explain`: the trace of one text, as tables for a terminal or as JSON.
 
+use super::terminal::table;
 use super::{WorkspaceArgs, output::write_to};
 use crate::{
     coder::{
@@ -11,7 +12,6 @@ use crate::{
 use anyhow::Result;
 use serde::Serialize;
 use std::io::{self, Write};
-use unicode_width::UnicodeWidthStr;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -163,19 +163,4 @@ fn percent(probability: f32) -> String {
 fn bar(probability: f32) -> String {
     let filled = "#".repeat((probability * 10.0).round() as usize);
     format!("{filled:.<10} {:>6}", percent(probability))
-}
-
-/// Aligns columns by their width on a terminal. Control characters become spaces, so that a text
-/// or a catalog cannot steer the terminal.
-fn table<const COLUMNS: usize>(out: &mut dyn Write, rows: &[[String; COLUMNS]]) -> io::Result<()> {
-    let widths: [usize; COLUMNS] =
-        std::array::from_fn(|at| rows.iter().map(|row| row[at].width()).max().unwrap_or(0));
-    for row in rows {
-        let padded = |(cell, width): (&String, usize)| {
-            format!("  {cell}{}", " ".repeat(width - cell.width()))
-        };
-        let line: String = row.iter().zip(widths).map(padded).collect();
-        writeln!(out, "{}", line.replace(char::is_control, " ").trim_end())?;
-    }
-    Ok(())
 }

@@ -11,6 +11,7 @@ mod normalize;
 mod output;
 mod serve;
 mod taggers;
+mod terminal;
 mod train;
 mod workload;
 mod workspace;

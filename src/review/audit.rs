@@ -58,5 +58,6 @@ fn find(catalog: &Catalog, code: &str) -> Option<EntryId> {
         .or_else(other_filler)
         .or_else(|| catalog.find_code(&with_places(&code, 4)))
         .or_else(|| catalog.find_code(&with_places(&code, 2)))
+        .or_else(|| catalog.find_code(&format!("{code}x00")))
         .or_else(|| catalog.find_code(&standard.to_string()).filter(|_| is_coarse()))
 }

@@ -1,6 +1,6 @@
 //! Telling the user what is coded, what is audited and what is passed over.
 
-use super::{Import, Layout, Wording, columns::Finder};
+use super::{Import, Layout, Wording, columns::Finder, layout::Section};
 use crate::table::Sheet;
 
 /// The most columns or sheets that one line names.
@@ -60,9 +60,34 @@ impl Import {
                 (!others.is_empty())
                     .then(|| say(format!("passes over {others}"), format!("跳过 {others}"))),
             );
+            for Section { header, columns } in
+                layout.sections.iter().filter(|section| section.columns.is_some()).take(LISTED)
+            {
+                let texts = columns
+                    .iter()
+                    .flatten()
+                    .map(|column| Sheet::label(column.text, header.title(column.text)));
+                let (row, coded) = (header.rows.start + 1, listed(texts.collect(), wording));
+                parts.push(match coded.is_empty() {
+                    true => say(
+                        format!("passes over the table in row {row}"),
+                        format!("跳过从第 {row} 行起的表"),
+                    ),
+                    false => say(
+                        format!("codes {coded} under the header in row {row}"),
+                        format!("第 {row} 行的表头之下编码 {coded}"),
+                    ),
+                });
+            }
             let replaced = wording
                 .say(["replaces the columns of an earlier export", "上次导出时添加的列会被替换"]);
             parts.extend((!layout.earlier.is_empty()).then(|| replaced.into()));
+        }
+        if let count @ 1.. = sheet.unsaved_formulas {
+            parts.push(say(
+                format!("reads formulas without a saved value as empty ({count}): open the file in Excel and save it"),
+                format!("有 {count} 个公式没有保存结果，按空白读取：请用 Excel 打开并保存"),
+            ));
         }
         parts
     }

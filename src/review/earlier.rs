@@ -26,44 +26,85 @@ impl Earlier {
         });
         titled.unwrap_or_else(|| Self { header: None, columns: by_values(sheet) })
     }
+
+    /// The rows that only repeat the row above for another of its entries, given the export's
+    /// columns.
+    pub fn copies(&self, sheet: &Sheet, ours: &[usize]) -> Vec<usize> {
+        let (mut copies, mut first) = (Vec::new(), 0);
+        let Some(start) = ours.first() else { return copies };
+        let is_mention = |column: &usize| {
+            self.header.is_some_and(|row| bare(sheet.cell(row, *column)).0 == MENTION[0])
+        };
+        let has_notes = ours.iter().any(is_mention);
+        for row in 1..sheet.rows.len() {
+            let is_copied = |column: usize| {
+                let (cell, original) = (sheet.cell(row, column), sheet.cell(first, column));
+                cell == original
+                    || cell.is_empty() && (has_notes || original.len() > REPEATED_BYTES)
+            };
+            let width = sheet.rows[row].len().max(sheet.rows[first].len());
+            let is_copy = !sheet.cell(row, *start).is_empty()
+                && (0..width)
+                    .all(|column| is_copied(column) || ours.binary_search(&column).is_ok())
+                && ours.iter().any(|column| sheet.cell(row, *column) != sheet.cell(first, *column));
+            // The row of titles is no row's original, though a list of notes may be blank below it.
+            if is_copy && Some(first) > self.header { copies.push(row) } else { first = row }
+        }
+        copies
+    }
 }
 
-/// A table may have a `code` or a 归一名称 of its own, so only a whole block counts.
+/// A table may have a `code` or a 归一名称 of its own, so only the titles of a whole block count.
+/// A coder may have put other columns among them.
 fn by_titles(row: &Row) -> Vec<usize> {
-    let is = |column: usize, word: Word| {
-        row.get(column).is_some_and(|title| word.contains(&bare(title).0))
+    let in_style = |has_prefix: bool| {
+        let titles = row.iter().map(bare).enumerate();
+        // Chinese titles always have the prefix.
+        let titles = titles.filter(|(_, title)| {
+            title.1 == has_prefix
+                && (has_prefix || title.0.is_ascii() || title.0.starts_with(DETAIL[0]))
+        });
+        let titles: Vec<_> = titles.map(|(column, title)| (column, title.0)).collect();
+        let find =
+            |word: Word, from: usize| (from..titles.len()).find(|at| word.contains(&titles[*at].1));
+        let confirmed = find(CONFIRMED, find(CONFIDENCE, find(STATUS, 0)?)?)?;
+        let mut start = (0..confirmed).rfind(|at| CODE.contains(&titles[*at].1))?;
+        let mention = start.saturating_sub(MENTION.len());
+        if titles[mention..start].iter().map(|title| title.1).eq(MENTION) {
+            start = mention;
+        }
+        start -= usize::from(start > 0 && SOURCE.contains(&titles[start - 1].1));
+        let mut words = vec![
+            SOURCE,
+            CODE,
+            NAME,
+            INSURANCE_CODE,
+            CLINICAL_CODE,
+            STATUS,
+            CONFIDENCE,
+            CONFIRMED,
+            AUDIT,
+        ];
+        words.extend(MENTION.map(|title| [title; 2]));
+        // Older exports lack both, and a coder may have added either.
+        if find(REASON, start).and_then(|reason| find(RULE, reason)).is_some() {
+            words.extend([REASON, RULE]);
+        }
+        let mut columns = Vec::new();
+        for &(column, title) in &titles[start..] {
+            let known = words.iter().position(|word| word.contains(&title));
+            if known.is_some() || DETAIL.iter().any(|start| title.starts_with(start)) {
+                columns.push(column);
+            }
+            // Without the prefix there is one block, so a title that comes again is a coder's.
+            if let Some(at) = known.filter(|_| !has_prefix) {
+                words.remove(at);
+            }
+        }
+        Some(columns)
     };
-    let is_detail = |column: usize| {
-        row.get(column)
-            .is_some_and(|title| DETAIL.iter().any(|start| bare(title).0.starts_with(start)))
-    };
-    let anchors = (0..row.len())
-        .filter(|at| is(*at, STATUS) && is(at + 1, CONFIDENCE) && is(at + 2, CONFIRMED));
-    let mut columns = Vec::new();
-    for status in anchors {
-        let has_prefix = bare(&row[status]).1;
-        // Chinese titles always have it.
-        if !has_prefix && !row[status].is_ascii() {
-            continue;
-        }
-        let is_alike =
-            |column: usize| row.get(column).is_some_and(|title| bare(title).1 == has_prefix);
-        let (mut start, mut end) = (status, status + 3);
-        let mention = MENTION.map(|title| [title; 2]).into_iter().rev();
-        for word in [CLINICAL_CODE, INSURANCE_CODE, NAME, CODE] {
-            start -= usize::from(start > 0 && is(start - 1, word) && is_alike(start - 1));
-        }
-        if (1..).zip(mention).all(|(back, word)| start >= back && is(start - back, word)) {
-            start -= MENTION.len();
-        }
-        start -= usize::from(start > 0 && is(start - 1, SOURCE) && is_alike(start - 1));
-        for word in [AUDIT, REASON, RULE] {
-            end += usize::from(is(end, word) && is_alike(end));
-        }
-        end +=
-            (end..row.len()).take_while(|column| is_detail(*column) && is_alike(*column)).count();
-        columns.extend(start..end);
-    }
+    let mut columns: Vec<_> = [false, true].into_iter().filter_map(in_style).flatten().collect();
+    columns.sort_unstable();
     columns
 }
 

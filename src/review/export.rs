@@ -48,18 +48,6 @@ impl From<&Record> for Answer {
     }
 }
 
-impl From<&super::Decision> for Answer {
-    fn from(decision: &super::Decision) -> Self {
-        let (status, confidence) = if decision.entries.is_empty() {
-            (Status::NoMatch, 0.0)
-        } else {
-            (Status::Confident, 1.0)
-        };
-        let entries = decision.entries.clone();
-        Self { entries, status, confidence, confirmed: true, reason: None, rules: Vec::new() }
-    }
-}
-
 /// What a row of the export stands for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
@@ -128,7 +116,7 @@ impl<'a> Export<'a> {
             let (columns, mut lines) = (&import.layouts[at].columns, Vec::new());
             for cell in import.row_cells(at, row) {
                 if self.shape == Shape::Entry {
-                    let source = (columns.len() > 1).then(|| import.title(at, cell.column.text));
+                    let source = (columns.len() > 1).then(|| import.title_of(cell));
                     lines.extend(
                         results(cell)
                             .into_iter()
@@ -137,8 +125,7 @@ impl<'a> Export<'a> {
                 } else {
                     let cells = results(cell).remove(0);
                     lines.resize(1, Vec::new());
-                    let before = columns.partition_point(|column| column.text < cell.column.text);
-                    lines[0].resize(before * cells.len(), String::new());
+                    lines[0].resize(cell.nth * cells.len(), String::new());
                     lines[0].extend(cells);
                 }
             }

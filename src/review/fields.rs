@@ -41,6 +41,9 @@ pub(super) const DETAIL: Word = ["catalog_", "目录"];
 /// Where a note has a mention, and what it says of it.
 pub(super) const MENTION: [&str; 4] = ["mention", "start", "end", "context"];
 
+/// A longer cell is a note, which is not copied into each of its row's lines.
+pub(super) const REPEATED_BYTES: usize = 2_000;
+
 pub(super) const YES: Word = ["yes", "是"];
 pub(super) const NO: Word = ["no", "否"];
 

@@ -1,15 +1,21 @@
-//! A sheet's rows of titles.
+//! A sheet's rows of titles, and a first look at what stands below them.
 
 use super::{
     fields::PREFIX,
-    titles::{Title, classify, is_bare, reads_like_text},
+    titles::{Title, classify, is_bare, is_blank, reads_like_text},
 };
-use crate::{system::System, table::Sheet};
+use crate::{
+    system::System,
+    table::{Sheet, column_letters},
+};
 use std::ops::Range;
 
 /// How many filled rows may stand above a header.
 const ROWS_ABOVE: usize = 30;
-/// The most rows in one.
+/// How many filled cells decide what a column holds, and how many rows are searched for them.
+const SAMPLE_CELLS: usize = 200;
+const SAMPLE_ROWS: usize = 10_000;
+/// The most rows in a header.
 const HEIGHT: usize = 3;
 
 /// One or more rows of titles, and the one title that they give each column.
@@ -51,6 +57,13 @@ impl Header {
             }
         }
         Self { rows, titles }
+    }
+
+    pub fn title_or_letters(&self, column: usize) -> String {
+        match self.title(column) {
+            "" => column_letters(column),
+            title => title.to_owned(),
+        }
     }
 
     pub fn title(&self, column: usize) -> &str {
@@ -129,4 +142,16 @@ pub(super) fn filled(sheet: &Sheet, row: usize) -> usize {
 pub(super) fn first_full_row(sheet: &Sheet) -> Option<usize> {
     let most = top_rows(sheet).map(|row| filled(sheet, row)).max()?;
     top_rows(sheet).find(|row| filled(sheet, *row) * 2 > most)
+}
+
+/// How many of a column's first filled cells from row `top` down fit, and how many there are.
+pub(super) fn share(
+    sheet: &Sheet,
+    top: usize,
+    column: usize,
+    fits: impl Fn(&str) -> bool,
+) -> (usize, usize) {
+    let cells = (top..sheet.rows.len()).take(SAMPLE_ROWS).map(|row| sheet.cell(row, column));
+    let cells = cells.filter(|cell| !is_blank(cell)).take(SAMPLE_CELLS);
+    cells.fold((0, 0), |(fitting, all), cell| (fitting + usize::from(fits(cell)), all + 1))
 }

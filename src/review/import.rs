@@ -42,6 +42,8 @@ pub struct Cell<'a> {
     pub row: usize,
     /// The column.
     pub column: Column,
+    /// Its position among those that are coded.
+    pub nth: usize,
     /// The text as the file has it.
     pub text: &'a str,
     /// The code that the file already gives for it, or nothing.
@@ -193,12 +195,9 @@ impl Import {
     pub fn choose(&mut self, chosen: &[(usize, usize)]) {
         for (at, (sheet, layout)) in self.sheets.iter().zip(&mut self.layouts).enumerate() {
             let texts = (0..sheet.width()).filter(|column| chosen.contains(&(at, *column)));
-            let Layout { columns, earlier, .. } =
+            let chosen =
                 Finder::new(self.system, sheet).layout(layout.header.clone(), texts.collect());
-            layout.columns = columns;
-            if earlier.is_empty() {
-                layout.earlier.clear();
-            }
+            *layout = Layout { continues: layout.continues, ..chosen };
         }
         self.is_ambiguous = false;
     }
@@ -272,10 +271,12 @@ impl Import {
 
     /// A column's title, or its letters where it has none.
     pub fn title(&self, sheet: usize, column: usize) -> String {
-        match self.layouts[sheet].header.title(column) {
-            "" => column_letters(column),
-            title => title.to_owned(),
-        }
+        self.layouts[sheet].header.title_or_letters(column)
+    }
+
+    /// The same for a cell's column, by the header that the cell stands under.
+    pub fn title_of(&self, cell: Cell) -> String {
+        self.layouts[cell.sheet].at(cell.row).0.title_or_letters(cell.column.text)
     }
 
     /// Whether the file is one text a line and nothing else.
@@ -285,19 +286,17 @@ impl Import {
     }
 
     /// The cells of one row that a record is owed for: the first text column's and any other that
-    /// is filled. An empty row, a total, a repeated header or a row of rules or units has none.
+    /// is filled. A row that is no record, such as a total or a repeated header, has none.
     pub fn row_cells(&self, at: usize, row: usize) -> impl Iterator<Item = Cell<'_>> {
         let (sheet, layout) = (&self.sheets[at], &self.layouts[at]);
-        let first = sheet.cell(row, 0).trim().trim_end_matches([':', '：']);
-        let is_total = ["合计", "总计", "小计", "Total"].contains(&first);
-        let is_data = !layout.columns.is_empty() && !is_total && layout.has_values(sheet, row);
-        let columns = layout.columns.iter().enumerate().filter(move |_| is_data);
-        columns.filter_map(move |(position, &column)| {
+        let is_record = !layout.columns.is_empty() && layout.is_record(sheet, row);
+        let columns = layout.at(row).1.iter().enumerate().filter(move |_| is_record);
+        columns.filter_map(move |(nth, &column)| {
             let text = sheet.cell_or_above(row, column.text);
             let recorded = column.code.map_or("", |code| sheet.cell_or_above(row, code).trim());
             let recorded = if is_blank(recorded) { "" } else { recorded };
-            let is_owed = position == 0 || !is_blank(text) || !recorded.is_empty();
-            is_owed.then_some(Cell { sheet: at, row, column, text, recorded })
+            let is_owed = nth == 0 || !is_blank(text) || !recorded.is_empty();
+            is_owed.then_some(Cell { sheet: at, row, column, nth, text, recorded })
         })
     }
 

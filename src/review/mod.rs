@@ -19,17 +19,19 @@ mod history;
 mod import;
 mod joined;
 mod item;
+mod layout;
 mod ledger;
 mod mapping;
 #[cfg(feature = "cli")]
 pub(crate) mod notes;
+mod pairing;
 mod queue;
 mod titles;
 mod wording;
 mod workspace;
 
 pub use audit::{Finding, audit};
-pub use columns::{Column, Layout};
+pub use layout::{Column, Layout};
 pub use decision::{Coded, Decision, How, Misfit, entries_of};
 pub use decisions::{Decisions, DecisionsError};
 pub use export::{Answer, Export, Shape};

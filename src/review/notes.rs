@@ -73,8 +73,7 @@ impl Export<'_> {
         });
         let lines = |at: usize, row: usize| {
             let lines = import.row_cells(at, row).flat_map(|cell| {
-                let source = (import.layouts[at].columns.len() > 1)
-                    .then(|| import.title(at, cell.column.text));
+                let source = (import.layouts[at].columns.len() > 1).then(|| import.title_of(cell));
                 let lines = notes.get(&(at, row, cell.column.text)).into_iter().flatten();
                 lines.map(move |line| source.iter().chain(line).cloned().collect())
             });

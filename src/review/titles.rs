@@ -22,7 +22,7 @@ const CODE_WORDS: Words = Words(&["编码 代码 码 code icd"]);
 /// What may stand around a subject in a title that still means the thing itself.
 const FILLERS: &str = "主要其他它次第一二三四五六七八九十及与或和实施际原始临床方式记录的中文";
 /// What the title of a column of identifiers has, unless it is one of amounts.
-const IDENTIFIERS: Words = Words(&["号 码 证 卡 电话 手机 邮编 code icd phone zip"]);
+const IDENTIFIERS: Words = Words(&["号 码 编 诊断 证 卡 电话 手机 code icd phone zip"]);
 const IDENTIFIER_ENDINGS: Words = Words(&["id no mrn bah zyh bm dm"]);
 const AMOUNTS: Words = Words(&["费 金额 价 数 序号"]);
 /// The record number in the old and the new HQMS interface.
@@ -108,13 +108,23 @@ pub(super) fn is_bare(title: &str) -> bool {
     is_one_of(title, CODE_WORDS) || is_one_of(rest, NAME_WORDS) || is_one_of(rest, CODE_WORDS)
 }
 
+/// Whether a title says which of several columns it is, as 其他操作 and 手术2 do.
+pub(super) fn is_numbered(title: &str) -> bool {
+    has(title, Words(&["主要 其他 其它 次要 第"])) || plain(title).ends_with(char::is_numeric)
+}
+
+/// Whether a title is that of a fee or a count.
+pub(super) fn is_amount(title: &str) -> bool {
+    has(title, AMOUNTS)
+}
+
 /// Whether digits under this title name something, and count nothing.
 pub(super) fn is_identifier(title: &str) -> bool {
     let title = plain(title);
     let stem = title.trim_end_matches(|char: char| char.is_ascii_digit());
     let is_marked =
         has(&title, IDENTIFIERS) || IDENTIFIER_ENDINGS.iter().any(|end| stem.ends_with(end));
-    is_marked && !has(&title, AMOUNTS) && !stem.ends_with("paid")
+    is_marked && !is_amount(&title) && !stem.ends_with("paid")
         || is_one_of(&title, IDENTIFIER_FIELDS)
 }
 

@@ -75,9 +75,7 @@ impl Builder {
         let length = self.sheet().rows[row].len();
         self.spend((column + 1).saturating_sub(length))?;
         self.bytes += text.len();
-        if self.bytes > MAX_TEXT_BYTES {
-            return Err(Error::Limit(MAX_TEXT_BYTES >> 20, "MB of text"));
-        }
+        text_within(self.bytes)?;
         self.sheet().rows[row].set(column, text, kind);
         Ok(())
     }
@@ -124,10 +122,17 @@ impl Builder {
             let (height, width) = (sheet.rows.len(), sheet.width());
             area = area.saturating_add(height.saturating_mul(width));
             sheet.merges.sort_unstable();
+            for &Merge { left, top, bottom, .. } in &sheet.merges {
+                // It is read, and may be written, once for each row.
+                let copies = bottom.min(height).saturating_sub(top);
+                self.bytes =
+                    self.bytes.saturating_add(copies.saturating_mul(sheet.cell(top, left).len()));
+            }
             sheet.hidden_rows.split_off(&height);
             sheet.hidden_columns.split_off(&width);
         }
         within(area, MAX_AREA, "cells")?;
+        text_within(self.bytes)?;
         self.sheet();
         Ok(self.sheets)
     }
@@ -149,6 +154,10 @@ impl Builder {
     }
 }
 
-fn within(amount: usize, limit: usize, unit: &'static str) -> Result<(), Error> {
+pub(super) fn text_within(bytes: usize) -> Result<(), Error> {
+    within(bytes.div_ceil(1 << 20), MAX_TEXT_BYTES >> 20, "MB of text")
+}
+
+pub(super) fn within(amount: usize, limit: usize, unit: &'static str) -> Result<(), Error> {
     if amount > limit { Err(Error::Limit(limit, unit)) } else { Ok(()) }
 }

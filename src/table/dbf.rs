@@ -2,8 +2,7 @@
 
 use super::{Builder, Error, Value, encoding::encoding, number};
 use dbase::{
-    FieldError, FieldIterator, FieldType, FieldValue, ReadableRecord, ReaderBuilder,
-    encoding::EncodingRs,
+    FieldError, FieldIterator, FieldValue, ReadableRecord, ReaderBuilder, encoding::EncodingRs,
 };
 use std::io::{Cursor, Read, Seek};
 
@@ -33,19 +32,19 @@ pub(super) fn read(bytes: &[u8], builder: &mut Builder) -> Result<(), Error> {
     let types: Vec<u8> = fields(bytes).map(|field| field[TYPE_AT]).collect();
     let is_column = |at: usize| types.get(at).is_some_and(|kind| *kind != b'0');
     for (column, field) in reader.fields().iter().enumerate().filter(|field| is_column(field.0)) {
-        if field.field_type() == FieldType::Memo {
-            return Err(Error::damaged(format!(
-                "{} is a memo, whose text is in another file",
-                field.name()
-            )));
-        }
         builder.put(0, column, Value::Text(field.name()))?;
     }
     for (row, record) in (1..).zip(reader.iter_records_as::<Record>()) {
         builder.reach(row + 1)?;
-        let values = record.map_err(Error::damaged)?.0;
+        let values = record
+            .map_err(|_| Error::damaged(format!("row {} is cut short or unreadable", row + 1)))?
+            .0;
         for (column, value) in values.iter().enumerate().filter(|value| is_column(value.0)) {
-            builder.put(row, column, typed(value, types[column]))?;
+            let value = typed(value, types[column]);
+            if types[column] == b'M' && !value.is_empty() {
+                return Err(Error::Memo(builder.sheet().cell(0, column).to_owned()));
+            }
+            builder.put(row, column, value)?;
         }
     }
     Ok(())
@@ -76,12 +75,12 @@ fn text_fields(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
     cells.chain(names)
 }
 
-/// The file with its numbers and dates declared as text. The library would round a long
-/// identifier, and refuse the whole file for one date such as `00000000`.
+/// The file with its numbers, dates and memos declared as text. The library would round a long
+/// identifier, and refuse the whole file for an empty memo or one date such as `00000000`.
 fn as_written(bytes: &[u8]) -> Vec<u8> {
     let mut copy = bytes.to_vec();
     for (at, field) in fields(bytes).enumerate() {
-        if b"NFD0V".contains(&field[TYPE_AT]) {
+        if b"NFDM0V".contains(&field[TYPE_AT]) {
             copy[HEADER_BYTES * (at + 1) + TYPE_AT] = b'C';
         }
     }

@@ -85,8 +85,14 @@ struct Cells<'a> {
     guards: &'static [char],
     /// Whether the file seems to quote every cell.
     quotes_all: bool,
+    /// Whether a space follows every separator, and so belongs to no cell.
+    is_spaced: bool,
     row: usize,
     column: usize,
+    /// How many cells the row above has.
+    width: usize,
+    /// What is left of the text from the start of this row.
+    from_row: &'a str,
 }
 
 impl<'a> Cells<'a> {
@@ -94,7 +100,21 @@ impl<'a> Cells<'a> {
         let guards: &[char] =
             if [b'\t', NO_SEPARATOR].contains(&separator) { &[] } else { &['\t'] };
         let quotes_all = text.starts_with('"') && separator != NO_SEPARATOR;
-        Self { rest: text, separator, guards, quotes_all, row: 0, column: 0 }
+        let sample = &text.as_bytes()[..text.len().min(SAMPLE_BYTES)];
+        let is_spaced = sample
+            .windows(2)
+            .all(|pair| pair[0] != separator || pair[1].is_ascii_whitespace() && pair[1] != b'\t');
+        Self {
+            rest: text,
+            separator,
+            guards,
+            quotes_all,
+            is_spaced,
+            row: 0,
+            column: 0,
+            width: 0,
+            from_row: text,
+        }
     }
 
     fn is_end(&self, byte: u8) -> bool {
@@ -114,11 +134,43 @@ impl<'a> Cells<'a> {
             end += 2 + inner[end + 2..].find('"')?;
         }
         let (text, rest) = (&inner[..end], self.after_closing(&inner[end + 1..])?);
+        if text.contains('\n') && self.swallows_rows(text, rest) {
+            return None;
+        }
         let text = text.trim_matches(self.guards);
         Some((
             if text.contains('"') { text.replace("\"\"", "\"").into() } else { text.into() },
             rest,
         ))
+    }
+
+    /// Whether the marks around `inside` are two stray ones in different rows. Then each line is as
+    /// wide as the table, and either the joined row is not, or each starts with an identifier.
+    fn swallows_rows(&self, inside: &str, rest: &str) -> bool {
+        let count = |text: &str| text.bytes().filter(|byte| *byte == self.separator).count();
+        let mut lines = inside.split('\n');
+        let (first, last) =
+            (lines.next().unwrap_or_default(), lines.next_back().unwrap_or_default());
+        let tail = &rest[..rest.find(['\n', '"']).unwrap_or(rest.len())];
+        let mut gaps =
+            lines.map(count).chain([self.column + count(first), count(last) + count(tail)]);
+        if self.width < 2
+            || rest[tail.len()..].starts_with('"')
+            || !gaps.all(|gaps| gaps + 1 == self.width)
+        {
+            return false;
+        }
+        let [own, other] = [self.from_row, last]
+            .map(|line| line.split(char::from(self.separator)).next().unwrap_or_default());
+        let is_identifier = |cell: &str| {
+            cell.bytes().all(|byte| byte.is_ascii_alphanumeric())
+                && cell.ends_with(|char: char| char.is_ascii_digit())
+        };
+        self.column + count(tail) + 1 != self.width
+            || own != other
+                && own.len() == other.len()
+                && is_identifier(own)
+                && is_identifier(other)
     }
 
     /// A cell from a program that wraps each one in marks, and does not double those inside.
@@ -142,8 +194,8 @@ impl<'a> Iterator for Cells<'a> {
             return None;
         }
         let start = self.rest.trim_start_matches(self.guards);
-        // Some programs put a space after the separator.
         let inner = if self.column > 0 { start.trim_start_matches(' ') } else { start };
+        let start = if self.is_spaced { inner } else { start };
         let quoted = inner.strip_prefix('"').and_then(|inner| {
             self.quoted(inner).or_else(|| self.quotes_all.then(|| self.wrapped(inner))?)
         });
@@ -154,8 +206,13 @@ impl<'a> Iterator for Cells<'a> {
         let ends_row = rest.bytes().next() != Some(self.separator);
         let cell = Cell { row: self.row, column: self.column, text, ends_row };
         self.rest = rest.strip_prefix("\r\n").or(rest.get(1..)).unwrap_or_default();
-        (self.row, self.column) =
-            if ends_row { (self.row + 1, 0) } else { (self.row, self.column + 1) };
+        self.column += 1;
+        if ends_row {
+            let width = std::mem::take(&mut self.column);
+            (self.row, self.from_row) = (self.row + 1, self.rest);
+            // A blank line says nothing of the table.
+            self.width = if width > 1 { width } else { self.width };
+        }
         Some(cell)
     }
 }

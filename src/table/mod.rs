@@ -68,6 +68,9 @@ pub enum Error {
     /// The file is a web page or XML, and its cells are elsewhere or nowhere.
     #[error("the file is a web page or XML without a table; open it in Excel and save it as xlsx")]
     Markup,
+    /// This field of a dbf only points into another file.
+    #[error("the field {0:?} is a memo, whose text is in another file; save the table as xlsx")]
+    Memo(String),
     /// A row does not fit a workbook: its place, the amount, and what it counts.
     #[error("{0}: a workbook holds no more than {1} {2}; export csv instead")]
     Excel(Place, usize, &'static str),

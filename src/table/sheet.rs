@@ -166,6 +166,8 @@ pub struct Sheet {
     pub hidden_rows: BTreeSet<usize>,
     /// The columns that are hidden.
     pub hidden_columns: BTreeSet<usize>,
+    /// How many formulas have no value, since no spreadsheet has computed them yet.
+    pub(crate) unsaved_formulas: usize,
     /// Sorted.
     pub(super) merges: Vec<Merge>,
     pub(super) formats: Vec<String>,

@@ -8,6 +8,8 @@ const WHOLE_DIGITS: usize = 10;
 const DIGITS: usize = 15;
 const PLAIN: &str = "0.000000000000000";
 const GROUPED: &str = "#,##0.000000000000000";
+const YUAN: &str = "\"¥\"#,##0.000000000000000";
+const PERCENTS: [&str; 4] = ["0%", "0.0%", "0.00%", "0.000%"];
 
 /// What the untyped cells of one column may turn into. Each keeps the look that it had.
 #[derive(Clone, Copy)]
@@ -16,6 +18,8 @@ pub(crate) struct Typing {
 }
 
 impl Typing {
+    /// For a column of amounts.
+    pub const NUMBERS: Self = Self { has_numbers: true };
     /// For a column of identifiers.
     pub const NO_NUMBERS: Self = Self { has_numbers: false };
 
@@ -39,6 +43,11 @@ impl Typing {
         leads.iter().map(|lead| Self { has_numbers: lead.is_some_and(|lead| lead > 0) }).collect()
     }
 
+    /// Whether a cell is a number that could be summed, or looks like one.
+    pub fn is_amount(value: Value) -> bool {
+        matches!(Self::NUMBERS.apply(value), Value::Number(_, format) if !number::is_date(format))
+    }
+
     pub fn apply(self, value: Value) -> Value {
         let Value::Untyped(text) = value else { return value };
         let number = self.has_numbers.then(|| amount(text.trim())).flatten();
@@ -59,8 +68,26 @@ fn is_padded_or_long(whole: &str) -> bool {
     whole.len() > 1 && whole.starts_with('0') || whole.len() > WHOLE_DIGITS
 }
 
-/// `-12`, `1234.50`, `1,234.50`, or `.5` as Oracle writes it.
+/// A number, a sum in yuan or a percentage.
 fn amount(text: &str) -> Option<Value<'static>> {
+    let (yuan, percent) = (text.strip_prefix(['¥', '￥']), text.strip_suffix('%'));
+    let digits = yuan.or(percent).unwrap_or(text).trim();
+    let Value::Number(value, format) = figure(digits)? else { return None };
+    let places = format.split_once('.').map_or(0, |parts| parts.1.len());
+    Some(match (yuan, percent) {
+        (Some(_), _) => {
+            Value::Number(value, YUAN[..YUAN.len() - DIGITS + places].trim_end_matches('.'))
+        }
+        (_, Some(_)) => Value::Number(
+            format!("{value}e-2").parse().ok()?,
+            PERCENTS[places.min(PERCENTS.len() - 1)],
+        ),
+        _ => Value::Number(value, format),
+    })
+}
+
+/// `-12`, `1234.50`, `1,234.50`, or `.5` as Oracle writes it.
+fn figure(text: &str) -> Option<Value<'static>> {
     let unsigned = text.strip_prefix('-').unwrap_or(text);
     let (whole, decimals) = match unsigned.split_once('.') {
         Some((whole, decimals)) if is_digits(decimals) => (whole, decimals),
@@ -105,6 +132,7 @@ fn date(text: &str) -> Option<Value<'static>> {
         "--" => (number::DATE, 3),
         "-- :" => ("yyyy-mm-dd hh:mm", 5),
         "-- ::" | "--T::" => (number::DATE_TIME, 6),
+        ".." => ("yyyy\\.m\\.d", 3),
         "//" => ("yyyy/m/d", 3),
         "// :" => ("yyyy/m/d h:mm", 5),
         "// ::" => ("yyyy/m/d h:mm:ss", 6),

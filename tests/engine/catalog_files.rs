@@ -87,6 +87,7 @@ fn a_bad_file_is_refused_with_its_rows_and_the_cause() {
             "a table of patients, not a catalog: it has the column A (病案号)",
         ),
         (&"51.23\t甲术\n47.01\t乙术\n".repeat(9), "a table of patients"),
+        ("A1,男,51.23,甲术\nA2,女,47.01,乙术", "a table of patients"),
         ("51.23\t甲术\n\n47.01\t\n", "row 3: 47.01 has no name"),
         ("51.23\t甲术\n\t乙术\n", "row 2: the code is missing"),
         ("1.2\t开颅术\n1.2\t颅骨切开术\n1.2101\t引流术\n", "row 1: 01.2000 was saved as a number"),

@@ -217,12 +217,33 @@ fn exporting_an_export_replaces_our_columns() {
         assert_eq!(lines(&csv(plain, &csv(plain, &file))), lines(&csv(plain, &file)), "{sheets:?}");
     }
     let annotated =
-        "手术名称,code,name,status,confidence,confirmed,备注\n乙术,1,2,review,0.1,no,留着";
+        "手术名称,code,name,意见,status,confidence,confirmed,备注\n乙术,1,2,好,review,0.1,no,留着";
     let expected = [
-        "手术名称,code,name,status,confidence,confirmed,备注,reason,rule",
-        "乙术,51.2300,胆囊切除术,review,0.5,no,留着",
+        "手术名称,code,name,意见,status,confidence,confirmed,备注,reason,rule",
+        "乙术,51.2300,胆囊切除术,好,review,0.5,no,留着",
     ];
     assert_eq!(lines(&xlsx(annotated.as_bytes(), Shape::Input)), expected);
+}
+
+#[test]
+fn an_export_of_entries_is_not_multiplied_by_the_next() {
+    let once = xlsx("号,手术名称\n1,甲术\n1,甲术\n2,乙术\n2,乙术".as_bytes(), Shape::Entry);
+    assert_eq!((lines(&once).len(), lines(&xlsx(&once, Shape::Entry))), (7, lines(&once)));
+}
+
+#[test]
+fn amounts_with_signs_are_numbers_and_are_not_copied_down_a_merge() {
+    let page = "<table><tr><td>手术名称<td>费用<td>比例<td>另<td>日期\
+        <tr><td rowspan=2>乙术<td rowspan=2>¥1,200.50<td>7.1%<td>54.5100<td>2024.3.9<tr><td>8%";
+    let sheet = table::read(&xlsx(page.as_bytes(), Shape::Entry)).unwrap().remove(0);
+    let expected = [
+        Value::Number(1200.5, "\"¥\"#,##0.00"),
+        Value::Number(0.071, "0.0%"),
+        Value::Text("54.5100"),
+        Value::Number(45_360.0, "yyyy\\.m\\.d"),
+    ];
+    assert_eq!([1, 2, 3, 4].map(|column| sheet.value(1, column)), expected);
+    assert_eq!((sheet.cell(2, 0), sheet.cell(2, 1)), ("乙术", ""));
 }
 
 #[test]

@@ -174,3 +174,34 @@ fn every_sheet_is_coded_or_named_as_passed_over() {
     assert_eq!(import.coverage(Wording::English), expected);
     assert_eq!(import.coverage(Wording::Chinese)[5], "工作表“.旧”：是隐藏的，已跳过");
 }
+
+#[test]
+fn a_second_table_is_read_under_its_own_header_and_remarks_get_no_record() {
+    let import = read(
+        "号,费用,手术名称,其他操作\n1,5,甲术,导尿\n小计,5,1,\n二病区\n号,手术名称,费用\n2,乙术,6\n\
+         号,费用,手术名称,其他操作\n小计,7,丙术,\n3,,,\n制表人：张三,,,",
+    );
+    let cells: Vec<_> = import.cells().map(|cell| (cell.text, import.title_of(cell))).collect();
+    let expected = [
+        ("甲术", "手术名称"),
+        ("导尿", "其他操作"),
+        ("乙术", "手术名称"),
+        ("丙术", "手术名称"),
+        ("", "手术名称"),
+    ];
+    assert_eq!(cells, expected.map(|(text, title)| (text, title.to_owned())));
+    assert!(
+        import.coverage(Wording::English)[0]
+            .ends_with("codes B (手术名称) under the header in row 5")
+    );
+}
+
+#[test]
+fn formulas_that_were_never_computed_are_named() {
+    let cells = "<c t='str'><v>手术名称</v></c><c><f>1+1</f><v/></c><c t='str'><f>A9</f><v/></c>";
+    let file = crate::tables::with_sheet(&format!(
+        "<worksheet><sheetData><row>{cells}</row></sheetData></worksheet>"
+    ));
+    let coverage = Import::read(&SYSTEM, &file).unwrap().coverage(Wording::English);
+    assert!(coverage[0].contains("formulas without a saved value as empty (1)"), "{coverage:?}");
+}

@@ -74,6 +74,14 @@ fn a_line_larger_than_memory_is_refused_and_the_next_is_coded() {
 }
 
 #[test]
+fn a_wide_table_goes_to_xlsx_in_bounded_memory() {
+    let row = format!("0012,脾切除术{}\n", ",1234.25,普外科,2024-03-09".repeat(66));
+    let table = format!("病案号,手术名称{}\n{}", ",项目".repeat(198), row.repeat(20_000));
+    let output = capped(800, "normalize input -o coded.xlsx", table.as_bytes());
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+}
+
+#[test]
 fn input_of_ten_times_the_usual_size_is_coded() {
     let table = format!("病案号,手术名称\n{}", "0012,脾切除术\n".repeat(500_000));
     let note = "今日在全麻下行脾切除术，术程顺利。".repeat(5_000);

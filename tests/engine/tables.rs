@@ -75,7 +75,7 @@ fn encodings_and_separators_give_the_same_cells() {
 
 #[test]
 fn odd_text_keeps_its_rows() {
-    let cases: [(&str, &str, &[&[&str]]); 14] = [
+    let cases: [(&str, &str, &[&[&str]]); 17] = [
         ("padding", "1,甲\0\0\n", &[&["1", "甲"]]),
         ("blank lines", "\n甲\r\n\r\n乙\n\n", &[&[], &["甲"], &[], &["乙"], &[]]),
         ("a comma in a list", "甲\n乙,丙\n丁", &[&["甲"], &["乙,丙"], &["丁"]]),
@@ -104,6 +104,21 @@ fn odd_text_keeps_its_rows() {
             &[&["1", "甲"], &["2", "乙"]],
         ),
         ("commas in each row of a tsv", "1\t甲,乙\n2\t丙,丁", &[&["1", "甲,乙"], &["2", "丙,丁"]]),
+        (
+            "a space after each separator",
+            "1, \"甲\", 乙\n2, 丙, 丁",
+            &[&["1", "甲", "乙"], &["2", "丙", "丁"]],
+        ),
+        (
+            "stray marks in two rows",
+            "号,名,注\n1,\"甲,a\n2,乙,5\"",
+            &[&["号", "名", "注"], &["1", "\"甲", "a"], &["2", "乙", "5\""]],
+        ),
+        (
+            "stray marks in one column",
+            "号,名\n1,\"甲\n2,乙\"",
+            &[&["号", "名"], &["1", "\"甲"], &["2", "乙\""]],
+        ),
         ("a named separator", "sep=;\n1,5;甲", &[&["1,5", "甲"]]),
         ("guarded zeros", "=\"0012\",甲", &[&["0012", "甲"]]),
     ];
@@ -241,6 +256,25 @@ fn open_document(rows: &str) -> Vec<u8> {
 }
 
 #[test]
+fn what_a_small_file_repeats_counts_against_the_limits() {
+    let repeated = |rows: usize, columns: usize, text: &str| {
+        open_document(&format!(
+            r#"<table:table-row table:number-rows-repeated="{rows}"><table:table-cell office:value-type="string"
+            table:number-columns-repeated="{columns}"><text:p>{text}</text:p></table:table-cell></table:table-row>"#
+        ))
+    };
+    let long = "a".repeat(100_000);
+    let merged = format!("<table><tr><td rowspan=9999>{long}{}", "<tr><td>a".repeat(9_999));
+    for (file, unit) in [
+        (repeated(90_000, 1_000, "a"), "cells"),
+        (repeated(100, 100, &long), "MB of text"),
+        (merged.into(), "MB of text"),
+    ] {
+        assert!(matches!(table::read(&file), Err(Error::Limit(_, own)) if own == unit), "{unit}");
+    }
+}
+
+#[test]
 fn every_kind_of_workbook_gives_the_same_cells() {
     let expected =
         [["病案号", "手术名称", "手术日期", "天数"], ["0012", "阑尾切除术", "2024-03-09", "3"]];
@@ -342,6 +376,19 @@ fn a_web_page_reads_as_excel_lays_it_out() {
         assert_eq!((sheet.hidden_rows, sheet.hidden_columns), ([4].into(), [3].into()));
     }
     assert_eq!(rows("号,记录\n1,<tr><td>甲".as_bytes())[1], ["1", "<tr><td>甲"]);
+}
+
+#[test]
+fn what_a_web_page_hides_is_hidden_or_left_out() {
+    let page = r#"<style>/* ids */ td.Secret, .x { display: none } @media print { .name { display: none } }</style>
+        <table><tr><td class="name">张*<span style="display:none">张<span>三</span>丰</span>。<td class="a secret">证
+        <td><input value="脾切除术"><input type=hidden value=7><td x:num="5.555">5.56</table>"#;
+    let sheet = table::read(page.as_bytes()).unwrap().remove(0);
+    assert_eq!(sheet.rows, [["张*。", "证", "脾切除术", "5.555"]]);
+    assert_eq!(
+        (sheet.value(0, 3), &sheet.hidden_columns),
+        (Value::Number(5.555, "0.00"), &[1].into())
+    );
 }
 
 #[test]

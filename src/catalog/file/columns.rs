@@ -25,9 +25,9 @@ const SPELLINGS: Words = Words(&["拼音 简码 助记 五笔 首拼"]);
 /// What a list of patients has, and a catalog does not.
 const PATIENTS: Words = Words(&[
     "病案号 病历号 住院号 门诊号 就诊号 患者 病人 身份证 住院次数 入院日期 入院时间 出院日期 \
-     出院时间 手术日期 主刀 patient",
+     出院时间 入院科 出院科 手术日期 主刀 术者 patient",
 ]);
-const PATIENT_FIELDS: Words = Words(&["姓名 bah zyh xm p3 a48 mrn"]);
+const PATIENT_FIELDS: Words = Words(&["姓名 年龄 bah zyh xm p3 a48 mrn"]);
 
 /// A column of codes, with that of their names.
 #[derive(Clone, Copy)]
@@ -158,8 +158,15 @@ impl<'a> Columns<'a> {
     pub fn patient_column(&self) -> Option<String> {
         let is_field =
             |title: &str| PATIENT_FIELDS.iter().any(|field| title.eq_ignore_ascii_case(field));
-        let is_patients =
-            |column: &usize| has(self.title(*column), PATIENTS) || is_field(self.title(*column));
+        // A catalog may give the sex of some entries, but under a title.
+        let is_sex = |column: usize| {
+            let mut rows = (self.start..self.sheet.rows.len()).take(SAMPLE_ROWS);
+            self.title(column).is_empty()
+                && rows.all(|row| ["男", "女"].contains(&self.sheet.cell(row, column).trim()))
+        };
+        let is_patients = |column: &usize| {
+            has(self.title(*column), PATIENTS) || is_field(self.title(*column)) || is_sex(*column)
+        };
         (0..self.sheet.width()).find(is_patients).map(|column| self.label(column))
     }
 }

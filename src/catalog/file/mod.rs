@@ -126,7 +126,7 @@ impl fmt::Display for Summary {
             line += &format!("; also {}", self.details.join(", "));
         }
         if self.grey > 0 {
-            line += &format!("; {} are grey", self.grey);
+            line += &format!("; {} grey", self.grey);
         }
         line += &format!("; for example {}", self.sample.join(", "));
         out.write_str(&line.replace(char::is_control, " "))
@@ -164,7 +164,9 @@ pub fn read(system: &'static System, bytes: &[u8]) -> Result<(Catalog, Summary),
         }
     }
     let all = catalog.entries();
-    let mut sample = [1, 3, 5].map(|sixths| &all[all.len() * sixths / 6]).to_vec();
+    let usable: Vec<_> = all.iter().filter(|entry| !entry.grey).collect();
+    let mut sample: Vec<_> =
+        [1, 3, 5].iter().filter_map(|sixths| usable.get(usable.len() * sixths / 6)).collect();
     sample.dedup();
     let summary = Summary {
         sheets: found.iter().map(|columns| columns.sheet.name.clone()).collect(),

@@ -16,11 +16,19 @@ pub struct Lines<R> {
     undecoded: Vec<u8>,
     line: String,
     is_done: bool,
+    has_warned: bool,
 }
 
 impl<R: Read> Lines<R> {
     pub fn new(input: R) -> Self {
-        Self { input, decoder: None, undecoded: Vec::new(), line: String::new(), is_done: false }
+        Self {
+            input,
+            decoder: None,
+            undecoded: Vec::new(),
+            line: String::new(),
+            is_done: false,
+            has_warned: false,
+        }
     }
 
     /// The lines that one read completes, so that a slow writer is answered line by line.
@@ -43,6 +51,13 @@ impl<R: Read> Lines<R> {
         }
         if self.is_done && !self.line.is_empty() {
             batch.push(self.take_line());
+        }
+        // Windows PowerShell 5 pipes each Chinese character as a question mark.
+        if !self.has_warned && batch.iter().any(|line| line.is_ascii() && line.contains("???")) {
+            self.has_warned = true;
+            eprintln!(
+                "guiyi: the input has question marks in place of Chinese; give a file, or in PowerShell set $OutputEncoding to UTF-8"
+            );
         }
         Ok(Some(batch))
     }

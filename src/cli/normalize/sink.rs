@@ -2,6 +2,7 @@
 
 use super::Format;
 use crate::{
+    cli::terminal::{self, tame},
     coder::{Record, Status},
     review::{Added, Answer, Block, Cell, Coded, Export, Finding, Import, audit},
     table::{
@@ -16,7 +17,7 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 /// The widths of a terminal's columns, less the name, which comes last and is never cut.
 const TEXT_WIDTH: usize = 36;
-const STATUS_WIDTH: usize = 14;
+const STATUS_WIDTH: usize = 13;
 
 /// Where a table has a text.
 #[derive(Serialize)]
@@ -32,7 +33,7 @@ pub struct Place<'a> {
 impl<'a> Place<'a> {
     pub fn of(import: &'a Import, cell: Cell<'a>) -> Self {
         let sheet = import.sheets().nth(cell.sheet).map_or("", |(sheet, _)| &sheet.name);
-        let column = import.title(cell.sheet, cell.column.text);
+        let column = import.title_of(cell);
         Self { sheet, row: cell.row + 1, column, recorded: cell.recorded }
     }
 }
@@ -206,10 +207,7 @@ fn draw(out: &mut impl Write, record: &Record, mark: &str, code_width: usize) ->
 }
 
 fn aligned(out: &mut impl Write, cells: [&str; 4], code_width: usize) -> io::Result<()> {
-    let [text, status, code, name] = cells;
-    let gap = " ".repeat(TEXT_WIDTH.saturating_sub(text.width()));
-    let line = format!("{text}{gap}  {status:STATUS_WIDTH$} {code:code_width$}  {name}");
-    writeln!(out, "{}", line.trim_end())
+    terminal::row(out, &cells, &[TEXT_WIDTH, STATUS_WIDTH, code_width, 0])
 }
 
 /// Breaks text into at most a few lines of the text column.
@@ -225,9 +223,4 @@ fn wrap(text: &str) -> Vec<String> {
         }
     }
     lines
-}
-
-/// Text that cannot steer a terminal.
-fn tame(text: &str) -> String {
-    text.replace(char::is_control, " ")
 }

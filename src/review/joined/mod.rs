@@ -3,11 +3,8 @@
 mod csv;
 mod xlsx;
 
-use super::{Import, Layout};
-use crate::table::{Sheet, Value};
-
-/// A longer cell is a note, which is not copied into each of its row's lines.
-const REPEATED_BYTES: usize = 2_000;
+use super::{Import, Layout, fields::REPEATED_BYTES, titles::is_identifier};
+use crate::table::{Sheet, Typing, Value};
 
 /// A column that an export adds.
 #[derive(Clone)]
@@ -40,8 +37,11 @@ pub(crate) struct Joined<'a> {
 }
 
 impl Joined<'_> {
-    /// The lines of a row: at least one.
+    /// The lines of a row: at least one, unless the row is itself a line of an earlier export.
     fn lines_of(&self, at: usize, row: usize) -> Vec<Vec<String>> {
+        if !self.is_one_to_one && self.import.layouts[at].copies.binary_search(&row).is_ok() {
+            return Vec::new();
+        }
         let mut lines = (self.lines)(at, row);
         lines.resize(lines.len().max(1), Vec::new());
         lines
@@ -58,10 +58,9 @@ impl Joined<'_> {
         let merge = sheet.merge_from(row, column).filter(|merge| merge.top >= layout.first_row());
         // An amount that was merged down would be summed twice.
         let is_shared = |top: &usize| {
-            !matches!(sheet.value(*top, column), Value::Number(..))
-                && sheet.cell(*top, column).parse::<f64>().is_err()
+            !Typing::is_amount(sheet.value(*top, column))
                 || layout.columns.iter().any(|coded| coded.code == Some(column))
-                || super::titles::is_identifier(layout.header.title(column))
+                || is_identifier(layout.header.title(column))
         };
         let source = merge.map(|merge| merge.top).filter(is_shared).unwrap_or(row);
         let is_note = || {

@@ -2,7 +2,11 @@
 
 use super::{Joined, own_title};
 use crate::{
-    review::{Layout, titles::is_identifier},
+    review::{
+        Layout,
+        pairing::{holds_codes, holds_full_codes},
+        titles::{is_amount, is_identifier},
+    },
     table::{
         Error, Merge, Sheet, Typing, Value,
         xlsx::{self, Addition, Look, Writer},
@@ -196,7 +200,11 @@ impl Columns<'_> {
                 .columns
                 .iter()
                 .any(|column| column.text == at || column.code == Some(at));
-            if is_coded || is_identifier(self.layout.header.title(at)) {
+            let (system, header) = (self.joined.import.system, &self.layout.header);
+            let has_codes = holds_codes(system, self.sheet, header, at)
+                || !is_amount(header.title(at))
+                    && holds_full_codes(system, self.sheet, header.rows.end, at);
+            if is_coded || has_codes || is_identifier(header.title(at)) {
                 *typing = Typing::NO_NUMBERS;
             }
         }

@@ -7,8 +7,7 @@ mod xlsb;
 
 use super::{Builder, Error, MAX_AREA, Merge, Value, Visibility, number, xlsx::Package};
 use calamine::{
-    Data, Dimensions, Ods, OdsError, Range, Reader, SheetType, SheetVisible, Xls, XlsError,
-    XlsOptions, Xlsb,
+    Data, Dimensions, Ods, Range, Reader, SheetType, SheetVisible, Xls, XlsError, XlsOptions, Xlsb,
 };
 use std::io::Cursor;
 
@@ -53,11 +52,9 @@ pub(super) fn read_zipped(
 ) -> Result<(), Error> {
     package.verify_sizes()?;
     if package.has("content.xml") {
-        let mut workbook = Ods::new(Cursor::new(bytes)).map_err(|cause| match cause {
-            OdsError::Password => Error::Password,
-            _ => Error::damaged(cause),
-        })?;
+        ods::check_password(&mut package)?;
         let mut extras = ods::extras(&mut package)?;
+        let mut workbook = Ods::new(Cursor::new(bytes)).map_err(Error::damaged)?;
         for (_, about) in worksheets(&workbook) {
             let (extras, formats) = extras.remove(&about.name).unwrap_or_default();
             start(builder, &about, extras)?;

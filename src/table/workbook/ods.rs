@@ -2,7 +2,8 @@
 
 use super::{Error, Extras, Formats, Merge, Package, Value, number};
 use crate::table::{
-    MAX_CELLS,
+    MAX_CELLS, MAX_COLUMNS, MAX_ROWS,
+    builder::{text_within, within},
     xml::{self, Node, attribute},
 };
 use quick_xml::events::BytesStart;
@@ -12,13 +13,69 @@ use std::{mem::take, ops::Range};
 /// How many cells one padded number is taken to fill, at most.
 const REPEATS: usize = 64;
 
-/// The extras of each sheet, by name.
+pub(super) fn check_password(package: &mut Package) -> Result<(), Error> {
+    xml::walk(package.part("META-INF/manifest.xml")?, |node| match node {
+        Node::Open("encryption-data", _) => Err(Error::Password),
+        _ => Ok(()),
+    })
+}
+
+/// What a file's repeated rows and cells come to. calamine spells them all out before any is seen.
+#[derive(Default)]
+struct Size {
+    /// The cells of the finished sheets, and the height and width of the open one.
+    cells: usize,
+    extent: (usize, usize),
+    /// How often the open cell is repeated.
+    copies: usize,
+    bytes: usize,
+}
+
+impl Size {
+    fn take(
+        &mut self,
+        node: &Node,
+        rows: &Range<usize>,
+        columns: &Range<usize>,
+    ) -> Result<(), Error> {
+        match node {
+            Node::Open("table-cell" | "covered-table-cell", tag)
+                if ["value-type", "value", "formula"]
+                    .iter()
+                    .any(|name| attribute(tag, name).is_some()) =>
+            {
+                within(rows.end, MAX_ROWS, "rows")?;
+                within(columns.end, MAX_COLUMNS, "columns")?;
+                self.extent = (rows.end, self.extent.1.max(columns.end));
+                within(
+                    self.cells.saturating_add(self.extent.0.saturating_mul(self.extent.1)),
+                    2 * MAX_CELLS,
+                    "cells",
+                )?;
+                self.copies = rows.len() * columns.len();
+            }
+            Node::Text(text) => {
+                self.bytes = self.bytes.saturating_add(self.copies.saturating_mul(text.len()));
+                text_within(self.bytes)?;
+            }
+            Node::Close("table-cell" | "covered-table-cell") => self.copies = 0,
+            Node::Close("table") => {
+                self.cells += take(&mut self.extent.0) * take(&mut self.extent.1)
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+/// The extras of each sheet, by name. It fails if the file is past a limit.
 pub(super) fn extras(
     package: &mut Package,
 ) -> Result<FxHashMap<String, (Extras, Formats<String>)>, Error> {
     let (mut all, mut name, mut extras) = (FxHashMap::default(), String::new(), Extras::default());
     let (mut rows, mut columns) = (0..0, 0..0);
     let (mut formats, mut is_number) = (Formats::default(), false);
+    let mut size = Size::default();
     let is_hidden =
         |tag: &BytesStart| attribute(tag, "visibility").is_some_and(|how| how != "visible");
     xml::walk(package.part("content.xml")?, |node| {
@@ -63,7 +120,7 @@ pub(super) fn extras(
             }
             _ => {}
         }
-        Ok(())
+        size.take(&node, &rows, &columns)
     })?;
     Ok(all)
 }

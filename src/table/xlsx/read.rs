@@ -5,7 +5,9 @@ use super::{
     cells::{self, Position, unescape},
 };
 use crate::table::{
-    Builder, Error, MAX_CELLS, MAX_COLUMNS, MAX_TEXT_BYTES, Value, number,
+    Builder, Error, MAX_CELLS, MAX_COLUMNS, Value,
+    builder::{text_within, within},
+    number,
     xml::{self, Node, attribute, is_set},
 };
 use rustc_hash::FxHashMap;
@@ -51,11 +53,8 @@ impl Shared {
                 self.ends.push(self.text.len() as u32);
                 content.text.clear();
             }
-            if self.text.len() > MAX_TEXT_BYTES {
-                return Err(Error::Limit(MAX_TEXT_BYTES >> 20, "MB of text"));
-            } else if self.ends.len() > MAX_CELLS {
-                return Err(Error::Limit(MAX_CELLS, "cells"));
-            }
+            text_within(self.text.len())?;
+            within(self.ends.len(), MAX_CELLS, "cells")?;
             content.take(&node)
         })
     }
@@ -109,10 +108,10 @@ impl Content {
             Node::Open("is", _) => self.text.clear(),
             Node::Open("rPh", _) => self.is_in_guide = true,
             Node::Close("rPh") => self.is_in_guide = false,
-            Node::Text(text) if self.text.len() + text.len() > MAX_TEXT_BYTES => {
-                return Err(Error::Limit(MAX_TEXT_BYTES >> 20, "MB of text"));
+            Node::Text(text) if self.is_in_text => {
+                text_within(self.text.len() + text.len())?;
+                self.text.push_str(text);
             }
-            Node::Text(text) if self.is_in_text => self.text.push_str(text),
             _ => {}
         }
         Ok(())
@@ -123,7 +122,7 @@ impl Content {
 fn read_sheet(part: impl BufRead, shared: &Shared, builder: &mut Builder) -> Result<(), Error> {
     let (mut position, mut content) = (Position::default(), Content::default());
     let (mut row, mut column, mut style, mut kind) = (0, 0, 0, String::new());
-    let mut in_cells = false;
+    let (mut in_cells, mut has_formula) = (false, false);
     xml::walk(part, |node| {
         let is_hidden = |tag, size| is_set(tag, "hidden") || xml::number(tag, size) == Some(0.0);
         match node {
@@ -133,6 +132,7 @@ fn read_sheet(part: impl BufRead, shared: &Shared, builder: &mut Builder) -> Res
                 (row, column) = position.enter_cell(reference.as_deref());
                 style = given_style.and_then(|style| style.parse().ok()).unwrap_or(0);
                 given_kind.as_deref().unwrap_or("n").clone_into(&mut kind);
+                has_formula = false;
                 content.text.clear();
             }
             Node::Close("c") if in_cells && !content.text.is_empty() => {
@@ -156,7 +156,12 @@ fn read_sheet(part: impl BufRead, shared: &Shared, builder: &mut Builder) -> Res
                 };
                 builder.put(row, column, value)?;
             }
+            // The value of a formula that gives text may be empty.
+            Node::Close("c") if has_formula && kind != "str" => {
+                builder.sheet().unsaved_formulas += 1
+            }
             Node::Open("f", _) if in_cells && column < MAX_COLUMNS => {
+                has_formula = true;
                 let width = &mut builder.sheet().formula_width;
                 *width = (column + 1).max(*width);
             }

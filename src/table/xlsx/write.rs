@@ -206,7 +206,7 @@ impl Writer {
             })
             .collect();
         let numbered = (self.sheets.len() + 1..).map(|number| format!("Sheet{number}"));
-        let mut names = [wanted.trim_matches('\'').to_owned()].into_iter().chain(numbered);
+        let mut names = [wanted.trim_matches(['\'', ' ']).to_owned()].into_iter().chain(numbered);
         let is_taken =
             |name: &str| self.sheets.iter().any(|sheet| sheet.0.eq_ignore_ascii_case(name));
         names.find(|name| !name.trim().is_empty() && !is_taken(name)).unwrap_or_default()

@@ -97,6 +97,9 @@ impl From<table::Error> for Problem {
             table::Error::Damaged(_) => "文件已损坏，或者不是 xlsx、xls、ods、dbf 文件".into(),
             table::Error::Binary => "这不是工作簿或文本文件，请另存为 xlsx 或 csv".into(),
             table::Error::Markup => "这是没有表格的网页或 XML，请用 Excel 打开后另存为 xlsx".into(),
+            table::Error::Memo(field) => {
+                format!("{field} 是备注字段，内容在另一个文件里；请另存为 xlsx")
+            }
             table::Error::Excel(at, amount, unit) => {
                 let what = match *unit {
                     "rows" => format!("工作表最多 {amount} 行"),
@@ -177,7 +180,9 @@ impl From<rules::Error> for Problem {
     fn from(error: rules::Error) -> Self {
         let chinese = match error {
             rules::Error::Table(cause) => return cause.into(),
-            rules::Error::Row(row, _) => format!("第 {row} 行的规则无法读取，请核对它的名称、编码和动作"),
+            rules::Error::Row(row, _) => {
+                format!("第 {row} 行的规则无法读取，请核对它的名称、编码和动作")
+            }
             _ => "没有找到规则。每行依次是名称、编码、文字和动作".into(),
         };
         Self::new(chinese, error)

@@ -3,19 +3,40 @@
 //! A page is one sheet, laid out as Excel lays it out: tables one below the other, and a table
 //! within a cell starting at that cell.
 
-use super::{Builder, Error, MAX_COLUMNS, Merge, Value, Visibility, decode};
+mod style;
+
+use super::{Builder, Error, MAX_COLUMNS, Merge, Typing, Value, Visibility, decode};
 use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 use mail_parser::{
     Encoding, MessageParser, MimeHeaders,
     decoders::{base64::base64_decode, quoted_printable::quoted_printable_decode},
 };
 use std::mem::take;
+use style::{Styles, attribute};
 
 /// Tables that lay out a page nest a few deep.
 const MAX_DEPTH: usize = 64;
 /// Elements whose text is not on the page.
 const UNSEEN: [&[u8]; 7] =
     [b"style", b"script", b"title", b"xml", b"noframes", b"noscript", b"select"];
+
+/// Elements with no text of their own to leave out: those of a table, whose rows and columns are
+/// kept and hidden, and those that never close.
+const WITHOUT_TEXT: [&[u8]; 13] = [
+    b"table",
+    b"tr",
+    b"td",
+    b"th",
+    b"tbody",
+    b"thead",
+    b"tfoot",
+    b"col",
+    b"colgroup",
+    b"input",
+    b"img",
+    b"br",
+    b"hr",
+];
 
 /// Whether the lower-case start of a file is markup. A heading may stand before it.
 pub(super) fn starts(text: &str) -> bool {
@@ -36,13 +57,16 @@ pub(super) fn starts_archive(text: &str) -> bool {
 pub(super) fn read(page: &str, builder: &mut Builder) -> Result<(), Error> {
     let (name, visibility) = listed_sheets(page).next().unwrap_or_default();
     builder.start(&name, visibility)?;
-    if lay_out(page, builder)? { Ok(()) } else { Err(Error::Markup) }
+    if lay_out(page, &mut Styles::default(), builder)? { Ok(()) } else { Err(Error::Markup) }
 }
 
 pub(super) fn read_archive(bytes: &[u8], builder: &mut Builder) -> Result<(), Error> {
     let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).trim_ascii_start();
     let message = MessageParser::default().parse(bytes).ok_or(Error::Markup)?;
     let (mut listed, mut has_cells) = (Vec::new().into_iter(), false);
+    let mut styles = Styles::default();
+    let sheets = message.parts.iter().filter(|part| part.is_content_type("text", "css"));
+    sheets.for_each(|part| styles.add(&decode(part.contents())));
     for part in message.parts.iter().filter(|part| part.is_text_html()) {
         // Templates name one charset and are filled in another, so the bytes decide.
         let raw =
@@ -61,7 +85,7 @@ pub(super) fn read_archive(bytes: &[u8], builder: &mut Builder) -> Result<(), Er
         if !is_tabs && !page.contains("<frameset") {
             let (name, visibility) = listed.next().unwrap_or_default();
             builder.start(&name, visibility)?;
-            has_cells |= lay_out(&page, builder)?;
+            has_cells |= lay_out(&page, &mut styles, builder)?;
         }
     }
     if has_cells { Ok(()) } else { Err(Error::Markup) }
@@ -83,14 +107,24 @@ fn listed_sheets(page: &str) -> impl Iterator<Item = (String, Visibility)> {
 }
 
 /// Puts a page's text in the builder's sheet, and says whether it had a table.
-fn lay_out(page: &str, builder: &mut Builder) -> Result<bool, Error> {
+fn lay_out(page: &str, styles: &mut Styles, builder: &mut Builder) -> Result<bool, Error> {
     let mut emitter = DefaultEmitter::default();
     emitter.naively_switch_states(true);
-    let mut layout = Layout { builder, tables: Vec::new(), text: String::new(), height: 0 };
-    let (mut unseen, mut has_cells) = (None, false);
+    let mut layout = Layout {
+        builder,
+        styles,
+        tables: Vec::new(),
+        text: String::new(),
+        concealed: None,
+        height: 0,
+    };
+    let (mut unseen, mut has_cells): (Option<&[u8]>, _) = (None, false);
     for Ok(token) in Tokenizer::new_with_emitter(page, emitter) {
         match token {
             Token::EndTag(tag) if unseen == Some(&tag.name[..]) => unseen = None,
+            Token::String(sheet) if unseen == Some(&b"style"[..]) => {
+                layout.styles.add(&String::from_utf8_lossy(&sheet))
+            }
             _ if unseen.is_some() => {}
             Token::StartTag(tag) => {
                 unseen =
@@ -112,11 +146,22 @@ fn lay_out(page: &str, builder: &mut Builder) -> Result<bool, Error> {
 
 struct Layout<'a> {
     builder: &'a mut Builder,
+    styles: &'a mut Styles,
     /// The open tables, the innermost last.
     tables: Vec<Table>,
     text: String,
+    /// The name of the open element that hides its text, and how many of that name are open.
+    concealed: Option<(Vec<u8>, usize)>,
     /// How many rows are in use.
     height: usize,
+}
+
+#[derive(Clone, Copy)]
+enum Declared {
+    Nothing,
+    Text,
+    /// Excel gives the whole of a number that it shows rounded.
+    Number(f64),
 }
 
 #[derive(Default)]
@@ -126,8 +171,8 @@ struct Table {
     next_row: usize,
     row: Option<usize>,
     next_column: usize,
-    /// The open cell's column, and whether the page says that it is text.
-    cell: Option<(usize, bool)>,
+    /// The open cell's column, and what the page says that it holds.
+    cell: Option<(usize, Declared)>,
     /// How many columns `<col>` has described.
     described: usize,
     /// For each column, the first row that no cell above spans.
@@ -138,17 +183,31 @@ struct Table {
 
 impl Layout<'_> {
     fn open(&mut self, tag: &StartTag<()>) -> Result<(), Error> {
-        let name = &tag.name[..];
+        let (name, is_hidden) = (&tag.name[..], self.styles.hides(tag));
+        match &mut self.concealed {
+            Some((open, depth)) => *depth += usize::from(open == name),
+            None if is_hidden && !tag.self_closing && !WITHOUT_TEXT.contains(&name) => {
+                self.concealed = Some((name.to_vec(), 1))
+            }
+            None => {}
+        }
         match (name, self.tables.last_mut()) {
-            (b"table", _) => self.open_table(is_hidden(tag))?,
+            (b"table", _) => self.open_table(is_hidden || self.concealed.is_some())?,
+            (b"input", _)
+                if !is_hidden
+                    && attribute(tag, "type")
+                        .is_none_or(|kind| kind.eq_ignore_ascii_case("text")) =>
+            {
+                self.add(attribute(tag, "value").unwrap_or_default());
+            }
             (b"col", Some(table)) => {
                 let start = table.left + table.described;
                 table.described = (table.described + span(tag, "span")).min(MAX_COLUMNS);
-                if is_hidden(tag) {
+                if is_hidden {
                     self.builder.hide_columns(start..table.left + table.described)?;
                 }
             }
-            (b"tr", _) => self.open_row(is_hidden(tag))?,
+            (b"tr", _) => self.open_row(is_hidden)?,
             (b"td" | b"th", _) => self.open_cell(tag)?,
             (b"br" | b"p" | b"div" | b"li" | b"h1" | b"h2" | b"h3", _) => self.break_line()?,
             _ => {}
@@ -157,6 +216,10 @@ impl Layout<'_> {
     }
 
     fn close(&mut self, name: &[u8]) -> Result<(), Error> {
+        if let Some((_, depth)) = self.concealed.as_mut().filter(|open| open.0 == name) {
+            *depth -= 1;
+        }
+        self.concealed.take_if(|open| open.1 == 0);
         if !matches!(name, b"td" | b"th" | b"tr" | b"table" | b"caption") {
             return Ok(());
         }
@@ -193,6 +256,7 @@ impl Layout<'_> {
                 (left, next_row) = (column, if is_free { row } else { next_row });
             }
         }
+        self.concealed = None;
         self.tables.push(Table { left, next_row, is_hidden, ..Table::default() });
         Ok(())
     }
@@ -233,10 +297,14 @@ impl Layout<'_> {
         if below > top + 1 || end > left + 1 {
             table.merges.push(Merge { left, top, right: end - 1, bottom: below - 1 });
         }
-        let is_text = attribute(tag, "x:str").is_some() || style(tag).contains('@');
-        (table.cell, table.next_column) = (Some((left, is_text)), end);
+        let declared = match attribute(tag, "x:num").and_then(|number| number.parse().ok()) {
+            Some(number) => Declared::Number(number),
+            None if self.styles.keeps_text(tag) => Declared::Text,
+            None => Declared::Nothing,
+        };
+        (table.cell, table.next_column) = (Some((left, declared)), end);
         table.right = table.right.max(end);
-        if is_hidden(tag) && end == left + 1 {
+        if self.styles.hides(tag) && end == left + 1 {
             self.builder.hide_columns(left..end)?;
         }
         Ok(())
@@ -244,6 +312,9 @@ impl Layout<'_> {
 
     /// Adds text as a browser shows it, with one space for each run of them.
     fn add(&mut self, text: &str) {
+        if self.concealed.is_some() {
+            return;
+        }
         for char in text.chars() {
             match char {
                 '\u{a0}' => self.text.push(' '),
@@ -264,6 +335,9 @@ impl Layout<'_> {
     }
 
     fn end_cell(&mut self) -> Result<(), Error> {
+        // What a cell leaves open ends with it.
+        let is_in_cell = self.tables.last().is_some_and(|table| table.cell.is_some());
+        self.concealed.take_if(|_| is_in_cell);
         self.end_text()?;
         if let Some(table) = self.tables.last_mut() {
             table.cell = None;
@@ -280,8 +354,16 @@ impl Layout<'_> {
         }
         let open = self.tables.last().and_then(|table| table.row.zip(table.cell));
         match open {
-            Some((row, (column, is_text))) if self.builder.sheet().cell(row, column).is_empty() => {
-                let value = if is_text { Value::Text(text) } else { Value::Untyped(text) };
+            Some((row, (column, declared)))
+                if self.builder.sheet().cell(row, column).is_empty() =>
+            {
+                let value = match (declared, Typing::NUMBERS.apply(Value::Untyped(text))) {
+                    (Declared::Number(whole), Value::Number(_, format)) => {
+                        Value::Number(whole, format)
+                    }
+                    (Declared::Text, _) => Value::Text(text),
+                    _ => Value::Untyped(text),
+                };
                 self.builder.put(row, column, value)
             }
             _ => {
@@ -295,20 +377,8 @@ impl Layout<'_> {
     }
 }
 
-fn attribute<'a>(tag: &'a StartTag<()>, name: &str) -> Option<&'a str> {
-    str::from_utf8(tag.attributes.get(name.as_bytes())?).ok()
-}
-
 /// Browsers take no larger `colspan`, and Excel has no use for a larger `rowspan`.
 fn span(tag: &StartTag<()>, name: &str) -> usize {
     let most = if name == "rowspan" { 65_534 } else { 1_000 };
     attribute(tag, name).and_then(|span| span.trim().parse().ok()).unwrap_or(1).clamp(1, most)
-}
-
-fn style(tag: &StartTag<()>) -> String {
-    attribute(tag, "style").unwrap_or_default().to_ascii_lowercase().replace(' ', "")
-}
-
-fn is_hidden(tag: &StartTag<()>) -> bool {
-    attribute(tag, "hidden").is_some() || style(tag).contains("display:none")
 }

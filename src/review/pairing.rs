@@ -1,0 +1,99 @@
+//! Pairing each column of text with the codes that the table already has for it.
+
+use super::{
+    Column,
+    header::{Header, share},
+    titles::{Title, classify},
+};
+use crate::{
+    catalog::file::{is_dotted_code, words},
+    system::System,
+    table::Sheet,
+};
+
+/// Pairs the columns `texts` with some of the `others`: by title, and else by position.
+pub(super) fn pair(
+    system: &System,
+    sheet: &Sheet,
+    header: &Header,
+    texts: &[usize],
+    others: Vec<usize>,
+) -> Vec<Column> {
+    let title = |column: usize| classify(system, header.title(column));
+    let others = others.into_iter().map(|column| (column, title(column)));
+    let (mut codes, others): (Vec<_>, Vec<_>) =
+        others.partition(|(column, _)| holds_codes(system, sheet, header, *column));
+    let by_title = |&text: &usize| {
+        let fits = |code: &(usize, Title), key: &String| matches!(&code.1, Title::Codes(own) if own == key);
+        // Where titles repeat, each column takes the leftmost codes that are still free.
+        let found = match title(text) {
+            Title::Names(key) | Title::MaybeNames(key) => {
+                codes.iter().position(|code| fits(code, &key))
+            }
+            _ => None,
+        };
+        Column { text, code: found.map(|at| codes.remove(at).0) }
+    };
+    let mut columns: Vec<_> = texts.iter().map(by_title).collect();
+    // The codes of a column that the user left out are no other's.
+    let is_left_out = |key: &String| {
+        others.iter().any(|other| matches!(&other.1, Title::Names(own) if own == key))
+    };
+    codes.retain(|code| !matches!(&code.1, Title::Codes(key) if is_left_out(key)));
+    by_position(&mut columns, codes.into_iter().map(|code| code.0).collect());
+    columns
+}
+
+pub(super) fn holds_codes(system: &System, sheet: &Sheet, header: &Header, column: usize) -> bool {
+    let title = header.title(column);
+    // A field's name such as `P490` or `SSBM` does not say what it holds, as a title in words does.
+    let is_opaque = title.is_ascii()
+        && (title.contains(|char: char| char.is_ascii_digit())
+            || !title.contains(char::is_lowercase));
+    match classify(system, title) {
+        Title::Codes(_) => true,
+        Title::MaybeCodes => {
+            let (codes, all) =
+                share(sheet, header.rows.end, column, |cell| first_code(system, cell).is_some());
+            codes * 2 > all
+        }
+        Title::Other => is_opaque && holds_full_codes(system, sheet, header.rows.end, column),
+        Title::Names(_) | Title::MaybeNames(_) => false,
+    }
+}
+
+/// Whether most cells from row `top` down are codes with more places than an amount such as 35.50.
+pub(super) fn holds_full_codes(system: &System, sheet: &Sheet, top: usize, column: usize) -> bool {
+    let is_full = |cell: &str| {
+        let parts = first_code(system, cell).and_then(system.syntax.split);
+        parts.is_some_and(|parts| !parts.extension.is_empty())
+    };
+    let (codes, all) = share(sheet, top, column, is_full);
+    codes * 2 > all
+}
+
+fn first_code<'a>(system: &System, cell: &'a str) -> Option<&'a str> {
+    let first = cell.split(['+', ',', ';', '|', '、', '，', '；']).next()?;
+    words(system, first).next().filter(|word| is_dotted_code(system, word))
+}
+
+/// Gives the columns that have no codes yet those that stand by them.
+fn by_position(columns: &mut [Column], codes: Vec<usize>) {
+    let texts: Vec<_> = columns.iter().map(|column| column.text).collect();
+    let mut lacking: Vec<_> = columns.iter_mut().filter(|column| column.code.is_none()).collect();
+    if lacking.len() == codes.len() {
+        lacking.iter_mut().zip(codes).for_each(|(column, code)| column.code = Some(code));
+        return;
+    }
+    let codes_lead =
+        lacking.first().zip(codes.first()).is_some_and(|(column, code)| *code < column.text);
+    for column in lacking {
+        let is_clear = |code: &usize| {
+            let between = column.text.min(*code) + 1..column.text.max(*code);
+            !texts.iter().any(|text| between.contains(text))
+        };
+        let (before, after) = codes.split_at(codes.partition_point(|code| *code < column.text));
+        column.code =
+            if codes_lead { before.last() } else { after.first() }.copied().filter(is_clear);
+    }
+}
