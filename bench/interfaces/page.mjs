@@ -73,7 +73,10 @@ function timeFile(page, selectors, file) {
       input.files = transfer.files;
       input.dispatchEvent(new Event("change", { bubbles: true }));
       const isDone = () => document.querySelector(done)?.textContent?.includes(name);
-      while (!isDone()) await new Promise((resolve) => setTimeout(resolve, 5));
+      while (!isDone()) {
+        document.getElementById("use-catalog")?.click();
+        await new Promise((resolve) => setTimeout(resolve, 5));
+      }
       return performance.now() - start;
     },
     { ...selectors, ...file },

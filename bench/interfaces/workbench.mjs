@@ -65,9 +65,11 @@ export function timeWorkbench(rows) {
     const coding = await milliseconds(() => code(page));
     const coding_frame_ms = await page.evaluate(longestFrame);
     await review(page);
-    const saving = await milliseconds(() =>
-      Promise.all([page.waitForEvent("download"), page.click("#export-table")]),
-    );
+    const save = async () => {
+      await page.click("#export-table");
+      if (await page.isVisible("#export-anyway")) await page.click("#export-anyway");
+    };
+    const saving = await milliseconds(() => Promise.all([page.waitForEvent("download"), save()]));
     return {
       ...throughput(rows, coding),
       export_seconds: rounded(saving / 1000),

@@ -17,9 +17,8 @@ mod fields;
 mod header;
 mod history;
 mod import;
-mod joined;
 mod item;
-mod layout;
+mod joined;
 mod ledger;
 mod mapping;
 #[cfg(feature = "cli")]

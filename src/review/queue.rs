@@ -238,7 +238,8 @@ impl Queue {
     /// Applies an edit, unless the decision has changed since it was planned.
     pub fn apply(&mut self, edit: &Edit) -> bool {
         let text = &edit.subject().text;
-        let lesson = |ledger: &Ledger| ledger.own(text, None).filter(|one| one.is_lesson()).cloned();
+        let lesson =
+            |ledger: &Ledger| ledger.own(text, None).filter(|one| one.is_lesson()).cloned();
         let earlier_lesson = lesson(&self.ledger);
         if !self.ledger.apply(edit) {
             return false;

@@ -57,7 +57,14 @@ impl Workspace {
     /// A workspace on the engine's catalog, with no decisions yet, and with learning on.
     pub fn new(engine: Engine) -> Self {
         let ledger = Ledger::new(engine.catalog().clone(), Decisions::default()).into();
-        Self { engine, mapping: None, rules: None, ledger, lessons: Arc::default(), is_learning: true }
+        Self {
+            engine,
+            mapping: None,
+            rules: None,
+            ledger,
+            lessons: Arc::default(),
+            is_learning: true,
+        }
     }
 
     /// The code system.

@@ -9,11 +9,24 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { assertAccessible, open, ROOT, saved } from "./support/browser.mjs";
-import { bring, coded, confirmed, correct, decisionsFile, exactRow, exportCsv, idle, pick, reload, stored } from "./support/desk.mjs";
+import {
+  bring,
+  coded,
+  confirmed,
+  correct,
+  decisionsFile,
+  exactRow,
+  exportCsv,
+  idle,
+  pick,
+  reload,
+  stored,
+} from "./support/desk.mjs";
 
 const TEXT = "胆囊切除手术";
 const SIMILAR = "急诊胆囊切除手术";
-const UNSURE = "肝手术";
+/** What is only planned goes to review, whatever the weights. */
+const UNSURE = "拟行肝叶切除";
 const TEXTS = [TEXT, `${TEXT}。`, SIMILAR, UNSURE, "白内障摘除", "高血压"];
 const TABLE = ["手术名称", ...TEXTS].join("\n");
 
@@ -37,7 +50,8 @@ test("an export agrees with the screen, and is the same after a reload", async (
   for (const step of [() => correct(page, TEXT, "51.23"), () => acceptAll(page)]) {
     await step();
     const before = await exportCsv(page);
-    for (const text of TEXTS) assert.equal(line(before, text)[1], (await shown(page, text)).join("|"));
+    for (const text of TEXTS)
+      assert.equal(line(before, text)[1], (await shown(page, text)).join("|"));
     assert.match(await exactRow(page, `${TEXT}。`).textContent(), /已确认.*51.23/);
     assert.deepEqual(line(before, UNSURE).slice(3, 5), [status, confidence]);
     await reload(page);
@@ -114,7 +128,10 @@ test("the page, the command, the package and the service agree on a table and it
   const { bytes: decisions } = await saved(page, () => page.click("#export-decisions"));
   assert.deepEqual(
     JSON.parse(decisions).decisions.map(({ system, how, by }) => [system, how, by]),
-    [["procedures", "corrected", "王工"], ["procedures", "bulk", "王工"]],
+    [
+      ["procedures", "corrected", "王工"],
+      ["procedures", "bulk", "王工"],
+    ],
   );
 
   const cwd = mkdtempSync(join(tmpdir(), "guiyi-shells-"));
@@ -123,7 +140,13 @@ test("the page, the command, the package and the service agree on a table and it
   writeFileSync(join(cwd, "decisions.json"), decisions);
   const command = join(ROOT, "target/release/guiyi");
   const normalize = (flags, input) =>
-    execFileSync(command, ["normalize", "--decisions", "decisions.json", ...flags], { cwd, input, encoding: "utf8" }).trimEnd().split("\n");
+    execFileSync(command, ["normalize", "--decisions", "decisions.json", ...flags], {
+      cwd,
+      input,
+      encoding: "utf8",
+    })
+      .trimEnd()
+      .split("\n");
   assert.deepEqual(normalize(["table.csv", "--format", "csv"]), exported);
   const records = normalize([], TEXTS.join("\n")).map((line) => JSON.parse(line));
   assert(records[0].confirmed && records[2].learned && records[3].confidence < 1);
@@ -139,9 +162,14 @@ test("the page, the command, the package and the service agree on a table and it
   const plain = (key, value) => (/utf16/i.test(key) ? undefined : value);
   assert.deepEqual(JSON.parse(JSON.stringify(await guiyi.normalizeAll(TEXTS), plain)), records);
 
-  const service = spawn(command, ["serve", "--port", "0", "--decisions", "decisions.json"], { cwd });
+  const service = spawn(command, ["serve", "--port", "0", "--decisions", "decisions.json"], {
+    cwd,
+  });
   t.after(() => service.kill());
-  const [greeting] = await Promise.race([once(service.stdout, "data"), once(service.stderr, "data")]);
+  const [greeting] = await Promise.race([
+    once(service.stdout, "data"),
+    once(service.stderr, "data"),
+  ]);
   const [origin] = String(greeting).match(/http:\/\/[\d.:]+/);
   const headers = { "Content-Type": "application/json" };
   const body = JSON.stringify({ texts: TEXTS });

@@ -4,7 +4,18 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { chromium } from "playwright-core";
-import { assertAccessible, BASE, CHROMIUM, code, DIST, newPage, open, ready, serve, showTab } from "./support/browser.mjs";
+import {
+  assertAccessible,
+  BASE,
+  CHROMIUM,
+  code,
+  DIST,
+  newPage,
+  open,
+  ready,
+  serve,
+  showTab,
+} from "./support/browser.mjs";
 import { confirmRow, DAYS, pick, storedText, workThrough } from "./support/day.mjs";
 import { bring, CATALOG, idle, newTab, pickCatalog } from "./support/desk.mjs";
 
@@ -135,7 +146,9 @@ test("after erasing and a restart, no file of the browser's profile holds the us
       .filter((entry) => entry.isFile())
       .map((entry) => readFileSync(join(entry.parentPath, entry.name)));
     const forms = (text) => [Buffer.from(text), Buffer.from(text, "utf16le")];
-    return secrets.filter((text) => forms(text).some((form) => files.some((file) => file.includes(form))));
+    return secrets.filter((text) =>
+      forms(text).some((form) => files.some((file) => file.includes(form))),
+    );
   };
   await visit("workbench", async (page) => {
     await page.click("#catalog");
@@ -172,12 +185,15 @@ test("an open privacy tab lists what another tab stores", async (t) => {
   await idle(other);
   await confirmRow(other);
   await other.click("#language");
-  await page.locator(".stored", { hasText: /确认记录：1 条.*本院.txt.*三月.csv.*English/s }).waitFor();
+  await page
+    .locator(".stored", { hasText: /确认记录：1 条.*本院.txt.*三月.csv.*English/s })
+    .waitFor();
 });
 
 test("the offline copy is removed only after a question, and the footer then says so", async (t) => {
   const page = await open(t, { tab: "privacy" });
-  const copies = () => page.evaluate(async () => (await navigator.serviceWorker.getRegistrations()).length);
+  const copies = () =>
+    page.evaluate(async () => (await navigator.serviceWorker.getRegistrations()).length);
   await page.click("#remove-offline-copy");
   await page.getByText("连不上服务器就打不开").waitFor();
   await assertAccessible(page);
@@ -192,9 +208,8 @@ test("markup in a catalog, a table, a note and an abstract stays text", async (t
   const markup = "<img src=x class=injected>";
   const page = await open(t, { permissions: ["clipboard-read"] });
   await page.click("#catalog");
-  await pick(
+  await pickCatalog(
     page,
-    "#catalog-file",
     `${markup}.txt`,
     `编码\t名称\t另编码\n51.2300\t腹腔镜下胆囊切除术\t${markup}\n47.0100\t=阑尾切除术${markup}\t\n`,
   );

@@ -2,15 +2,24 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { assertAccessible, code, open, PHONE, showTab } from "./support/browser.mjs";
 import {
-  assertAccessible,
-  code,
-  open,
-  PHONE,
-  saved,
-  showTab,
-} from "./support/browser.mjs";
-import { bring, CATALOG, coded, codesOf, confirmed, exportCsv, idle, numbered, pick, pickCatalog, reload, row, search, stored } from "./support/desk.mjs";
+  bring,
+  CATALOG,
+  coded,
+  codesOf,
+  confirmed,
+  exportCsv,
+  exported,
+  idle,
+  numbered,
+  pick,
+  pickCatalog,
+  reload,
+  row,
+  search,
+  stored,
+} from "./support/desk.mjs";
 
 const MARCH = `三月手术登记
 病案号,手术名称,手术编码
@@ -55,19 +64,19 @@ test("a GBK table is reviewed by keyboard, survives a reload, and is exported", 
   await coded(page);
   await confirmed(page, 3);
   assert.deepEqual(await exportCsv(page), [
-    "\ufeff三月手术登记,,,,,,,,",
-    "病案号,手术名称,手术编码,归一编码,归一名称,归一状态,归一置信度,归一人工确认,归一原编码核查",
-    "0012,腹腔镜下胆囊切除术,51.22,51.23,腹腔镜下胆囊切除术,可信,1.000,是,与文本不符",
-    "0013,甲式手术,,47.01|51.23,腹腔镜下阑尾切除术|腹腔镜下胆囊切除术,可信,1.000,是,",
-    ",,,,,,,,",
-    "0014,腹腔镜下胆囊切除术,,51.23,腹腔镜下胆囊切除术,可信,1.000,是,",
-    "'=1+1,<img src=x>乙式手术,,,,无编码,0.000,是,",
-    "0016,-,,,,无编码,0.000,否,",
+    "\ufeff三月手术登记,,,,,,,,,,",
+    "病案号,手术名称,手术编码,归一编码,归一名称,归一状态,归一置信度,归一人工确认,归一原编码核查,归一原因,归一规则",
+    "0012,腹腔镜下胆囊切除术,51.22,51.23,腹腔镜下胆囊切除术,可信,1.000,是,与文本不符,,",
+    "0013,甲式手术,,47.01|51.23,腹腔镜下阑尾切除术|腹腔镜下胆囊切除术,可信,1.000,是,,,",
+    ",,,,,,,,,,",
+    "0014,腹腔镜下胆囊切除术,,51.23,腹腔镜下胆囊切除术,可信,1.000,是,,,",
+    "'=1+1,<img src=x>乙式手术,,,,无编码,0.000,是,,X,",
+    "0016,-,,,,无编码,0.000,否,,Y,",
   ]);
   assert.equal((await exportCsv(page, "csv-entry")).length, 9);
 
   await page.selectOption("#export-format", "xlsx");
-  const workbook = await saved(page, () => page.click("#export-table"));
+  const workbook = await exported(page);
   assert.equal(workbook.name, "三月-已编码.xlsx");
   await page.click("#close-table");
   await bring(page, workbook.bytes, workbook.name);
@@ -109,7 +118,11 @@ test("a catalog is kept, shows insurance codes, and lists the decisions that no 
   await page.click("#catalog");
   await pick(page, "#catalog-file", "坏.txt", `${CATALOG}K80.1\t胆囊结石`);
   assert.match(await page.textContent("dialog[open] .error"), /第 4 行：“K80.1”不是/);
-  await pickCatalog(page, "本院.txt", CATALOG);
+  await pick(page, "#catalog-file", "本院.txt", CATALOG);
+  assert.match(await page.textContent("#catalog-preview"), /共 2 条.*51.2300/s);
+  assert.match(await page.textContent("#catalog-facts"), /^内置/);
+  await page.click("#use-catalog");
+  await idle(page);
   await pick(page, "#mapping-file", "对照.txt", "51.2300 51.2300x001");
   await assertAccessible(page);
   await page.keyboard.press("Escape");
@@ -156,7 +169,7 @@ test("idle batch workers are stopped, and an export starts one again", async (t)
   assert(started > 0);
   assert.equal(page.workers().length, 1);
   await page.selectOption("#export-format", "csv");
-  const { bytes } = await saved(page, () => page.click("#export-table"));
+  const { bytes } = await exported(page);
   assert.match(bytes.toString(), /13\.41/);
 });
 
@@ -241,7 +254,11 @@ test("the keys work again after every other control", async (t) => {
 
 test("a small laptop shows the file's code and the search box", async (t) => {
   for (const english of [false, true]) {
-    const page = await open(t, { tab: "workbench", english, viewport: { width: 1366, height: 620 } });
+    const page = await open(t, {
+      tab: "workbench",
+      english,
+      viewport: { width: 1366, height: 620 },
+    });
     await bring(page, "手术名称,手术编码\n肝部分切除+胆囊切除+脾切除+肠粘连松解,51.23");
     for (const selector of [".wb-recorded .code", "#catalog-query", ".wb-candidate", "#accept"]) {
       const isInView = await page.$eval(selector, (element) => {
@@ -295,11 +312,19 @@ test("rules show beside what they added or omitted, and their questions are a ke
   await row(page, omitting).click();
   assert.match(await page.textContent(".wb .omitted"), /54.1.*按规则不编：\S+/);
   await row(page, asking).click();
-  assert.match(await page.textContent(".wb-candidate:has-text('00.66') .rule-note"), /按规则加编：\S+/);
+  assert.match(
+    await page.textContent(".wb-candidate:has-text('00.66') .rule-note"),
+    /按规则加编：\S+/,
+  );
   await assertAccessible(page);
   const [vessels, stents] = await page.locator(".wb-question").all();
-  const choice = (question, key) => question.locator(`.chip:has(kbd:text-is("${key}")) .code`).textContent();
-  const expected = [...(await codesOf(page, asking)), await choice(vessels, "W"), await choice(stents, "D")];
+  const choice = (question, key) =>
+    question.locator(`.chip:has(kbd:text-is("${key}")) .code`).textContent();
+  const expected = [
+    ...(await codesOf(page, asking)),
+    await choice(vessels, "W"),
+    await choice(stents, "D"),
+  ];
   for (const key of ["q", "w", "d"]) await page.keyboard.press(key);
   await stored(page, 1);
   assert.deepEqual(await codesOf(page, asking), expected);
@@ -308,7 +333,8 @@ test("rules show beside what they added or omitted, and their questions are a ke
 test("a grey list and the hospital's rules are kept, and reach every worker", async (t) => {
   const page = await open(t, { tab: "workbench" });
   await page.click("#catalog");
-  const more = "51.2300x001\t腹腔镜下胆囊全切术\t\n17.4200\t腹腔镜机器人辅助操作\t\n54.5100\t腹腔镜下腹膜粘连松解术\t\n";
+  const more =
+    "51.2300x001\t腹腔镜下胆囊全切术\t\n17.4200\t腹腔镜机器人辅助操作\t\n54.5100\t腹腔镜下腹膜粘连松解术\t\n";
   await pickCatalog(page, "本院.txt", CATALOG + more);
   await pick(page, "#grey-file", "灰码.txt", "51.2300\n");
   await pick(page, "#rules-file", "坏规则.csv", "id,codes,text,action\nlysis,54.5,,explode\n");
@@ -320,9 +346,12 @@ test("a grey list and the hospital's rules are kept, and reach every worker", as
   const answers = async () => {
     const texts = ["腹腔镜下胆囊切除术", "机器人辅助腹腔镜下阑尾切除术"];
     const job = { name: "normalize", request: { texts }, patienceSeconds: 60 };
-    const ask = (way) => page.evaluate(([way, job]) => globalThis.guiyiHost.pool[way](job), [way, job]);
+    const ask = (way) =>
+      page.evaluate(([way, job]) => globalThis.guiyiHost.pool[way](job), [way, job]);
     assert.equal(await ask("batch"), await ask("call"));
-    return JSON.parse(await ask("call")).map(({ entities }) => entities.map(({ code }) => code).sort());
+    return JSON.parse(await ask("call")).map(({ entities }) =>
+      entities.map(({ code }) => code).sort(),
+    );
   };
   assert.deepEqual(await answers(), [["51.2300x001"], ["17.4200", "47.0100", "54.5100"]]);
   await page.uncheck('#rule-list [value="robot"]');

@@ -30,7 +30,9 @@ fn coded(at: usize) -> Coded {
 /// Three texts that the engine takes for 47.0100, with 51.2300 as the alternative.
 fn queue() -> Queue {
     let mut queue = Queue::new(catalog(&ROWS), Decisions::default());
-    queue.extend(["甲术", "乙术", "丙术"].map(|text| Group { text: text.into(), ..Group::default() }));
+    queue.extend(
+        ["甲术", "乙术", "丙术"].map(|text| Group { text: text.into(), ..Group::default() }),
+    );
     for (text, confidence) in [("甲术", 0.6), ("乙术", 0.99), ("丙术", 0.3)] {
         let Coded { code, name } = coded(3);
         queue.set_record(Record {
@@ -152,7 +154,14 @@ fn a_colleagues_disagreement_is_a_conflict_whichever_is_later_and_whatever_the_c
     let mine = decide(&mut queue, 0, vec![coded(3)], 5).after.unwrap();
     let theirs = |entry, at, how, catalog: &str| {
         let (entries, by) = (vec![coded(entry)], "李".into());
-        Arc::new(Decision { entries, at, how, by, catalog: catalog.into(), ..Decision::clone(&mine) })
+        Arc::new(Decision {
+            entries,
+            at,
+            how,
+            by,
+            catalog: catalog.into(),
+            ..Decision::clone(&mine)
+        })
     };
     assert_eq!(queue.conflict(&theirs(3, 9, How::Accepted, &mine.catalog)), None);
     assert_eq!(queue.conflict(&theirs(0, 9, How::Bulk, &mine.catalog)), None);
@@ -206,4 +215,3 @@ fn audits_recorded_codes() {
         assert_eq!(found, expected, "{recorded}");
     }
 }
-

@@ -11,10 +11,13 @@ use std::sync::{Arc, LazyLock};
 
 const TEXT: &str = "胆囊切除手术";
 const SIMILAR: &str = "急诊胆囊切除手术";
+/// What is only planned goes to review, whatever the weights.
+const UNSURE: &str = "拟行肝叶切除";
 
 fn workspace() -> Workspace {
-    static FRESH: LazyLock<Workspace> =
-        LazyLock::new(|| Workspace::new(Engine::new(Model::bundled().unwrap(), Catalog::builtin())));
+    static FRESH: LazyLock<Workspace> = LazyLock::new(|| {
+        Workspace::new(Engine::new(Model::bundled().unwrap(), Catalog::builtin()))
+    });
     FRESH.clone()
 }
 
@@ -40,7 +43,10 @@ fn set(workspace: &mut Workspace, decisions: impl IntoIterator<Item = Decision>)
 
 fn with(decisions: &[(&str, &str, How)]) -> Workspace {
     let mut decided = workspace();
-    set(&mut decided, decisions.iter().map(|(text, code, how)| decision(&workspace(), text, code, *how)));
+    set(
+        &mut decided,
+        decisions.iter().map(|(text, code, how)| decision(&workspace(), text, code, *how)),
+    );
     decided
 }
 
@@ -90,15 +96,18 @@ fn each_text_gets_its_own_decision() {
 
 #[test]
 fn accepting_in_bulk_makes_the_engine_no_surer() {
-    let unsure = record(&workspace(), "肝手术");
+    let unsure = record(&workspace(), UNSURE);
     assert_eq!(unsure.status, Status::Review);
     let mut decided = workspace();
     let entries = entries_of(&unsure);
-    set(&mut decided, [Decision { entries, ..decision(&workspace(), "肝手术", "50.4", How::Bulk) }]);
-    assert_eq!(record(&decided, "肝手术"), Record { confirmed: true, ..unsure });
+    set(&mut decided, [Decision { entries, ..decision(&workspace(), UNSURE, "50.4", How::Bulk) }]);
+    assert_eq!(record(&decided, UNSURE), Record { confirmed: true, ..unsure });
 
-    let stale = record(&with(&[("肝手术", "47.01", How::Bulk)]), "肝手术");
-    assert_eq!((&*stale.entities[0].code, stale.status, stale.confidence), ("47.01", Status::Review, 0.0));
+    let stale = record(&with(&[(UNSURE, "47.01", How::Bulk)]), UNSURE);
+    assert_eq!(
+        (&*stale.entities[0].code, stale.status, stale.confidence),
+        ("47.01", Status::Review, 0.0)
+    );
 }
 
 #[test]
@@ -138,7 +147,8 @@ fn a_code_with_two_names_keeps_the_confirmed_one() {
     workspace.set_catalog(catalog(&names.map(|name| ("51.2200", name)))).unwrap();
     for name in names {
         let entries = vec![Coded::new("51.2200", name)];
-        let decided = Decision { entries, ..decision(&workspace, "甲术", "51.2200", How::Corrected) };
+        let decided =
+            Decision { entries, ..decision(&workspace, "甲术", "51.2200", How::Corrected) };
         set(&mut workspace, [decided]);
         assert_eq!(record(&workspace, "甲术").entities[0].name, name);
     }
@@ -146,7 +156,8 @@ fn a_code_with_two_names_keeps_the_confirmed_one() {
 
 #[test]
 fn a_decision_for_one_row_or_another_system_reaches_nothing_else() {
-    let (mut decided, correction) = (workspace(), decision(&workspace(), TEXT, "51.23", How::Corrected));
+    let (mut decided, correction) =
+        (workspace(), decision(&workspace(), TEXT, "51.23", How::Corrected));
     let for_row = Decision { row: Some("a1".into()), by: "王".into(), ..correction.clone() };
     set(&mut decided, [for_row.clone(), Decision { system: "diagnoses".into(), ..correction }]);
     assert_eq!(decided.ledger().decisions().iter().count(), 2);
@@ -159,9 +170,12 @@ fn a_decision_for_one_row_or_another_system_reaches_nothing_else() {
 
 #[test]
 fn traces_and_notes_give_the_same_decisions() {
-    let decided = with(&[("阑尾切除术", "47.01", How::Corrected), ("肝手术", "47.01", How::Bulk)]);
-    for text in ["阑尾切除术", "肝手术", "急诊阑尾切除术"] {
-        assert_eq!(decided.explain(text, &Options::default()).unwrap().record, record(&decided, text));
+    let decided = with(&[("阑尾切除术", "47.01", How::Corrected), (UNSURE, "47.01", How::Bulk)]);
+    for text in ["阑尾切除术", UNSURE, "急诊阑尾切除术"] {
+        assert_eq!(
+            decided.explain(text, &Options::default()).unwrap().record,
+            record(&decided, text)
+        );
     }
     let note = "今日在全麻下行阑尾切除术，术程顺利。";
     let note = decided.annotate(&Tagger::bundled().unwrap(), note, &Options::default()).unwrap();
@@ -171,7 +185,7 @@ fn traces_and_notes_give_the_same_decisions() {
 /// The queue recodes only what it marks, and the workspace is what a reload or the command gives.
 #[test]
 fn after_any_edits_the_queue_answers_as_a_fresh_workspace_does() {
-    let texts = [TEXT, "胆囊切除手术。", SIMILAR, "胆囊切除", "肝手术", "肝部分切除手术", "高血压"];
+    let texts = [TEXT, "胆囊切除手术。", SIMILAR, "胆囊切除", UNSURE, "肝部分切除手术", "高血压"];
     let (mut workspace, mut random) = (workspace(), StdRng::seed_from_u64(7));
     let mut queue = Queue::new(workspace.catalog().clone(), Decisions::default());
     queue.extend(texts.map(|text| Group { text: text.into(), ..Group::default() }));
@@ -185,7 +199,8 @@ fn after_any_edits_the_queue_answers_as_a_fresh_workspace_does() {
             assert_eq!(shown, Answer::from(&record(&workspace, text)), "{text} at step {at}");
         }
         let (row, stamp) = (random.random_range(0..texts.len()), Stamp { at, ..Stamp::default() });
-        let candidate = queue.items()[row].candidates().choose(&mut random).map(|one| one.0.clone());
+        let candidate =
+            queue.items()[row].candidates().choose(&mut random).map(|one| one.0.clone());
         let edit = match random.random_range(0..6) {
             0 | 1 => queue.reopen(row),
             2 => queue.accept_in_bulk(row, stamp),

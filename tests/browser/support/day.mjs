@@ -1,7 +1,8 @@
 // A working day: every feature, once, through the page.
 
 import assert from "node:assert/strict";
-import { code, saved, showTab } from "./browser.mjs";
+import { code, showTab } from "./browser.mjs";
+import { exported } from "./desk.mjs";
 
 /** Two users' days. They share no organ, disease or patient, and each text holds `patient`. */
 export const DAYS = [
@@ -37,8 +38,8 @@ export async function workThrough(page, { patient, procedure, icd, disease, mesh
   await pick(page, "#table-file", `${patient}.csv`, `姓名,手术名称\n${patient},${procedure}\n`);
   await page.locator(".wb-row", { hasText: icd }).waitFor();
   await page.selectOption("#export-format", "csv");
-  const exported = await saved(page, () => page.click("#export-table"));
-  assert(exported.bytes.includes(`${patient},${procedure},${icd}`));
+  const { bytes } = await exported(page);
+  assert(bytes.includes(`${patient},${procedure},${icd}`));
 
   await showTab(page, "notes");
   await page.fill("#note-text", `患者${patient}，今日在全麻下行${procedure}，术后恢复良好。`);
@@ -75,8 +76,13 @@ export function storedText(page) {
       const database = await done(indexedDB.open(name));
       for (const store of database.objectStoreNames) {
         const records = database.transaction(store).objectStore(store);
-        const [keys, values] = await Promise.all([done(records.getAllKeys()), done(records.getAll())]);
-        const parts = values.flatMap((value) => (value instanceof Blob ? value : Object.values(value)));
+        const [keys, values] = await Promise.all([
+          done(records.getAllKeys()),
+          done(records.getAll()),
+        ]);
+        const parts = values.flatMap((value) =>
+          value instanceof Blob ? value : Object.values(value),
+        );
         found.push(keys, await Promise.all(parts.map((part) => part.text?.() ?? part)));
       }
       database.close();

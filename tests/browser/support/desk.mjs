@@ -25,7 +25,8 @@ export async function bring(page, content, name = "三月.csv") {
 
 export const row = (page, text) => page.locator(".wb-row", { hasText: text });
 export const codesOf = (page, text) => row(page, text).locator(".code").allTextContents();
-export const confirmed = (page, count) => page.waitForSelector(`#filter-reviewed :text-is("${count}")`);
+export const confirmed = (page, count) =>
+  page.waitForSelector(`#filter-reviewed :text-is("${count}")`);
 export const stored = (page, count) => page.waitForSelector(`#open-decisions :text-is("${count}")`);
 
 export async function search(page, query, key = "Enter") {
@@ -35,9 +36,17 @@ export async function search(page, query, key = "Enter") {
   await page.keyboard.press(key);
 }
 
+/** Exports the table, whatever the page cautions against. */
+export const exported = (page) =>
+  saved(page, async () => {
+    await page.click("#export-table");
+    await page.evaluate(() => new Promise(requestAnimationFrame));
+    if (await page.isVisible("dialog[open] #export-anyway")) await page.click("#export-anyway");
+  });
+
 export async function exportCsv(page, format = "csv") {
   await page.selectOption("#export-format", format);
-  const { bytes } = await saved(page, () => page.click("#export-table"));
+  const { bytes } = await exported(page);
   return bytes.toString().trimEnd().split("\n");
 }
 
@@ -90,4 +99,6 @@ export function decisionsFile(...decisions) {
 
 export async function pickCatalog(page, name, content) {
   await pick(page, "#catalog-file", name, content);
+  await page.click("#use-catalog");
+  await idle(page);
 }

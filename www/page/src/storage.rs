@@ -127,7 +127,9 @@ async fn ask<T: Default + DeserializeOwned>(call: impl FnOnce() -> Promise) -> R
 fn trouble(error: JsValue) -> Problem {
     let name = Reflect::get(&error, &"name".into()).ok().and_then(|name| name.as_string());
     match name.unwrap_or_default().as_str() {
-        "QuotaExceededError" => Problem::new("浏览器的存储空间已满", "The browser's storage is full"),
+        "QuotaExceededError" => {
+            Problem::new("浏览器的存储空间已满", "The browser's storage is full")
+        }
         "SecurityError" => Problem::new("浏览器不允许存储", "The browser denies storage"),
         name => Problem::new(
             format!("浏览器的存储无法使用或已损坏（{name}）"),

@@ -34,10 +34,8 @@ const FEATURES: [&[Route]; 7] = [
 ];
 
 /// What the page asks before its first code. A module with only these is half the download.
-const STARTER: &[Route] = &[
-    Route::to::<procedures::Normalize>(),
-    Route::to::<workbench::CatalogEntries>(),
-];
+const STARTER: &[Route] =
+    &[Route::to::<procedures::Normalize>(), Route::to::<workbench::CatalogEntries>()];
 
 /// Runs the request called `name`.
 pub fn answer(state: &mut State, name: &str, request: JsValue) -> Result<JsValue, Failure> {

@@ -1,7 +1,11 @@
 //! Finding procedures in notes.
 
 use crate::{Failure, Request, State, SystemName, request::Route};
-use guiyi::{coder::Options, notes::{Note, Tagger}, procedure};
+use guiyi::{
+    coder::Options,
+    notes::{Note, Tagger},
+    procedure,
+};
 use serde::{Deserialize, Serialize};
 
 pub(crate) const ROUTES: &[Route] = &[Route::to::<Annotate>()];

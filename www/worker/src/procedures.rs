@@ -1,7 +1,10 @@
 //! Coding procedure mentions.
 
 use crate::{Failure, Json, Request, State, SystemName, request::Route};
-use guiyi::{coder::{Options, Record}, review::Workspace};
+use guiyi::{
+    coder::{Options, Record},
+    review::Workspace,
+};
 use serde::{Deserialize, Serialize};
 
 pub(crate) const ROUTES: &[Route] = &[Route::to::<Normalize>()];
@@ -38,7 +41,8 @@ impl Request for Normalize {
     type Reply = Json<Vec<Record>>;
 
     fn run(self, state: &mut State) -> Result<Self::Reply, Failure> {
-        let (workspace, options) = (state.workspace(self.system)?, self.options.unwrap_or_default());
+        let (workspace, options) =
+            (state.workspace(self.system)?, self.options.unwrap_or_default());
         let code = if self.as_suggestions { Workspace::suggest } else { Workspace::normalize };
         let records = self.texts.iter().map(|text| code(workspace, text, &options));
         Ok(Json(records.collect::<Result<_, _>>()?))

@@ -27,7 +27,9 @@ pub fn EraseButton() -> impl IntoView {
     let is_done = tab.as_ref().is_some_and(|tab| matches!(tab.get_item(ERASED), Ok(Some(_))));
     let _ = tab.map(|tab| tab.remove_item(ERASED));
     // It is true until the user goes back to work.
-    let is_done = Memo::new(move |was: Option<&bool>| current_tab() == Tab::Privacy && *was.unwrap_or(&is_done));
+    let is_done = Memo::new(move |was: Option<&bool>| {
+        current_tab() == Tab::Privacy && *was.unwrap_or(&is_done)
+    });
     let has_failed = RwSignal::new(false);
     let erase = move || {
         i18n::forget();

@@ -12,8 +12,8 @@ use crate::{
     workbench::StoredData,
 };
 use gloo::events::EventListener;
-use question::AskFirst;
 use leptos::{prelude::*, task::spawn_local};
+use question::AskFirst;
 use wasm_bindgen_futures::JsFuture;
 
 #[component]

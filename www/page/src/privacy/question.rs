@@ -15,7 +15,8 @@ pub fn AskFirst(
     let asking = RwSignal::new(false);
     let (opener, cancel) = (NodeRef::<Button>::new(), NodeRef::<Button>::new());
     let focus = move |is_asking: &bool| {
-        let _ = if *is_asking { cancel } else { opener }.get_untracked().map(|button| button.focus());
+        let _ =
+            if *is_asking { cancel } else { opener }.get_untracked().map(|button| button.focus());
     };
     Effect::watch(move || asking.get(), move |is_asking, _, _| focus(is_asking), false);
     view! {

@@ -7,7 +7,10 @@ mod settings;
 mod tables;
 
 pub use problem::Problem;
-pub use settings::{CatalogEntries, CatalogFault, CheckCatalog, ListRules, MappingInUse, UseBulkDecisions, UseCatalog, UseDecisions, UseLearning, UseRules};
+pub use settings::{
+    CatalogEntries, CatalogFault, CheckCatalog, ListRules, MappingInUse, UseBulkDecisions,
+    UseCatalog, UseDecisions, UseLearning, UseRules,
+};
 pub use tables::{
     ColumnOutline, ExportTable, MAX_TEXTS, OpenTable, OpenedTable, Outline, ReadCatalog,
     ReadDecisions, SheetOutline,

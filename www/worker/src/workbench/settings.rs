@@ -61,7 +61,9 @@ impl Request for UseCatalog {
         let (catalog, mapping) = self.read().map_err(|fault| match fault {
             CatalogFault::Catalog(problem) => Failure::refused(problem.english),
             CatalogFault::Grey(problem) => Failure::refused(format!("grey: {}", problem.english)),
-            CatalogFault::Mapping(problem) => Failure::refused(format!("mapping: {}", problem.english)),
+            CatalogFault::Mapping(problem) => {
+                Failure::refused(format!("mapping: {}", problem.english))
+            }
         })?;
         workspace.set_catalog(catalog)?;
         workspace.set_mapping(mapping);

@@ -29,7 +29,8 @@ impl Desk {
     ) -> Vec<Edit> {
         let mut all = Vec::new();
         for slice in subjects.chunks(SLICE / 2) {
-            let edits = self.with_queue(|queue| slice.iter().filter_map(|one| plan(queue, one)).collect());
+            let edits =
+                self.with_queue(|queue| slice.iter().filter_map(|one| plan(queue, one)).collect());
             all.append(&mut self.commit(edits));
             breathe().await;
         }

@@ -1,7 +1,12 @@
 //! All that the page holds for one code system.
 
 use super::file::File;
-use crate::{batches::Batches, i18n::Phrase, storage::{About, Columns}, tasks::Latest};
+use crate::{
+    batches::Batches,
+    i18n::Phrase,
+    storage::{About, Columns},
+    tasks::Latest,
+};
 use futures::lock::Mutex;
 use guiyi::{
     catalog::Catalog,
@@ -31,6 +36,8 @@ pub struct Desk {
     pub setup: RwSignal<Setup>,
     /// The catalog in use, once it is loaded.
     pub catalog: RwSignal<Option<Arc<Catalog>>>,
+    /// A catalog that waits for the user's word, with what was understood of it.
+    pub preview: RwSignal<Option<(Arc<File>, Vec<Problem>)>>,
     pub mapping: RwSignal<Option<Arc<Mapping>>>,
     /// The files of the setup that are not in use, each with the reason.
     pub unused: RwSignal<Vec<(Part, Problem)>>,

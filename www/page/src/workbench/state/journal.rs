@@ -107,8 +107,8 @@ impl Desk {
 
     /// Whether some decisions are neither in storage nor in a saved file.
     pub fn has_unsaved_decisions(self) -> bool {
-        let has_failed =
-            self.storage_trouble.read().is_some() && !self.journal.read_value().unwritten.is_empty();
+        let has_failed = self.storage_trouble.read().is_some()
+            && !self.journal.read_value().unwritten.is_empty();
         self.backup.get() != Backup::Current && (has_failed || !storage::is_allowed())
     }
 
@@ -120,6 +120,10 @@ impl Desk {
     pub fn export_decisions(self) {
         let file = self.with_queue(|queue| queue.ledger().decisions().to_file());
         download("guiyi-decisions.json", "application/json", file.as_bytes());
-        self.backup.set(if self.has_unsaved_decisions() { Backup::Offered } else { Backup::Current });
+        self.backup.set(if self.has_unsaved_decisions() {
+            Backup::Offered
+        } else {
+            Backup::Current
+        });
     }
 }

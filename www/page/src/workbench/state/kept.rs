@@ -95,7 +95,9 @@ impl Desk {
         let Some(stored) = self.unless_trouble(storage::list().await) else { return };
         self.stored.set(stored);
         let kept = self.kept_tables();
-        self.change_table(|table| drop(table.kept_as.take_if(|id| kept.iter().all(|one| one.0 != *id))));
+        self.change_table(|table| {
+            drop(table.kept_as.take_if(|id| kept.iter().all(|one| one.0 != *id)))
+        });
     }
 
     async fn open_stored_table(self, id: String) -> Result<(), Problem> {

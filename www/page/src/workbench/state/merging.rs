@@ -60,7 +60,9 @@ impl Desk {
         let settled: Vec<_> = self.conflicts.write().extract_if(.., is_meant).collect();
         if for_the_file {
             self.run(t("正在合并确认记录…", "Merging decisions…"), async move {
-                self.record_step(self.commit_each(&settled, |queue, one| Some(queue.concede(one))).await);
+                self.record_step(
+                    self.commit_each(&settled, |queue, one| Some(queue.concede(one))).await,
+                );
                 Ok(())
             });
         }

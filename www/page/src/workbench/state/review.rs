@@ -90,7 +90,8 @@ impl Desk {
     fn act(self, plan: impl FnOnce(&Queue, usize) -> Option<Edit>) -> bool {
         self.hold_order();
         // A key that is pressed just as the row changes was meant for what was there before.
-        let is_seen = (Date::now() - self.list.changed_at.get_value()).abs() > REACTION_MILLISECONDS;
+        let is_seen =
+            (Date::now() - self.list.changed_at.get_value()).abs() > REACTION_MILLISECONDS;
         let row = self.current().filter(|_| is_seen && self.task.get_untracked().is_none());
         let edit = row.and_then(|at| self.with_queue(|queue| plan(queue, at)));
         edit.map(|edit| self.record_step(self.commit(vec![edit]))).is_some()
@@ -105,8 +106,8 @@ impl Desk {
 
     /// Confirms the current row as it stands, and goes on.
     pub fn accept(self) {
-        let is_settled =
-            self.with_queue(|queue| self.current().is_some_and(|at| queue.items()[at].is_settled()));
+        let is_settled = self
+            .with_queue(|queue| self.current().is_some_and(|at| queue.items()[at].is_settled()));
         let confirm = |queue: &Queue, at| {
             queue.answer(at).map(|_| queue.decide(at, queue.entries(at), self.stamp()))
         };
@@ -152,10 +153,14 @@ impl Desk {
     /// Accepts the unreviewed rows among `rows`, as one step.
     pub fn accept_in_bulk(self, rows: Vec<usize>) {
         self.run(t("正在批量确认…", "Accepting…"), async move {
-            let step = self.commit_each(&rows, |queue, at| queue.accept_in_bulk(*at, self.stamp())).await;
+            let step =
+                self.commit_each(&rows, |queue, at| queue.accept_in_bulk(*at, self.stamp())).await;
             let count = step.len();
             self.record_step(step);
-            announce(tf!("已确认 {count} 条，可用 Ctrl+Z 撤销", "Accepted {count}. Ctrl+Z takes it back"));
+            announce(tf!(
+                "已确认 {count} 条，可用 Ctrl+Z 撤销",
+                "Accepted {count}. Ctrl+Z takes it back"
+            ));
             Ok(())
         });
     }
@@ -178,7 +183,8 @@ impl Desk {
             [] => {}
             [edit] => {
                 let at = self.with_queue(|queue| queue.find(&edit.subject().text));
-                let position = self.list.order.read_untracked().iter().position(|row| Some(*row) == at);
+                let position =
+                    self.list.order.read_untracked().iter().position(|row| Some(*row) == at);
                 match position {
                     Some(position) => self.go_to(position),
                     None => announce(tf!("已改回：{}", "Changed back: {}", edit.subject().text)),

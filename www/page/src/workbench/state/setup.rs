@@ -5,7 +5,7 @@ use super::{
     file::{File, parse_lines},
 };
 use crate::{
-    i18n::t,
+    i18n::{Phrase, t},
     storage::{self, About},
     tasks::breathe,
     workers,
@@ -17,14 +17,15 @@ use guiyi::{
 use guiyi_worker::{
     Bytes, Failure,
     workbench::{
-        CatalogEntries, CatalogFault, CheckCatalog, ListRules, MappingInUse, Problem, UseCatalog,
-        UseLearning, UseRules,
+        CatalogEntries, CatalogFault, CheckCatalog, ListRules, MappingInUse, Problem, ReadCatalog,
+        UseCatalog, UseLearning, UseRules,
     },
 };
 use leptos::prelude::*;
 use std::sync::Arc;
 
 const CHOICES: &str = "choices";
+const LOADING: Phrase = t("正在载入…", "Loading…");
 
 impl Part {
     fn slot(self) -> &'static str {
@@ -52,19 +53,35 @@ impl Setup {
 }
 
 impl Desk {
-    /// Uses `file` as this part of the setup, or none.
+    /// Uses `file` as this part of the setup, or none. A catalog is first shown as a preview.
     pub fn choose_file(self, part: Part, file: Option<web_sys::File>) {
-        self.run(t("正在载入…", "Loading…"), async move {
-            let file = match file {
-                Some(file) => Some(Arc::new(File::read(file).await?)),
-                None => None,
-            };
-            let mut setup = self.setup.get_untracked();
-            setup.files[part as usize] = file.clone();
-            let earlier = self.configure(setup, Some(part)).await?;
-            self.store(part.slot(), file.as_deref().map(File::stored)).await;
-            self.catch_up_with(&earlier).await
+        self.preview.set(None);
+        self.run(LOADING, async move {
+            let Some(file) = file else { return self.use_file(part, None).await };
+            let file = Arc::new(File::read(file).await?);
+            if part != Part::Catalog {
+                return self.use_file(part, Some(file)).await;
+            }
+            let request = ReadCatalog { system: self.system, bytes: file.bytes.clone() };
+            let lines = workers::call(request).await??;
+            self.preview.set(Some((file, lines)));
+            Ok(())
         });
+    }
+
+    pub fn use_previewed_catalog(self) {
+        let previewed = self.preview.write().take();
+        if let Some((file, _)) = previewed {
+            self.run(LOADING, self.use_file(Part::Catalog, Some(file)));
+        }
+    }
+
+    async fn use_file(self, part: Part, file: Option<Arc<File>>) -> Result<(), Problem> {
+        let mut setup = self.setup.get_untracked();
+        setup.files[part as usize] = file.clone();
+        let earlier = self.configure(setup, Some(part)).await?;
+        self.store(part.slot(), file.as_deref().map(File::stored)).await;
+        self.catch_up_with(&earlier).await
     }
 
     pub fn change_choices(self, change: impl FnOnce(&mut Choices) + 'static) {
@@ -107,7 +124,7 @@ impl Desk {
     /// Takes up the setup that another tab has stored.
     pub(super) async fn follow_setup(self) {
         if self.read_setup().await.is_some_and(|setup| setup != *self.setup.read_untracked()) {
-            self.run(t("正在载入…", "Loading…"), async move {
+            self.run(LOADING, async move {
                 // It may have changed again while this waited for its turn.
                 let Some(setup) = self.read_setup().await else { return Ok(()) };
                 self.catch_up_with(&self.configure(setup, None).await?).await
@@ -119,7 +136,11 @@ impl Desk {
     ///
     /// A fault in the file that was just `chosen` refuses the change. Any other file with a fault,
     /// such as the mapping of another catalog, is kept but goes unused.
-    pub(super) async fn configure(self, setup: Setup, chosen: Option<Part>) -> Result<Setup, Problem> {
+    pub(super) async fn configure(
+        self,
+        setup: Setup,
+        chosen: Option<Part>,
+    ) -> Result<Setup, Problem> {
         let (earlier, mut unused) = (self.setup.get_untracked(), self.unused.get_untracked());
         if setup.differs(&earlier, &[Part::Catalog, Part::Grey, Part::Mapping]) {
             unused.retain(|(part, _)| *part == Part::Rules);
@@ -174,7 +195,11 @@ impl Desk {
     }
 
     /// Gives the workers the rules, or says what is wrong with the hospital's `own`.
-    async fn use_rules(self, own: Option<Bytes>, off: &[String]) -> Result<Option<Problem>, Failure> {
+    async fn use_rules(
+        self,
+        own: Option<Bytes>,
+        off: &[String],
+    ) -> Result<Option<Problem>, Failure> {
         let system = self.system;
         let titles = match workers::call(ListRules { system, own: own.clone() }).await? {
             Ok(titles) => titles,

@@ -36,7 +36,8 @@ impl Desk {
             storage::watch(move |change| self.follow(change));
             let (decisions, setup, _) =
                 futures::join!(self.read_journal(), self.read_setup(), loaded);
-            self.configure(setup.unwrap_or_default(), None).await?;
+            // The decisions must still open, to be exported, if the workers cannot take the setup.
+            self.unless_trouble(self.configure(setup.unwrap_or_default(), None).await);
             // Most visits have no decisions, and need not wait for the page's copy of the catalog.
             let ready = decisions.iter().next().is_some().then_some(ready);
             // What the user has typed meanwhile goes to the worker first.

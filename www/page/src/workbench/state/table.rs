@@ -70,7 +70,11 @@ impl Desk {
         Ok(())
     }
 
-    pub(super) async fn open_table(self, source: Source, kept_as: Option<String>) -> Result<(), Problem> {
+    pub(super) async fn open_table(
+        self,
+        source: Source,
+        kept_as: Option<String>,
+    ) -> Result<(), Problem> {
         let opened = workers::batch(self.request(&source)).await??;
         let mut groups = parse_lines::<Group>(&opened.groups).await?.into_iter();
         self.clear_queue();
@@ -123,12 +127,15 @@ impl Desk {
             workers::batch(Normalize::suggestions(self.system, Vec::new())).await?;
             let (table, answers) = (self.request(&source), self.answers().await.into());
             let wording = tr(Wording::Chinese, Wording::English);
-            let bytes = workers::batch(ExportTable { table, answers, as_csv, shape, wording }).await??;
+            let bytes =
+                workers::batch(ExportTable { table, answers, as_csv, shape, wording }).await??;
             let name = &source.file.name;
             let stem = name.rsplit_once('.').map_or(name.as_str(), |parts| parts.0);
             let (extension, media_type) = match as_csv {
                 true => ("csv", "text/csv"),
-                false => ("xlsx", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"),
+                false => {
+                    ("xlsx", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet")
+                }
             };
             download(&format!("{stem}-{}.{extension}", tr("已编码", "coded")), media_type, &bytes);
             self.change_table(|table| table.has_new_work = false);
@@ -143,7 +150,8 @@ impl Desk {
         for start in (0..count).step_by(SLICE) {
             self.with_queue(|queue| {
                 for record in (start..count).take(SLICE).filter_map(|at| queue.answer(at)) {
-                    let _ = serde_json::to_writer(&mut answers, &(&record.text, Answer::from(&record)));
+                    let _ =
+                        serde_json::to_writer(&mut answers, &(&record.text, Answer::from(&record)));
                 }
             });
             breathe().await;

@@ -7,14 +7,11 @@ use super::{
 };
 use crate::{
     i18n::{t, tf, tr},
-    ui::{Icon, icon, status_text},
     storage,
+    ui::status_text,
     workbench::state::{Desk, Progress, use_desk},
 };
-use guiyi::{
-    coder::Status,
-    review::{Filter, Shape},
-};
+use guiyi::{coder::Status, review::Filter};
 use leptos::prelude::*;
 
 #[component]
@@ -39,7 +36,9 @@ pub fn FileFacts() -> impl IntoView {
     // The user's tick stands while the table is being stored, and goes again if that failed.
     Effect::new(move || {
         if let Some(keep) = keep.get().filter(move |_| desk.task.read().is_none()) {
-            keep.set_checked(desk.table.read().as_ref().is_some_and(|table| table.kept_as.is_some()));
+            keep.set_checked(
+                desk.table.read().as_ref().is_some_and(|table| table.kept_as.is_some()),
+            );
         }
     });
     view! {
@@ -60,29 +59,6 @@ pub fn FileFacts() -> impl IntoView {
         <Dialog open=choosing title=t("选择要编码的列", "Choose the columns to code")>
             {move || outline.get().map(|outline| view! { <ColumnChooser outline open=choosing /> })}
         </Dialog>
-    }
-    .into_any()
-}
-
-#[component]
-pub fn ExportButtons() -> impl IntoView {
-    let desk = use_desk();
-    let choice = RwSignal::new("xlsx".to_owned());
-    let export = move |_| {
-        let choice = choice.get();
-        let shape = if choice.ends_with("entry") { Shape::Entry } else { Shape::Input };
-        desk.export_table(choice.starts_with("csv"), shape);
-    };
-    view! {
-        <select id="export-format" aria-label=t("导出格式", "Export format") on:change=move |event| choice.set(event_target_value(&event))>
-            <option value="xlsx">"xlsx"</option>
-            <option value="xlsx-entry">{t("xlsx，一码一行", "xlsx, row per entry")}</option>
-            <option value="csv">"csv"</option>
-            <option value="csv-entry">{t("csv，一码一行", "csv, row per entry")}</option>
-        </select>
-        <button id="export-table" class="button primary" disabled=move || desk.task.read().is_some() on:click=export>
-            {icon(Icon::Download)} {t("导出", "Export")}
-        </button>
     }
     .into_any()
 }
@@ -151,7 +127,8 @@ pub fn Filters() -> impl IntoView {
         desk.sort_again();
     };
     let on_key = |event: web_sys::KeyboardEvent| {
-        if !event.is_composing() && matches!(event.key().as_str(), "Enter" | "ArrowDown" | "Escape") {
+        if !event.is_composing() && matches!(event.key().as_str(), "Enter" | "ArrowDown" | "Escape")
+        {
             event.prevent_default();
             focus_list();
         }

@@ -8,7 +8,7 @@ use crate::{
     workbench::state::{Desk, Part, use_desk},
     workers,
 };
-use guiyi::{catalog::Entry, rules::RuleTitle};
+use guiyi::{catalog::Entry, review::Direction, rules::RuleTitle};
 use leptos::prelude::*;
 
 /// Names the catalog in use and changes it. It stands in the header.
@@ -19,7 +19,8 @@ pub fn CatalogPicker() -> impl IntoView {
         let has_trouble = desk.storage_trouble.read().is_some();
         has_trouble || desk.tally.read().misfits > 0 || !desk.unused.read().is_empty()
     };
-    let name = move || name_in_use(desk, Part::Catalog).unwrap_or_else(|| tr("内置", "Built-in").into());
+    let name =
+        move || name_in_use(desk, Part::Catalog).unwrap_or_else(|| tr("内置", "Built-in").into());
     view! {
         <button id="catalog" class="button wb-picker" class:attention=needs_attention title=t("更换目录", "Change the catalog") on:click=move |_| open.set(true)>
             <span class="muted">{t("目录", "Catalog")}</span> <span class="wb-picker-name">{name}</span>
@@ -48,12 +49,19 @@ struct Buttons {
 }
 
 /// A section that takes one of the setup's files, dropped or picked.
-fn section(desk: Desk, part: Part, content: AnyView, Buttons { choose, remove }: Buttons) -> AnyView {
+fn section(
+    desk: Desk,
+    part: Part,
+    content: AnyView,
+    Buttons { choose, remove }: Buttons,
+) -> AnyView {
     let take = move |file| desk.choose_file(part, Some(file));
     let unused = move || {
         let problem = desk.unused.read().iter().find(|one| one.0 == part)?.1.clone();
         let name = desk.setup.read().file(part)?.name.clone();
-        Some(view! { <p class="notice warning">{tf!("没有使用 {name}：", "{name} is not in use. ")} {sentence(problem)}</p> })
+        Some(
+            view! { <p class="notice warning">{tf!("没有使用 {name}：", "{name} is not in use. ")} {sentence(problem)}</p> },
+        )
     };
     view! {
         <section class="wb-area stack" on:dragover=|event| event.prevent_default()
@@ -76,7 +84,10 @@ fn catalog_section(desk: Desk) -> AnyView {
         let (size, classification) = (count(desk, |_| true), desk.system.0.classification);
         match name_in_use(desk, Part::Catalog) {
             Some(name) => tf!("{name}，{size} 条", "{name}, {size} entries"),
-            None => tf!("内置 {classification}，{size} 条四位编码", "Built-in {classification}, {size} four-digit codes"),
+            None => tf!(
+                "内置 {classification}，{size} 条四位编码",
+                "Built-in {classification}, {size} four-digit codes"
+            ),
         }
     };
     let misfits = move || {
@@ -97,10 +108,26 @@ fn catalog_section(desk: Desk) -> AnyView {
             "To use the national clinical, insurance or your hospital's catalog, drop a table of codes and names here. ",
         )} {kept}</p>
         {misfits}
+        {move || preview(desk)}
     };
     let choose = ("catalog-file", t("选择目录文件…", "Choose a catalog…"));
     let remove = ("builtin-catalog", t("改回内置目录", "Use the built-in one"));
     section(desk, Part::Catalog, content.into_any(), Buttons { choose, remove })
+}
+
+fn preview(desk: Desk) -> Option<AnyView> {
+    let (file, lines) = desk.preview.get()?;
+    let view = view! {
+        <div id="catalog-preview" class="notice stack" role="status">
+            <strong>{tf!("{} 是这样读的：", "{} reads as follows.", file.name)}</strong>
+            <ul class="small">{lines.into_iter().map(|line| view! { <li>{sentence(line)}</li> }).collect_view()}</ul>
+            <div class="toolbar">
+                <button id="use-catalog" class="button primary" on:click=move |_| desk.use_previewed_catalog()>{t("使用这个目录", "Use this catalog")}</button>
+                <button id="cancel-catalog" class="button" on:click=move |_| desk.preview.set(None)>{t("取消", "Cancel")}</button>
+            </div>
+        </div>
+    };
+    Some(view.into_any())
 }
 
 fn grey_section(desk: Desk) -> AnyView {
@@ -109,7 +136,9 @@ fn grey_section(desk: Desk) -> AnyView {
         (None, grey) if grey == "0" => tr("灰码表", "Grey list").into(),
         (None, grey) => tf!("目录里标有 {grey} 条灰码", "The catalog marks {grey} grey codes"),
     };
-    let is_wanted = move || desk.catalog.get().is_some_and(|catalog| guiyi::catalog::file::wants_grey(&catalog));
+    let is_wanted = move || {
+        desk.catalog.get().is_some_and(|catalog| guiyi::catalog::file::wants_grey(&catalog))
+    };
     let content = view! {
         <h3 id="grey-facts">{facts}</h3>
         <p class="muted">{t("医保结算不接受灰码。有了灰码表，它们不会成为结果。", "Settlement refuses grey codes. With their list, none is ever an answer.")}</p>
@@ -132,8 +161,13 @@ fn mapping_section(desk: Desk) -> AnyView {
         let Some((name, mapping)) = name_in_use(desk, Part::Mapping).zip(desk.mapping.get()) else {
             return tr("医保对照表", "Insurance mapping").into();
         };
-        let (covered, all) = (count(desk, |one| !mapping.get(&one.code).is_empty()), count(desk, |_| true));
-        tf!("{name}，对上当前目录的 {covered} / {all} 条", "{name}, which maps {covered} of {all} entries")
+        let (covered, all) =
+            (count(desk, |one| !mapping.get(&one.code).is_empty()), count(desk, |_| true));
+        let Direction { from, to, .. } = mapping.direction();
+        tf!(
+            "{name}，{from} → {to}，对上当前目录的 {covered} / {all} 条",
+            "{name}, {from} → {to}, which maps {covered} of {all} entries"
+        )
     };
     let content = view! {
         <h3 id="mapping-facts">{facts}</h3>
@@ -149,15 +183,23 @@ fn mapping_section(desk: Desk) -> AnyView {
 
 fn rules_section(desk: Desk) -> AnyView {
     let listed = RwSignal::new(Vec::new());
-    follow(move || workers::call(desk.rules_request()), move |reply| {
-        listed.set(reply.ok().and_then(Result::ok).unwrap_or_default());
-    });
+    follow(
+        move || workers::call(desk.rules_request()),
+        move |reply| {
+            listed.set(reply.ok().and_then(Result::ok).unwrap_or_default());
+        },
+    );
     let rules = Memo::new(move |_| listed.get());
     let is_on = move |id: &String| !desk.setup.read().choices.rules_off.contains(id);
     let facts = move || {
-        let (on, all) = (rules.read().iter().filter(|rule| is_on(&rule.id)).count(), rules.read().len());
+        let (on, all) =
+            (rules.read().iter().filter(|rule| is_on(&rule.id)).count(), rules.read().len());
         let own = name_in_use(desk, Part::Rules).map(|name| tf!("，含 {name}", ", with {name}"));
-        tf!("编码规则：启用 {on} / {all} 条{}", "Coding rules: {on} of {all} on{}", own.unwrap_or_default())
+        tf!(
+            "编码规则：启用 {on} / {all} 条{}",
+            "Coding rules: {on} of {all} on{}",
+            own.unwrap_or_default()
+        )
     };
     let row = move |RuleTitle { id, chinese, english }: RuleTitle| {
         let id = StoredValue::new(id);

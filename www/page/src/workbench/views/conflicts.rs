@@ -18,9 +18,8 @@ pub fn Conflicts() -> impl IntoView {
         let count = grouped(desk.conflicts.read().len());
         tf!("{count} 条与本机不一致，请选择", "{count} disagree with yours: pick one of each")
     };
-    let rows = move || {
-        desk.conflicts.read().iter().take(LISTED).map(|one| row(desk, one)).collect_view()
-    };
+    let rows =
+        move || desk.conflicts.read().iter().take(LISTED).map(|one| row(desk, one)).collect_view();
     view! {
         <section class="wb-section stack" hidden=move || desk.conflicts.read().is_empty()>
             <h3>{title}</h3>

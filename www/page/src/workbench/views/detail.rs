@@ -1,18 +1,21 @@
 //! The current row: its text, its candidates, and what can be done to it.
 
 use super::{
+    entry::entry_view,
     finder::Finder,
     focus::focus_list,
     list::{confirmed_badge, learned_badge},
-    recorded::recorded,
     questions::questions,
-    entry::entry_view,
+    recorded::recorded,
     widgets::{grouped, ignore_second_click, signature},
 };
 use crate::{
     i18n::{t, tf, tr},
     navigation::open_trace,
-    ui::{Icon, StatusBadge, icon, marked_record, omitted_entries, percent, preview, why_not_confident},
+    ui::{
+        Icon, StatusBadge, icon, marked_record, omitted_entries, percent, preview,
+        why_not_confident,
+    },
     workbench::state::{Desk, use_desk},
 };
 use guiyi::{
@@ -24,7 +27,8 @@ use leptos::prelude::*;
 #[component]
 pub fn Detail() -> impl IntoView {
     let desk = use_desk();
-    let item = Memo::new(move |_| desk.with_queue(|queue| queue.items().get(desk.current()?).cloned()));
+    let item =
+        Memo::new(move |_| desk.with_queue(|queue| queue.items().get(desk.current()?).cloned()));
     let is_finished = Memo::new(move |_| {
         let counts = desk.with_queue(|queue| queue.counts());
         let has_begun = counts.of(Filter::Reviewed) > 0 && counts.uncoded() == 0;
@@ -81,7 +85,8 @@ fn summary(desk: Desk, item: &Item) -> AnyView {
     let (count, places) = (grouped(item.group.count), item.group.places.join(" "));
     let position = grouped(desk.list.cursor.get_untracked() + 1);
     let candidates = item.candidates().into_iter().enumerate().map(|(at, (entry, score))| {
-        let (is_chosen, drawn) = (chosen.contains(&entry), entry_view(desk, entry.clone(), item.record.as_ref()));
+        let (is_chosen, drawn) =
+            (chosen.contains(&entry), entry_view(desk, entry.clone(), item.record.as_ref()));
         candidate(desk, at, entry, Look { drawn, score, is_chosen })
     });
     view! {
@@ -103,20 +108,26 @@ fn summary(desk: Desk, item: &Item) -> AnyView {
 fn verdict(desk: Desk, item: &Item) -> AnyView {
     let (badge, words) = match (&item.decision, &item.record) {
         (Some(decision), _) => {
-            let none = decision.entries.is_empty().then(|| tr("不是手术。", "No procedure. ").to_owned());
+            let none =
+                decision.entries.is_empty().then(|| tr("不是手术。", "No procedure. ").to_owned());
             let other = (decision.text != item.group.text)
                 .then(|| tf!("沿用对“{}”的确认。", "As decided for “{}”. ", decision.text));
-            (confirmed_badge(), none.into_iter().chain(other).chain([signature(decision)]).collect())
+            (
+                confirmed_badge(),
+                none.into_iter().chain(other).chain([signature(decision)]).collect(),
+            )
         }
         (None, Some(record)) => {
             let badges = view! { <StatusBadge status=record.status /> " " {record.learned.then(learned_badge)} };
             (badges.into_any(), why_not_confident(desk.system.0, record).unwrap_or_default())
         }
-        (None, None) => {
-            (view! { <span class="badge">{t("未编码", "Not coded")}</span> }.into_any(), String::new())
-        }
+        (None, None) => (
+            view! { <span class="badge">{t("未编码", "Not coded")}</span> }.into_any(),
+            String::new(),
+        ),
     };
-    view! { <p class="wb-verdict small">{badge} " " <span class="muted">{words}</span></p> }.into_any()
+    view! { <p class="wb-verdict small">{badge} " " <span class="muted">{words}</span></p> }
+        .into_any()
 }
 
 /// How a candidate is shown.
@@ -126,7 +137,12 @@ struct Look {
     is_chosen: bool,
 }
 
-fn candidate(desk: Desk, at: usize, entry: Coded, Look { drawn, score, is_chosen }: Look) -> AnyView {
+fn candidate(
+    desk: Desk,
+    at: usize,
+    entry: Coded,
+    Look { drawn, score, is_chosen }: Look,
+) -> AnyView {
     let (toggled, picked) = (entry.clone(), entry.clone());
     let label = tf!("选用 {} {}", "Include {} {}", entry.code, entry.name);
     let toggle = move |event: web_sys::MouseEvent| {
@@ -149,4 +165,3 @@ fn candidate(desk: Desk, at: usize, entry: Coded, Look { drawn, score, is_chosen
     }
     .into_any()
 }
-

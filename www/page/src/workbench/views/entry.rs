@@ -28,7 +28,8 @@ pub fn entry_view(desk: Desk, coded: Coded, record: Option<&Record>) -> AnyView 
             true => t("临床版：", "Clinical: "),
             false => t("医保：", "Insurance: "),
         };
-        let targets = mapping.get(&entity.code).iter().map(|one| format!("{} {}", one.code, one.name));
+        let targets =
+            mapping.get(&entity.code).iter().map(|one| format!("{} {}", one.code, one.name));
         let text = targets.reduce(|all, one| all + " / " + &one);
         let text = text.unwrap_or_else(|| tr("无对照", "not mapped").into());
         Some(view! { <span class="wb-hint wb-insurance">{label} {text}</span> })

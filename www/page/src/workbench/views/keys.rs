@@ -1,10 +1,6 @@
 //! The keyboard, the clipboard and dropped files.
 
-use super::{
-    focus::is_inside,
-    questions::choice_of,
-    widgets::dropped_file,
-};
+use super::{focus::is_inside, questions::choice_of, widgets::dropped_file};
 use crate::{
     i18n::{t, tr},
     navigation::{Tab, current_tab},

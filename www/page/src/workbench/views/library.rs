@@ -71,7 +71,10 @@ fn choices(desk: Desk) -> AnyView {
             "{count} 条更正会影响相似的写法，受影响的行会标出来。删除一条更正，它的影响也随之消失。",
             "Corrections that inform similar wordings: {count}. Rows that they move say so. Forgetting one undoes all that it taught."
         ),
-        (false, count) => tf!("{count} 条更正只用于各自的写法。", "Corrections that answer only their own text: {count}."),
+        (false, count) => tf!(
+            "{count} 条更正只用于各自的写法。",
+            "Corrections that answer only their own text: {count}."
+        ),
     };
     view! {
         <section class="wb-section stack">
@@ -135,7 +138,8 @@ fn row(desk: Desk, decision: Arc<Decision>, misfit: Option<Misfit>) -> AnyView {
         }
         Misfit::Grey(code) => tf!("{code} 是灰码", "{code} is a grey code"),
     });
-    let (text, entries, signed) = (decision.text.clone(), entries_text(&decision), signature(&decision));
+    let (text, entries, signed) =
+        (decision.text.clone(), entries_text(&decision), signature(&decision));
     view! {
         <li>
             <div>

@@ -100,7 +100,9 @@ fn row(desk: Desk, position: usize, length: Memo<usize>) -> AnyView {
     .into_any()
 }
 
-fn cells(Row { text, count, entries, verdict, is_learned, is_decided, is_flagged }: Row) -> AnyView {
+fn cells(
+    Row { text, count, entries, verdict, is_learned, is_decided, is_flagged }: Row,
+) -> AnyView {
     let entries = entries.iter().map(|entry| {
         view! { <span><span class="code">{entry.code.clone()}</span> " " {entry.name.clone()}</span> }
     });

@@ -1,10 +1,7 @@
 //! What the coding rules need to know about the current row.
 
 use super::focus::focus_list;
-use crate::{
-    i18n::tr,
-    workbench::state::Desk,
-};
+use crate::{i18n::tr, workbench::state::Desk};
 use guiyi::{
     coder::{Entity, Question, Record},
     review::Coded,

@@ -1,7 +1,7 @@
 //! The workbench's tab.
 
 use super::{
-    bar, detail, focus, keys, library, list, start,
+    bar, coverage, detail, export, focus, keys, library, list, start,
     stored::SaveReminder,
     widgets::{Messages, dropped_file, grouped},
 };
@@ -57,7 +57,7 @@ pub fn WorkbenchView() -> impl IntoView {
                     <button id="open-decisions" class="button" on:click=open_library>
                         {t("确认记录", "Decisions")} <span class="badge number">{move || grouped(desk.tally.read().all)}</span>
                     </button>
-                    {move || has_table.get().then(|| view! { <bar::ExportButtons /> })}
+                    {move || has_table.get().then(|| view! { <export::ExportButtons /> })}
                 </div>
             </div>
             <Messages />
@@ -74,6 +74,7 @@ pub fn WorkbenchView() -> impl IntoView {
 
 fn review() -> AnyView {
     view! {
+        <coverage::Coverage />
         <bar::CodingProgress />
         <div class="wb-desk card">
             <bar::Filters />

@@ -23,7 +23,7 @@ pub fn Start() -> impl IntoView {
         <div class="wb-start">
             <section class="wb-drop">
                 <h2>{t("把表格拖到这里", "Drop a table here")}</h2>
-                <p class="muted">{t("xlsx、xls、csv、tsv 或 txt。手术名称列会自动找到。", "xlsx, xls, csv, tsv or txt. The procedure columns are found for you.")}</p>
+                <p class="muted">{t("xlsx、xls、dbf、csv 或 txt。手术名称列会自动找到。", "xlsx, xls, dbf, csv or txt. The procedure columns are found for you.")}</p>
                 <div class="toolbar">
                     {file_button("table-file", "primary", t("选择文件…", "Choose a file…"), move |file| desk.open_file(file))}
                     <button id="example-table" class="button" on:click=move |_| desk.open_text(tr("示例", "Example"), EXAMPLE.into())>

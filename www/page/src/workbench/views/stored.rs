@@ -23,7 +23,8 @@ pub fn StoredData() -> impl IntoView {
             };
             Some(format!("{label}{}", desk.stored_name(part)?))
         });
-        let tables = desk.kept_tables().into_iter().map(|(_, name)| tf!("表格：{name}", "Table: {name}"));
+        let tables =
+            desk.kept_tables().into_iter().map(|(_, name)| tf!("表格：{name}", "Table: {name}"));
         let coder = Some(desk.setup.read().choices.coder.clone()).filter(|name| !name.is_empty());
         let lines = [tf!("确认记录：{count} 条，含原文", "Decisions, with their text: {count}")];
         let lines = lines.into_iter().chain(files).chain(tables);
@@ -66,7 +67,8 @@ pub fn SaveReminder() -> impl IntoView {
     let is_unsaved = Memo::new(move |_| desk.has_unsaved_decisions());
     let backup = Memo::new(move |_| desk.backup.get());
     let export = move |_| desk.export_decisions();
-    move || match (is_unsaved.get(), backup.get()) {
+    move || {
+        match (is_unsaved.get(), backup.get()) {
         (true, Backup::Offered) => view! {
             <span class="toolbar small" id="save-question" role="status">
                 {t("文件存好了吗？", "Was the file saved?")}
@@ -89,5 +91,6 @@ pub fn SaveReminder() -> impl IntoView {
         }
         .into_any(),
         _ => ().into_any(),
+    }
     }
 }

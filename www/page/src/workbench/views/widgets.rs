@@ -37,7 +37,9 @@ pub fn ignore_second_click(event: MouseEvent) {
 /// A decision's codes and names, on one line.
 pub fn entries_text(decision: &Decision) -> String {
     let entries = decision.entries.iter().map(|one| format!("{} {}", one.code, one.name));
-    entries.reduce(|all, one| all + "；" + &one).unwrap_or_else(|| tr("不是手术", "No procedure").into())
+    entries
+        .reduce(|all, one| all + "；" + &one)
+        .unwrap_or_else(|| tr("不是手术", "No procedure").into())
 }
 
 /// Who made a decision, and on which day.
@@ -50,11 +52,7 @@ pub fn signature(decision: &Decision) -> String {
 
 /// A modal dialog. Its content exists only while it is open.
 #[component]
-pub fn Dialog(
-    open: RwSignal<bool>,
-    title: Phrase,
-    children: ChildrenFn,
-) -> impl IntoView {
+pub fn Dialog(open: RwSignal<bool>, title: Phrase, children: ChildrenFn) -> impl IntoView {
     let dialog = NodeRef::<html::Dialog>::new();
     Effect::new(move || match (dialog.get(), open.get()) {
         (Some(dialog), true) if !dialog.open() => dialog.show_modal().unwrap_or_default(),
@@ -135,4 +133,3 @@ pub fn Messages() -> impl IntoView {
     let task = move || desk.task.get().map(|label| view! { <p>{label}</p> });
     view! { <div class="wb-task" role="status">{task}</div> {problem} {trouble} }.into_any()
 }
-
