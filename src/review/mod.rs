@@ -19,6 +19,7 @@ mod history;
 mod import;
 mod item;
 mod joined;
+mod layout;
 mod ledger;
 mod mapping;
 #[cfg(feature = "cli")]
