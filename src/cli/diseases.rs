@@ -6,16 +6,17 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
-use serde::Serialize;
 
-use super::output::write_to;
+use super::output::{refuse_inputs, write_to};
 use crate::disease::pubtator::{self, Article};
-use crate::disease::{self, Recognizer, Report};
+use crate::disease::{self, AmbiguousTerm, Exporter, Format, Recognizer};
 
 /// The largest input, which is read whole: about half a million abstracts.
 const MAX_INPUT_BYTES: u64 = 1 << 30;
 /// How many documents are annotated, on all cores, between two writes.
 const BATCH: usize = 256;
+/// How many terms with several ids are named one by one.
+const MAX_WARNINGS: usize = 20;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum InputFormat {
@@ -24,15 +25,6 @@ enum InputFormat {
     /// Each line is a document
     Lines,
     /// Records of a title line and an abstract line
-    Pubtator,
-}
-
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-enum Format {
-    /// One JSON record a document
-    #[default]
-    Jsonl,
-    /// Each document's text, then a line for each mention
     Pubtator,
 }
 
@@ -50,6 +42,16 @@ impl VocabularyArgs {
         for path in &self.terms {
             let mut import = || anyhow::Ok(recognizer.import(&fs::read(path)?)?);
             import().with_context(|| path.display().to_string())?;
+        }
+        let ambiguous = recognizer.ambiguous_terms();
+        for AmbiguousTerm { term, ids } in ambiguous.iter().take(MAX_WARNINGS) {
+            eprintln!(
+                "warning: the term {term:?} has several ids, and gets them all: {}",
+                ids.join(", ")
+            );
+        }
+        if ambiguous.len() > MAX_WARNINGS {
+            eprintln!("warning: {} more terms have several ids", ambiguous.len() - MAX_WARNINGS);
         }
         Ok(recognizer)
     }
@@ -71,14 +73,6 @@ pub struct Args {
     vocabulary: VocabularyArgs,
 }
 
-#[derive(Serialize)]
-struct Line<'a> {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    id: Option<&'a str>,
-    #[serde(flatten)]
-    report: &'a Report,
-}
-
 fn read(path: Option<&Path>, format: Option<InputFormat>) -> Result<(Vec<Article>, InputFormat)> {
     if path.is_none() && io::stdin().is_terminal() {
         eprintln!("Type or paste English text. End with Ctrl-D.");
@@ -96,40 +90,34 @@ fn read(path: Option<&Path>, format: Option<InputFormat>) -> Result<(Vec<Article
     } else {
         InputFormat::Text
     });
-    let numbered = |(number, text): (usize, &str)| Article {
-        id: number.to_string(),
-        title: text.into(),
-        ..Article::default()
-    };
     let articles = match format {
-        InputFormat::Text => vec![numbered((1, &text))],
-        InputFormat::Lines => (1..).zip(text.lines()).map(numbered).collect(),
+        InputFormat::Text => vec![Article::numbered(1, &text)],
+        InputFormat::Lines => {
+            (1..).zip(text.lines()).map(|(number, line)| Article::numbered(number, line)).collect()
+        }
         InputFormat::Pubtator => pubtator::parse(&text)?,
     };
     Ok((articles, format))
 }
 
 pub fn run(args: Args) -> Result<()> {
+    refuse_inputs(args.output.as_deref(), args.file.iter().chain(&args.vocabulary.terms))?;
     let path = args.file.as_deref().filter(|path| *path != Path::new("-"));
     let source = || path.map_or("standard input".into(), |path| path.display().to_string());
     let (articles, input_format) = read(path, args.input_format).with_context(source)?;
     let recognizer = args.vocabulary.recognizer()?;
-    let answer = |article: &Article| {
-        let report = recognizer
-            .annotate(&article.text())
-            .with_context(|| format!("{}, document {}", source(), article.id))?;
-        let id = (input_format == InputFormat::Pubtator).then_some(article.id.as_str());
-        anyhow::Ok(match args.format {
-            Format::Jsonl => serde_json::to_string(&Line { id, report: &report })? + "\n",
-            Format::Pubtator => article.write(&report.mentions),
-        })
+    let annotate = |article: &Article| {
+        let report = recognizer.annotate(&article.text());
+        report.with_context(|| format!("{}, document {}", source(), article.id))
     };
     write_to(args.output.as_deref(), |out| {
+        let mut file = Exporter::new(out, args.format, input_format == InputFormat::Pubtator)?;
         for batch in articles.chunks(BATCH) {
-            for record in batch.par_iter().map(answer).collect::<Vec<_>>() {
-                out.write_all(record?.as_bytes())?;
+            let reports: Vec<_> = batch.par_iter().map(annotate).collect();
+            for (article, report) in batch.iter().zip(reports) {
+                file.add(article, &report?)?;
             }
         }
-        Ok(())
+        Ok(file.finish()?)
     })
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::eval::diseases::{self as eval, DiseaseScores};
+use crate::eval::diseases::{self as eval, corpora};
 use crate::train::taggers as train;
 
 #[derive(clap::Args)]
@@ -33,10 +33,12 @@ enum Task {
     ScoreDiseases {
         /// A labelled PubTator file [default: BC5CDR's test half]
         file: Option<PathBuf>,
-        /// Train anew on BC5CDR's training set, and score on its development set
+        /// Train anew on the training sets, and score on the development sets
         #[arg(long, conflicts_with = "file")]
         development: bool,
     },
+    /// Score negation and history on the sentences of NegEx's test kit
+    ScoreNegation,
     /// Score the built-in notes tagger on CCKS 2019's dev.json
     ScoreNotes,
     /// Reproduce the tables of Jonnagaddala et al. (2016), with MEDIC
@@ -47,15 +49,17 @@ pub fn run(Args { data, task }: Args) -> Result<()> {
     let report = match task {
         Task::TrainDiseases { output } => return train::train_diseases(&data, &output),
         Task::TrainNotes { output } => return train::train_notes(&data, &output),
-        Task::ScoreDiseases { file, development } => {
-            let DiseaseScores { mentions, concepts, milliseconds_each } = match file {
-                Some(path) => eval::score_file(&path)?,
-                None if development => eval::score_development(&data)?,
-                None => eval::score_test_half(&data)?,
-            };
-            format!(
-                "mentions  {mentions}\nconcepts  {concepts}\n{milliseconds_each:.2} ms an abstract\n"
-            )
+        Task::ScoreDiseases { development: true, .. } => {
+            let [cdr, ncbi] = train::score_development(&data)?;
+            format!("BC5CDR\n{cdr}\nNCBI Disease\n{ncbi}")
+        }
+        Task::ScoreDiseases { file, .. } => {
+            eval::score_file(&file.unwrap_or_else(|| data.join(corpora::CDR_TEST_HALF)))?
+                .to_string()
+        }
+        Task::ScoreNegation => {
+            let [tuned, held_out] = eval::score_marks(&data)?;
+            format!("The part tuned on: {tuned}\nThe part held out: {held_out}")
         }
         Task::ScoreNotes => format!("spans  {}\n", eval::score_notes(&data)?),
         Task::PaperTables => eval::paper_tables(&data)?,

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::document::Token;
+use super::token::Token;
 
 const MAX_SHORT_TOKENS: usize = 4;
 const MAX_SHORT_BYTES: usize = 10;

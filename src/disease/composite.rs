@@ -1,8 +1,8 @@
 //! Mentions that name several diseases at once, such as "renal and hepatic failure".
 
-use super::document::Token;
 use super::index::Source;
 use super::link::{Choice, Linker, Rule};
+use super::token::Token;
 use super::words::Key;
 
 /// A member of a list whose link is less likely than this is left out.
@@ -34,6 +34,9 @@ fn learned<'a>(linker: &Linker<'a>, phrase: &[&Token]) -> Option<Vec<Choice<'a>>
     let (concepts, count) = counts.senses.iter().find(|(concepts, count)| {
         concepts.len() > 1 && 2 * count > counts.marked && *count >= needed
     })?;
+    if concepts.iter().any(|&concept| linker.lacks_cause(phrase, concept)) {
+        return None;
+    }
     let choice = |&concept| Choice {
         concept,
         rule: Rule::Exact,
@@ -46,6 +49,10 @@ fn learned<'a>(linker: &Linker<'a>, phrase: &[&Token]) -> Option<Vec<Choice<'a>>
 
 /// All the concepts of a mention: one, unless it is a list that is not itself a name.
 pub(crate) fn link<'a>(linker: &mut Linker<'a>, phrase: &[&Token]) -> Vec<Choice<'a>> {
+    let own = Choice::own(&linker.vocabulary.own_terms.of(phrase));
+    if !own.is_empty() {
+        return own;
+    }
     let whole = linker.best(phrase);
     let is_name =
         |rule| whole.filter(|choice| choice.rule <= rule && choice.source != Source::Narrower);

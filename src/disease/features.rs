@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::document::{Document, Fit, Match, Token};
+use super::document::{Document, Fit, Match};
 use super::index::Source;
+use super::token::Token;
 use super::vocabulary::Vocabulary;
 use super::words::hash;
 use crate::tagger::{Feature, Sequence, without_overlaps};
@@ -84,7 +85,7 @@ fn quality(found: &Match, document: &Document) -> u32 {
     let source = match found.source {
         _ if found.fit == Fit::Coordinated => Source::Name,
         // Training meets too few of these to learn their worth.
-        Source::User | Source::Lexicon => Source::Name,
+        Source::Lexicon => Source::Name,
         source => source,
     };
     (source as u32) << 4 | flags
@@ -188,6 +189,10 @@ impl<'a> Describer<'a> {
             );
         }
         let own = &self.traits[at];
+        let field = template!("field").with(document.is_genetic.into());
+        sequence.add(field.with(own.stem));
+        sequence.add(field.with(own.position).with(own.match_quality));
+        sequence.add(field.with(own.meaning).with(own.grammar));
         if let Some(found) = document.abbreviation_at(at) {
             let place = position(at, &found.short);
             let (first, last) = (&self.traits[found.long.start], &self.traits[found.long.end - 1]);

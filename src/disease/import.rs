@@ -4,13 +4,12 @@ use std::borrow::Cow;
 use std::io::Read;
 
 use flate2::read::MultiGzDecoder;
+use serde::{Deserialize, Serialize};
 
+use super::own_terms::{self, AmbiguousTerm};
 use super::vocabulary::Record;
-use super::{Error, Recognizer, Source};
+use super::{Error, Flaw, MAX_TERMS_BYTES, Recognizer, Source};
 use crate::table::{self, Sheet};
-
-/// The largest file of terms, in bytes, after any unzipping. MEDIC has about 7 million.
-pub const MAX_TERMS_BYTES: usize = 50 << 20;
 
 /// The start of MEDIC's header, which it writes as a comment.
 const MEDIC_HEADER: &str = "DiseaseName\tDiseaseID";
@@ -21,10 +20,6 @@ const ID_HEADERS: [&str; 9] =
 const TERM_HEADERS: [&str; 10] =
     ["term", "name", "synonym", "disease", "diseasename", "label", "text", "术语", "名称", "疾病"];
 
-fn refusal(problem: impl ToString) -> Error {
-    Error::Terms(problem.to_string())
-}
-
 /// The file's bytes, unzipped if it is a gzip file, as MEDIC comes.
 pub(crate) fn unzipped(bytes: &[u8]) -> Result<Cow<'_, [u8]>, Error> {
     let mut plain = Cow::Borrowed(bytes);
@@ -32,14 +27,11 @@ pub(crate) fn unzipped(bytes: &[u8]) -> Result<Cow<'_, [u8]>, Error> {
         let mut unzipped = Vec::new();
         let read =
             MultiGzDecoder::new(bytes).take(MAX_TERMS_BYTES as u64 + 1).read_to_end(&mut unzipped);
-        read.map_err(|error| refusal(format!("the gzip file is damaged ({error})")))?;
+        read.map_err(Error::DamagedGzip)?;
         plain = unzipped.into();
     }
     if plain.len() > MAX_TERMS_BYTES {
-        return Err(refusal(format!(
-            "a file of terms may have at most {} MB",
-            MAX_TERMS_BYTES >> 20
-        )));
+        return Err(Error::TermsTooLarge);
     }
     Ok(plain)
 }
@@ -97,68 +89,103 @@ fn layout(sheet: &Sheet) -> Option<(usize, usize, usize)> {
 }
 
 /// Each term of a user's table, with its id.
-fn own_terms(sheets: &[Sheet]) -> Result<Vec<(&str, String)>, Error> {
+fn rows(sheets: &[Sheet]) -> Result<Vec<(&str, String)>, Error> {
     let mut found = Vec::new();
     for (sheet, (first, terms, ids)) in
         sheets.iter().filter_map(|sheet| Some((sheet, layout(sheet)?)))
     {
         for row in first..sheet.rows.len() {
-            let missing = |what| {
-                Err(Error::Line { number: row + 1, problem: format!("the {what} is missing") })
-            };
+            let missing = |flaw| Err(Error::Line { number: row + 1, flaw });
             match (sheet.cell(row, terms).trim(), sheet.cell(row, ids).trim()) {
                 ("", "") => {}
-                ("", _) => return missing("term"),
-                (_, "") => return missing("id"),
+                ("", _) => return missing(Flaw::NoTerm),
+                (_, "") => return missing(Flaw::NoId),
                 (term, id) => found.push((term, mesh_id(id).unwrap_or_else(|| id.into()))),
             }
         }
     }
     if found.is_empty() {
-        return Err(refusal(
-            "found no terms: expected MEDIC's CTD_diseases.tsv, or a table with the columns `term` and `id`",
-        ));
+        return Err(Error::NoTerms);
     }
     Ok(found)
 }
 
-/// Hands the records of a file to `accept`, and returns how many terms they have.
-fn read(file: &[u8], accept: impl FnOnce(Vec<Record>)) -> Result<usize, Error> {
-    let bytes = unzipped(file)?;
-    let text = table::decode(&bytes);
-    let (sheets, own);
-    let records = match medic_records(&text) {
-        Some(records) => records,
-        None => {
-            sheets = table::read(&bytes).map_err(refusal)?;
-            own = own_terms(&sheets)?;
-            own.iter()
-                .map(|(term, id)| Record { id, trees: "", terms: vec![(Source::User, term)] })
-                .collect()
+/// What a file of terms holds.
+enum Contents<'a> {
+    Medic(Vec<Record<'a>>),
+    /// Each term with its id.
+    Own(Vec<(&'a str, String)>),
+}
+
+impl Contents<'_> {
+    fn count(&self) -> usize {
+        match self {
+            Self::Medic(records) => records.iter().map(|record| record.terms.len()).sum(),
+            Self::Own(rows) => rows.len(),
         }
-    };
-    let count = records.iter().map(|record| record.terms.len()).sum();
-    accept(records);
-    Ok(count)
+    }
+}
+
+fn read<T>(file: &[u8], accept: impl FnOnce(Contents) -> T) -> Result<T, Error> {
+    let bytes = unzipped(file)?;
+    Ok(match medic_records(&table::decode(&bytes)) {
+        Some(records) => accept(Contents::Medic(records)),
+        None => accept(Contents::Own(rows(&table::read(&bytes)?)?)),
+    })
+}
+
+/// What [`count_terms`] found.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TermCount {
+    /// How many terms the file has.
+    pub terms: usize,
+    /// Those of a user's table that have several ids.
+    pub ambiguous: Vec<AmbiguousTerm>,
 }
 
 /// Checks a file for [`Recognizer::import`] without loading a vocabulary, and counts its terms.
 ///
 /// # Errors
 /// Those of [`Recognizer::import`].
-pub fn count_terms(file: &[u8]) -> Result<usize, Error> {
-    read(file, |_| {})
+pub fn count_terms(file: &[u8]) -> Result<TermCount, Error> {
+    read(file, |contents| TermCount {
+        terms: contents.count(),
+        ambiguous: match &contents {
+            Contents::Medic(_) => Vec::new(),
+            Contents::Own(rows) => {
+                own_terms::ambiguous(rows.iter().map(|(term, id)| (*term, &**id)))
+            }
+        },
+    })
 }
 
 impl Recognizer {
     /// Adds the terms of a file to the vocabulary, and returns how many it held.
     ///
     /// The file is MEDIC's `CTD_diseases.tsv`, gzipped or not, or a table of terms and their ids. A
-    /// term of such a table is always found, and always gets its id, which need not be MeSH's.
+    /// term of such a table gets its id, which need not be MeSH's, wherever it is not a part of a
+    /// longer name.
     ///
     /// # Errors
     /// If the file is neither. The vocabulary is then unchanged.
     pub fn import(&mut self, file: &[u8]) -> Result<usize, Error> {
-        read(file, |records| self.vocabulary.extend(records))
+        read(file, |contents| {
+            let count = contents.count();
+            match contents {
+                Contents::Medic(records) => self.vocabulary.extend(records),
+                Contents::Own(rows) => {
+                    rows.iter().for_each(|(term, id)| self.vocabulary.add_own_term(term, id));
+                }
+            }
+            count
+        })
+    }
+
+    /// The imported terms that have several ids.
+    pub fn ambiguous_terms(&self) -> Vec<AmbiguousTerm> {
+        let terms = self.vocabulary.own_terms.all.iter();
+        own_terms::ambiguous(
+            terms.map(|term| (&*term.text, &*self.vocabulary.concept(term.concept).id)),
+        )
     }
 }

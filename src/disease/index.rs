@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::words::{Key, Word};
@@ -64,6 +64,7 @@ pub(crate) struct Index {
     /// The latest term with each exact key, and with each loose key.
     latest: [FxHashMap<u64, u32>; 2],
     postings: FxHashMap<u32, Vec<Posting>>,
+    stems: FxHashSet<u32>,
 }
 
 impl Index {
@@ -95,6 +96,7 @@ impl Index {
         }
         let (text_start, roots_start) = (self.texts.len() as u32, self.roots.len() as u32);
         self.texts.push_str(text);
+        self.stems.extend(words.iter().map(|word| word.stem));
         self.roots.extend(words.iter().map(|word| word.root));
         self.terms.push(Term {
             concept,
@@ -127,6 +129,11 @@ impl Index {
 
     pub fn roots(&self, term: &Term) -> &[u32] {
         &self.roots[term.roots.start as usize..term.roots.end as usize]
+    }
+
+    /// Whether any term has a word with this stem.
+    pub fn has_stem(&self, stem: u32) -> bool {
+        self.stems.contains(&stem)
     }
 
     /// How many terms hold `root`.

@@ -2,7 +2,8 @@
 //!
 //! The stages, each in the module of its name: `tokens` and `words` normalize the text,
 //! `abbreviations` finds its definitions, `features` feeds the CRF, `link` and `composite` look
-//! spans up, `spans` picks the mentions, and `context` marks the negated and the family ones.
+//! spans up, `spans` picks the mentions, and `context` marks those that are denied,
+//! doubted, past or a relative's.
 //!
 //! ```
 //! let recognizer = guiyi::disease::Recognizer::bundled()?;
@@ -13,19 +14,25 @@
 //! ```
 
 pub(crate) mod abbreviations;
+mod cause;
 pub(crate) mod composite;
 mod context;
 pub(crate) mod document;
 pub(crate) mod english;
+mod error;
+mod export;
 pub(crate) mod features;
 pub(crate) mod import;
 pub(crate) mod index;
 pub(crate) mod link;
+mod own_terms;
 pub(crate) mod pack;
 pub mod pubtator;
 mod report;
 pub(crate) mod scorer;
 pub(crate) mod spans;
+mod spelling;
+mod token;
 mod tokens;
 pub(crate) mod usage;
 pub(crate) mod vocabulary;
@@ -37,44 +44,18 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
 use crate::tagger::Crf;
 use document::Document;
-pub use import::{MAX_TERMS_BYTES, count_terms};
+pub use error::{Error, Flaw, MAX_DOCUMENT_BYTES, MAX_TERMS_BYTES};
+pub use export::{Exporter, Format};
+pub use import::{TermCount, count_terms};
 pub use index::Source;
 use link::Linker;
 pub use link::Rule;
+pub use own_terms::AmbiguousTerm;
 pub use report::{Link, Mention, Report};
 use scorer::Scorers;
 use spans::Pool;
 use usage::Usage;
 use vocabulary::Vocabulary;
-
-/// The longest document, in bytes: about a thousand pages.
-pub const MAX_DOCUMENT_BYTES: usize = 4_000_000;
-
-/// Why a text, a file or a pack was refused.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum Error {
-    /// The document is longer than [`MAX_DOCUMENT_BYTES`].
-    #[error("the document has {0} bytes and the limit is {MAX_DOCUMENT_BYTES}; split it")]
-    TooLong(usize),
-    /// The file holds something other than text.
-    #[error("the file is not plain text; save it as .txt")]
-    NotText,
-    /// A line of a PubTator file or of a list of terms is malformed.
-    #[error("line {number}: {problem}")]
-    Line {
-        /// Counted from 1.
-        number: usize,
-        /// What is wrong with it.
-        problem: String,
-    },
-    /// A list of terms cannot be used.
-    #[error("{0}")]
-    Terms(String),
-    /// The pack is damaged, or belongs to another release.
-    #[error("the disease pack is damaged or from another release: cannot read {0}")]
-    Pack(&'static str),
-}
 
 /// The text of an English file, in whichever encoding it was saved.
 ///

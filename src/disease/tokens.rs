@@ -8,7 +8,16 @@ use unicode_normalization::char::is_combining_mark;
 const WRAPPED_LINE_BYTES: usize = 50;
 
 /// Words whose full stop does not end a sentence.
-const SHORTENED: [&str; 8] = ["vs", "Dr", "Mr", "Mrs", "Ms", "St", "Fig", "al"];
+const SHORTENED: [&str; 11] =
+    ["vs", "Dr", "Mr", "Mrs", "Ms", "St", "Fig", "al", "approx", "spp", "var"];
+
+/// No sentence ends in these, so a line that does was wrapped.
+const UNFINISHED: [&str; 14] = [
+    ",", "of", "for", "or", "nor", "and", "with", "without", "any", "the", "to", "has", "had",
+    "have",
+];
+/// The same, unless they answer an item of a form.
+const DENIALS: [&str; 5] = ["no", "not", "never", "denies", "denied"];
 
 /// Chinese has no spaces, so a name written inside a Chinese note ends where the script changes.
 fn is_word_part(character: char) -> bool {
@@ -50,6 +59,47 @@ pub(crate) fn line_breaks(text: &str) -> usize {
     count(b'\n').max(count(b'\r'))
 }
 
+/// Whether the full stop at the end of `before` ends a sentence, with `gap` and `following` after it.
+fn is_full_stop(before: &str, gap: &str, following: &str) -> bool {
+    let is_small = following.starts_with(char::is_lowercase);
+    let is_word = |token: &str| token.chars().all(char::is_alphabetic);
+    match gap {
+        _ if SHORTENED.contains(&before) => false,
+        // "No fever.Vomiting", and not "2.5", "i.v." or "p.Arg12".
+        "" if is_small => before.len() > 3 && following.len() > 2 && is_word(following),
+        "" => is_word(following) && following.len() > 1 && (before.len() > 1 || !is_word(before)),
+        _ => !is_small || before.len() > 2,
+    }
+}
+
+/// Whether the sentence so far, `before`, goes on over a line break into the line `after`.
+fn is_wrapped(text: &str, before: &[Range<usize>], line: &str, after: &str) -> bool {
+    let mut earlier = before.iter().rev().map(|token| &text[token.clone()]);
+    let (last, second_last) = (earlier.next().unwrap_or(""), earlier.next().unwrap_or(""));
+    let is_among = |words: &[&str], word: &str| words.iter().any(|w| w.eq_ignore_ascii_case(word));
+    let mut opening = split(after).map(|token| &after[token]).take(4);
+    let first = opening.next().unwrap_or("");
+    let is_small = first.starts_with(char::is_lowercase);
+    let is_item = !first.starts_with(char::is_alphabetic)
+        || opening.enumerate().any(|(at, token)| token == ":" || at == 0 && token == ")");
+    // A list's lines are all alike, and a sentence has a capital at its start and a stop at its end.
+    let is_prose = before.len() > 2
+        && text[before[0].clone()].starts_with(char::is_uppercase)
+        && (after.trim_end().ends_with('.') || after.contains(". "));
+    let is_shouted = !line.contains(char::is_lowercase) && !after.contains(char::is_lowercase);
+    let dangles = is_among(&UNFINISHED, last)
+        || is_among(&DENIALS, last)
+            && !matches!(second_last, ":" | "-" | "?" | "=" | "")
+            && is_small;
+    let is_long = line.len() >= WRAPPED_LINE_BYTES;
+    !is_item
+        && last != ":"
+        && (dangles
+            || is_among(&["or", "nor", "and", "of"], first)
+            || is_small && (is_prose || is_long)
+            || is_shouted && is_prose && is_long)
+}
+
 /// Groups `tokens` into sentences. A line of a list or a form is a sentence of its own.
 pub(crate) fn sentences(text: &str, tokens: &[Range<usize>]) -> Vec<Range<usize>> {
     let mut sentences = Vec::new();
@@ -59,15 +109,18 @@ pub(crate) fn sentences(text: &str, tokens: &[Range<usize>]) -> Vec<Range<usize>
         let gap = &text[last.end..tokens[next].start];
         let following = &text[tokens[next].clone()];
         let line_breaks = line_breaks(gap);
-        let continues = following.starts_with(char::is_lowercase);
-        let wrapped = line_breaks == 1 && continues && last.end - line_start >= WRAPPED_LINE_BYTES;
         let full_stop = match &text[last.clone()] {
-            "." if next >= 2 && SHORTENED.contains(&&text[tokens[next - 2].clone()]) => false,
-            "." => !gap.is_empty() && (!continues || next < 2 || tokens[next - 2].len() > 3),
-            "?" | "!" => !gap.is_empty(),
+            "." => next < 2 || is_full_stop(&text[tokens[next - 2].clone()], gap, following),
+            // "?Pneumonia" is a query.
+            "?" | "!" => !gap.is_empty() || next > 1 && tokens[next - 2].end == last.start,
             mark => mark == "。",
         };
-        if full_stop || (line_breaks > 0 && !wrapped) {
+        let wraps = || {
+            let after = text[tokens[next].start..].split(['\n', '\r']).next().unwrap_or("");
+            line_breaks == 1
+                && is_wrapped(text, &tokens[start..next], &text[line_start..last.end], after)
+        };
+        if full_stop || (line_breaks > 0 && !wraps()) {
             sentences.push(start..next);
             start = next;
         }
@@ -101,6 +154,10 @@ mod tests {
             ("Crohn’s G6PD-deficient 'son'", "Crohn ’s G6PD - deficient ' son '"),
             ("2.5 mg i.v. daily. No pain", "2 . 5 mg i . v . daily . | No pain"),
             ("asthma\r\ngout", "asthma | gout"),
+            ("No fever.Vomiting, p.Arg12", "No fever . | Vomiting , p . Arg12"),
+            ("NO SIGN OF\nGOUT", "NO SIGN OF GOUT"),
+            ("Gout: no\nasthma: yes", "Gout : no | asthma : yes"),
+            ("He denies chest\npain.", "He denies chest pain ."),
             ("患有gout多年", "患 有 gout 多 年"),
         ] {
             assert_eq!(outline(text), expected);

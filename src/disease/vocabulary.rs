@@ -1,10 +1,15 @@
 //! Disease concepts and all their names.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
 use super::english::English;
 use super::index::{ConceptId, Index, Source};
-use super::words::{self, Key, PhraseReader, Word};
+use super::own_terms::OwnTerms;
+use super::token::Token;
+use super::tokens;
+use super::words::{self, Key, PhraseReader};
 
 pub(crate) struct Concept {
     pub id: Box<str>,
@@ -28,6 +33,11 @@ impl Concept {
         self.trees.get(..3).unwrap_or_default()
     }
 
+    /// Whether MeSH added it after the training corpora were labelled. Such ids are longer.
+    pub fn is_recent(&self) -> bool {
+        self.id.len() > "D000000".len() && self.id.starts_with('D')
+    }
+
     /// Whether this is a supplementary record: a rare disease outside MeSH's main headings.
     pub fn is_supplementary(&self) -> bool {
         self.id.starts_with('C')
@@ -37,8 +47,23 @@ impl Concept {
 pub(crate) struct Vocabulary {
     pub english: English,
     pub terms: Index,
-    concepts: Vec<Concept>,
+    pub own_terms: OwnTerms,
+    concepts: Concepts,
+}
+
+#[derive(Default)]
+struct Concepts {
+    all: Vec<Concept>,
     by_id: FxHashMap<Box<str>, ConceptId>,
+}
+
+impl Concepts {
+    fn find_or_add(&mut self, id: &str, name: &str, trees: &str) -> ConceptId {
+        *self.by_id.entry(id.into()).or_insert_with(|| {
+            self.all.push(Concept { id: id.into(), name: name.into(), trees: trees.into() });
+            ConceptId(self.all.len() as u32 - 1)
+        })
+    }
 }
 
 /// The source that a letter stands for in the vocabulary file.
@@ -89,9 +114,25 @@ impl Vocabulary {
         Self {
             english,
             terms: Index::with_capacity(expected_terms),
-            concepts: Vec::new(),
-            by_id: FxHashMap::default(),
+            own_terms: OwnTerms::default(),
+            concepts: Concepts::default(),
         }
+    }
+
+    /// Analyses the token at `bytes` of `text`.
+    pub fn token<'a>(&self, text: &'a str, bytes: Range<usize>) -> Token<'a> {
+        let text = &text[bytes.clone()];
+        let folded = words::fold(text);
+        let class = self.english.class(&folded);
+        let mut word = self.english.normalizer.word(text, &folded);
+        if let Some(word) = &mut word {
+            // "GOUT" is a word in capitals, unless the vocabulary knows it as an acronym.
+            let may_be_word = word.acronym.is_some() && text.len() > 3 && class.lemma != 0;
+            if may_be_word && self.terms.exact(Key::of([&*word])).next().is_none() {
+                word.acronym = None;
+            }
+        }
+        Token { text, bytes, folded, word, class, is_mended: false }
     }
 
     /// Adds the records' terms to their concepts, which are created if they are new.
@@ -99,18 +140,18 @@ impl Vocabulary {
         let mut reader = PhraseReader::new(&self.english.normalizer);
         for Record { id, trees, terms } in records {
             let Some(&(_, name)) = terms.first() else { continue };
-            let concept = *self.by_id.entry(id.into()).or_insert_with(|| {
-                self.concepts.push(Concept {
-                    id: id.into(),
-                    name: name.into(),
-                    trees: trees.into(),
-                });
-                ConceptId(self.concepts.len() as u32 - 1)
-            });
+            let concept = self.concepts.find_or_add(id, name, trees);
             for (source, text) in terms {
                 self.terms.add(concept, source, text, reader.read(text));
             }
         }
+    }
+
+    /// Adds a term of the user's. It also names its concept, if that is new.
+    pub fn add_own_term(&mut self, term: &str, id: &str) {
+        let concept = self.concepts.find_or_add(id, term, "");
+        let tokens: Vec<_> = tokens::split(term).map(|bytes| self.token(term, bytes)).collect();
+        self.own_terms.add(term, &Vec::from_iter(&tokens), concept);
     }
 
     /// Where a concept's name is in a WordNet synset (a line of `synsets`), adds the synset's other
@@ -137,42 +178,16 @@ impl Vocabulary {
     }
 
     pub fn concept(&self, id: ConceptId) -> &Concept {
-        &self.concepts[id.0 as usize]
+        &self.concepts.all[id.0 as usize]
     }
 
     pub fn find(&self, id: &str) -> Option<ConceptId> {
-        self.by_id.get(id).copied()
+        self.concepts.by_id.get(id).copied()
     }
 
     /// How much sharing this root says: its inverse document frequency among the terms.
     pub fn weight(&self, root: u32) -> f32 {
         const ROUGH_TERM_COUNT: f32 = 100_000.0;
         (ROUGH_TERM_COUNT / (self.terms.frequency(root) as f32 + 5.0)).ln().max(1.0)
-    }
-
-    /// For a long word that no term holds: a word that some term does hold, one typing error away
-    /// or else at its end ("polyradiculopathy" ends in "radiculopathy").
-    pub fn respell(&self, folded: &str) -> Option<Word> {
-        const LENGTHS: std::ops::Range<usize> = 7..40;
-        if !LENGTHS.contains(&folded.len()) || !folded.is_ascii() {
-            return None;
-        }
-        let stem = words::stem(folded);
-        // The first letters are left alone: they tell "hypo" from "hyper".
-        let splits = || (3..stem.len() - 1).map(|at| stem.split_at(at));
-        let deleted = splits().map(|(head, tail)| [head, &tail[1..]].concat());
-        let swapped =
-            splits().map(|(head, tail)| [head, &tail[1..2], &tail[..1], &tail[2..]].concat());
-        let vowels = splits().flat_map(|(head, tail)| {
-            let replaced =
-                ["a", "e", "i", "o", "y"].map(|vowel| [head, vowel, &tail[1..]].concat());
-            let inserted =
-                ["a", "e", "i", "o", "h", &tail[..1]].map(|letter| [head, letter, tail].concat());
-            replaced.into_iter().chain(inserted)
-        });
-        let endings = (2..stem.len().saturating_sub(5)).map(|at| stem[at..].to_owned());
-        (deleted.chain(swapped).chain(vowels).chain(endings))
-            .filter_map(|spelling| self.english.normalizer.word(&spelling, &spelling))
-            .find(|word| self.terms.frequency(word.root) > 0)
     }
 }

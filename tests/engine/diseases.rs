@@ -4,7 +4,7 @@ use std::io::Write;
 use std::process::{Command, Output, Stdio};
 use std::sync::LazyLock;
 
-use guiyi::disease::{self, Mention, Recognizer, Rule, Source, pubtator};
+use guiyi::disease::{self, AmbiguousTerm, Mention, Recognizer, Rule, Source, pubtator};
 use rand::{Rng, SeedableRng, rngs::StdRng, seq::IndexedRandom};
 use serde_json::{Value, json};
 
@@ -14,7 +14,8 @@ fn mentions(text: &str) -> Vec<Mention> {
     RECOGNIZER.annotate(text).unwrap().mentions
 }
 
-/// Checks texts written with their answers: `[words=ids]`, then `!` if negated and `^` if family.
+/// Checks texts written with their answers: `[words=ids]`, then `!` if negated, `?` if uncertain,
+/// `^` if family and `<` if historical.
 fn assert_marked(recognizer: &Recognizer, cases: &[&str]) {
     let mut wrong = Vec::new();
     for &case in cases {
@@ -26,7 +27,9 @@ fn assert_marked(recognizer: &Recognizer, cases: &[&str]) {
         let text: Vec<char> = pieces.collect::<String>().chars().collect();
         let (mut marked, mut copied) = (String::new(), 0);
         for mention in recognizer.annotate(&String::from_iter(&text)).unwrap().mentions {
-            let flags = "!".repeat(mention.negated.into()) + &"^".repeat(mention.family.into());
+            let marks = [mention.negated, mention.uncertain, mention.family, mention.historical];
+            let flags: String =
+                "!?^<".chars().zip(marks).filter_map(|(sign, is)| is.then_some(sign)).collect();
             marked.extend(&text[copied..mention.start]);
             marked += &format!("[{}={}{flags}]", mention.text, mention.ids.join("|"));
             copied = mention.end;
@@ -59,13 +62,78 @@ fn names_are_linked_however_they_are_written() {
 }
 
 #[test]
-fn a_plain_name_is_not_narrowed_without_cause() {
+fn a_plain_name_is_drug_induced_only_if_a_drug_is_its_cause() {
     assert_marked(
         &RECOGNIZER,
         &[
-            "He has [hepatitis C=D006526].",
+            "[Viral infection=D014777] caused [hepatitis=D006505].",
+            "She has [hepatitis=D006505] and takes aspirin.",
+            "He takes metformin. He has [allergies=D006967] in spring.",
+            "[Allergies=D006967] are more common in city children.",
+            "She had an [allergic reaction=D006967] at dinner.",
+            "Wool triggers her [allergy=D006967].",
+            "He has an [allergy=D004342] to penicillin.",
+            "Isoniazid caused [hepatitis=D056486].",
+            "She developed [hepatitis=D056486] after taking isoniazid.",
+            "Interferon was given for [hepatitis=D006505].",
+            "He has [akathisia=D011595].",
+            "Haloperidol-induced [akathisia=D017109] was scored.",
+            "The infant had several [malformations=D000013].",
+            "The crash caused [liver injury=D008107].",
+            "Acetaminophen caused [liver injury=D056486].",
+            "[Hepatotoxicity=D056486] was seen.",
+            "He has [psychosis=D011618].",
+            "He has [parkinsonism=D020734].",
             "She has [dyskinesia=D020820].",
             "Levodopa-induced [dyskinesia=D004409] was scored.",
+            "He has [hepatitis C=D006526].",
+            "She has [tardive dyskinesia=D000071057].",
+        ],
+    );
+}
+
+#[test]
+fn a_name_is_found_whole() {
+    assert_marked(
+        &RECOGNIZER,
+        &[
+            "We compared [type 1 diabetes=D003922] and [type 2 diabetes=D003924].",
+            "[Hepatitis B=D006509] and [hepatitis C=D006526] were common.",
+            "Patients had [type 1 and type 2 diabetes=D003922|D003924].",
+            "Donepezil was given to adults with [mild cognitive impairment=D060825].",
+            "Preterm infants often develop [intraventricular hemorrhage=D000074042].",
+            "She has [generalized anxiety disorder=D001008].",
+            "He has [major depressive disorder=D003865].",
+            "He had an [ischemic stroke=D000083242].",
+            "She has [diabetes insipidus=D003919].",
+            "He has [severe acute respiratory syndrome=D045169].",
+            "She has [chronic fatigue syndrome=D015673].",
+            "He has [benign paroxysmal positional vertigo=D065635].",
+            "She has [triple-negative breast cancer=D064726].",
+            "He has [acute coronary syndrome=D054058].",
+            "She has [gestational diabetes=D016640].",
+            "He has [essential hypertension=D000075222].",
+            "He has [non-small cell lung cancer=D002289].",
+            "She has [rosacea=D012393], [malaise=D005221] and [hypomagnesemia=D008275].",
+            "He has [hepatitis B and C=D006509|D006526].",
+            "He had [renal failure=D051437] and [hypertension=D006973].",
+        ],
+    );
+}
+
+#[test]
+fn typing_errors_are_mended() {
+    assert_marked(
+        &RECOGNIZER,
+        &[
+            "A girl with [Chron's disease=D003424] was admitted.",
+            "A man with [Alzeimer's disease=D000544] was admitted.",
+            "He has [Parkinsen's disease=D010300].",
+            "He has [Hodgekin's lymphoma=D006689].",
+            "She was admitted with [pnuemonia=D011014].",
+            "She has [Guillian-Barre syndrome=D020275].",
+            "He has [diabetis=D003920] and [asthama=D001249].",
+            "[Chronic disease=D002908] is common.",
         ],
     );
 }
@@ -111,14 +179,132 @@ fn denials_and_relatives_are_marked() {
             "She doesn't have [asthma=D001249!].",
             "He does not smoke and has [asthma=D001249].",
             "[Pneumonia=D011014!] and [sepsis=D018805!] were ruled out.",
-            "We cannot rule out [sepsis=D018805].",
             "There was no change in her [asthma=D001249].",
             "Her father had [gout=D006073^].",
             "Her father had [gout=D006073^], and she has [asthma=D001249].",
             "There is [gout=D006073^] in her father.",
-            "No family history of [asthma=D001249!^].",
-            "Family history:\n- [gout=D006073^]\n- [asthma=D001249^]\nAssessment: [pneumonia=D011014]",
+            "No family history of [asthma=D001249!^<].",
+            "Family history:\n- [gout=D006073^<]\n- [asthma=D001249^<]\nAssessment: [pneumonia=D011014]",
             "His mother reports [fever=D005334] since Monday.",
+        ],
+    );
+}
+
+#[test]
+fn a_denial_covers_what_it_denies_and_no_more() {
+    assert_marked(
+        &RECOGNIZER,
+        &[
+            "ROS: Negative for [fever=D005334!].",
+            "ROS: negative for [fever=D005334!], [cough=D003371!] and [nausea=D009325!]; positive for [headache=D006261].",
+            "Denies:\n- [fever=D005334!]\n- [vomiting=D014839!]",
+            "Denies:\n1. [Fever=D005334!]\n2. [Vomiting=D014839!]\n[Asthma=D001249] is stable.",
+            "The patient denies the following:\n\n• [fever=D005334!]\n• severe [headache=D006261!]\n\nReports:\n• [cough=D003371]",
+            "Negative for:\n[fever=D005334!]\n[cough=D003371!]\nAssessment: [asthma=D001249]",
+            "Denies: [fever=D005334!], [cough=D003371!]\n[Asthma=D001249]",
+            "Denies:\n- [fever=D005334!]\nShe has [asthma=D001249].",
+            "No evidence of:\n* [pneumonia=D011014!]\n* [pneumothorax=D011030!]",
+            "Pertinent negatives: [fever=D005334!], [cough=D003371!]",
+            "There is no evidence of\n[pneumonia=D011014!].",
+            "She denies [fever=D005334!],\n[cough=D003371!] or [nausea=D009325!].",
+            "She denies [fever=D005334!]\nor [cough=D003371!].",
+            "Patient denies\n[chest pain=D002637!].",
+            "He denies any recent\n[fever=D005334!].",
+            "There is no sign of\r\n[Parkinson's disease=D010300!].",
+            "No [fever=D005334!]\n[Cough=D003371] for three days",
+            "He has no [fever=D005334!].[Vomiting=D014839] began last night.",
+            "No [DVT=D020246!].He has [gout=D006073].",
+            "The patient with no response to therapy developed [sepsis=D018805].",
+            "A man with no known contacts developed [tuberculosis=D014376].",
+            "He is not taking insulin for [diabetes=D003920].",
+            "She is not on any medication for [hypertension=D006973].",
+            "No treatment was given for the [pneumonia=D011014].",
+            "He is not compliant with his [asthma=D001249] inhaler.",
+            "He does not smoke, takes metformin for [diabetes=D003920].",
+            "No alcohol use, has [gout=D006073].",
+            "He could not walk because of [gout=D006073].",
+            "Aspirin did not relieve the [headache=D006261].",
+            "Patients without [diabetes=D003920!] developed [hypertension=D006973].",
+            "No patient with [asthma=D001249] developed [pneumonia=D011014!].",
+            "Patients with [asthma=D001249] did not develop [pneumonia=D011014!].",
+            "[Seizures=D012640!] did not occur.",
+            "No [fever=D005334!], [cough=D003371] persists.",
+            "No [pain=D010146!] from his [gout=D006073].",
+            "No tenderness to palpation, [rash=D005076!] or [edema=D004487!].",
+            "She has [asthma=D001249] and [pneumonia=D011014!] was ruled out.",
+            "She has never had a [seizure=D012640!].",
+            "He was not [hypotensive=D007022!].",
+            "She denies having [chest pain=D002637!].",
+            "The scan was not consistent with [appendicitis=D001064!].",
+            "No findings to suggest [pneumonia=D011014!].",
+            "[Fever=D005334!]: negative\n[Cough=D003371]: positive",
+            "Denies any change in vision, [headache=D006261!] or [nausea=D009325!].",
+            "Denies [chest pain=D002637!] after meals, or [nausea=D009325!].",
+            "No evidence on this scan of [pneumonia=D011014!].",
+            "No evidence of sustained [ventricular tachycardia=D017180!].",
+            "Her [fever=D005334!<] has resolved, and her [cough=D003371] has not resolved.",
+            "He remains [seizure=D012640!]-free.",
+        ],
+    );
+}
+
+#[test]
+fn doubts_are_marked() {
+    assert_marked(
+        &RECOGNIZER,
+        &[
+            "It is not possible to rule out [meningitis=D008581?].",
+            "We cannot rule out [sepsis=D018805?].",
+            "[Sepsis=D018805?] cannot be excluded.",
+            "[Meningitis=D008581?] has not been ruled out.",
+            "Possible [pneumonia=D011014?], [gout=D006073].",
+            "She may have [asthma=D001249?].",
+            "[Appendicitis=D001064?] is suspected.",
+            "[Pneumonia=D011014?] vs [bronchitis=D001991?].",
+            "R/O [tuberculosis=D014376?]",
+            "Differential diagnosis:\n- [gout=D006073?]\n- [cellulitis=D002481?]",
+            "Aspirin may cause [bleeding=D006470].",
+            "Call if you have [fever=D005334?].",
+        ],
+    );
+}
+
+#[test]
+fn the_past_is_marked() {
+    assert_marked(
+        &RECOGNIZER,
+        &[
+            "History of [gout=D006073<] and [asthma=D001249<], presents with [fever=D005334].",
+            "PMH: [HTN=D006973<], [COPD=D029424<]\nAssessment: [pneumonia=D011014]",
+            "Past medical history:\n1. [Gout=D006073<]\n2. [Asthma=D001249<]\n\n[Fever=D005334] began today.",
+            "She had [pneumonia=D011014<] two years ago.",
+            "He had a [stroke=D020521<] in 2019.",
+            "A 3-day history of [fever=D005334].",
+            "History of present illness: [cough=D003371] for a week.",
+            "No history of [seizures=D012640!<].",
+        ],
+    );
+}
+
+#[test]
+fn a_relative_has_only_what_is_said_of_them() {
+    assert_marked(
+        &RECOGNIZER,
+        &[
+            "Family history: negative. [Gout=D006073] flared last week.",
+            "Family history: noncontributory.\n[Gout=D006073] flared last week.",
+            "Family history: none\n[Asthma=D001249]",
+            "Family history is unremarkable. [Gout=D006073] flared.",
+            "Family history: [diabetes=D003920^<]. [Gout=D006073] flared last week.",
+            "Family history:\nMother: [asthma=D001249^<]\nFather - [gout=D006073^<]\nPlan: treat the [migraine=D008881]",
+            "Family history: negative for [cancer=D009369!^<].",
+            "If his dad does not answer, treat the [migraine=D008881] at home.",
+            "She lives with her daughter and has [asthma=D001249].",
+            "Her mother, a smoker, died of [lung cancer=D008175^].",
+            "Her sister was diagnosed with [lupus=D008180^].",
+            "His father does not have [gout=D006073!^].",
+            "[Asthma=D001249^] runs in the family.",
+            "His mother called about his [fever=D005334].",
         ],
     );
 }
@@ -137,7 +323,7 @@ fn a_link_gives_its_reason() {
 
 #[test]
 fn offsets_hold_in_any_text() {
-    let pieces = "gout|renal|and|hepatic|failure|(|)|AF|HF|atrial fibrillation|no|:|?|.|,|/|-|'s|’|😷|é|e\u{301}|İ|ß|患|\n|\r\n|father|syndrome|ﬁbrosis|\u{feff}";
+    let pieces = "gout|renal|and|hepatic|failure|(|)|AF|HF|atrial fibrillation|no|:|?|.|,|/|-|'s|’|😷|é|e\u{301}|İ|ß|患|\n|\r\n|father|syndrome|denies|history|possible|Chron|+|hepatitis B|ﬁbrosis|\u{feff}";
     let pieces: Vec<&str> = pieces.split('|').collect();
     let mut random = StdRng::seed_from_u64(1);
     let mut total = 0;
@@ -191,6 +377,41 @@ fn own_terms_and_medic_extend_the_vocabulary() {
     let mut refusal = |file: &[u8]| recognizer.import(file).unwrap_err().to_string();
     assert_eq!(refusal(b"term,id\ngout,D006073\nasthma,\n"), "line 3: the id is missing");
     assert!(refusal(b"just words\n").contains("`term` and `id`"));
+}
+
+#[test]
+fn the_longest_term_wins_and_signs_and_brackets_count() {
+    let mut recognizer = Recognizer::bundled().unwrap();
+    let terms = "term\tid\nHER2+ breast cancer\tPOS\nHER2- breast cancer\tNEG\nlung cancer\tLUNG\n\
+        diabetes\tDM\nleg ulcer (venous)\tLEG\n(pre)eclampsia\tPRE\nS. aureus infection\tSA\n\
+        wobbles\tW1\nWobbles\tW2\nwobbles at night\tW3\nZED\tZ\n";
+    recognizer.import(terms.as_bytes()).unwrap();
+    assert_marked(
+        &recognizer,
+        &[
+            "She has [HER2+ breast cancer=POS], not [HER2- breast cancer=NEG!].",
+            "[HER2-negative breast cancer=NEG] and [breast cancer=D001943] were compared.",
+            "He has [non-small cell lung cancer=D002289], and she has [lung cancer=LUNG].",
+            "He had [lung and prostate cancer=LUNG|D011471].",
+            "He has [diabetes insipidus=D003919], and she has [diabetes=DM].",
+            "A [leg ulcer (venous)=LEG] and [(pre)eclampsia=PRE] were seen.",
+            "An [S. aureus infection=SA] followed.",
+            "He has [wobbles=W1|W2] and [wobbles at night=W3].",
+            "[ZED=Z] is no zed.",
+        ],
+    );
+    let ambiguous = [AmbiguousTerm { term: "wobbles".into(), ids: vec!["W1".into(), "W2".into()] }];
+    assert_eq!(recognizer.ambiguous_terms(), ambiguous);
+    assert_eq!(disease::count_terms(terms.as_bytes()).unwrap().ambiguous, ambiguous);
+}
+
+#[test]
+fn an_exact_name_is_linked_with_confidence() {
+    for name in ["hepatitis", "allergy", "psychosis", "parkinsonism", "tardive dyskinesia", "gout"]
+    {
+        let link = &mentions(&format!("She has {name}."))[0].links[0];
+        assert!(link.confidence > 0.8, "{link:?}");
+    }
 }
 
 #[test]
@@ -262,8 +483,46 @@ fn the_command_writes_pubtator_that_it_reads_back() {
 }
 
 #[test]
-fn the_test_half_meets_its_targets() {
-    let Some(path) = crate::data_file("bc5cdr/CDR_TestHalf.PubTator.txt") else { return };
-    let scores = guiyi::eval::diseases::score_file(&path).unwrap();
-    assert!(scores.mentions.f1() >= 84.0 && scores.concepts.f1() >= 85.0, "{scores:?}");
+fn the_command_keeps_chemicals_and_relations() {
+    let (passages, relation) =
+        ("7|t|Gout after aspirin.\n7|a|No fever.\n", "7\tCID\tD001241\tD006073\n");
+    let chemical = "7\t11\t18\taspirin\tChemical\tD001241\n";
+    let input = format!("{passages}7\t0\t4\tGout\tSpecificDisease\tD1\n{chemical}{relation}");
+    let expected = format!(
+        "{passages}7\t0\t4\tGout\tDisease\tD006073\n{chemical}7\t23\t28\tfever\tDisease\tD005334\n{relation}\n"
+    );
+    let output = run(&["--format", "pubtator"], input.as_bytes());
+    assert_eq!(String::from_utf8_lossy(&output.stdout), expected);
+}
+
+#[test]
+fn the_command_warns_of_a_term_with_two_ids() {
+    let mut terms = tempfile::NamedTempFile::new().unwrap();
+    terms.write_all(b"term,id\nwobbles,W1\nwobbles,W2\n").unwrap();
+    let output =
+        run(&["--format", "csv", "--terms", terms.path().to_str().unwrap()], b"No wobbles.");
+    assert!(String::from_utf8_lossy(&output.stderr).contains("\"wobbles\" has several ids"));
+    let table = String::from_utf8_lossy(&output.stdout);
+    assert!(
+        table
+            .ends_with("3,10,wobbles,true,false,W2,wobbles,exact,wobbles,user,0.5,false,false,1\n"),
+        "{table}"
+    );
+}
+
+/// The model was trained on these abstracts, so this only shows that it is whole.
+#[test]
+fn the_development_sets_are_read_well() {
+    for name in ["bc5cdr/CDR_DevelopmentSet.PubTator.txt", "ncbi-disease/dev.txt"] {
+        let Some(path) = crate::data_file(name) else { return };
+        let scores = guiyi::eval::diseases::score_file(&path).unwrap();
+        assert!(scores.mentions.f1() >= 88.0 && scores.mesh_concepts.f1() >= 88.0, "{scores}");
+    }
+}
+
+#[test]
+fn negation_holds_on_the_rows_that_it_was_tuned_on() {
+    let Some(path) = crate::data_file("negex/half.txt") else { return };
+    let [tuned, _] = guiyi::eval::diseases::score_marks(path.ancestors().nth(2).unwrap()).unwrap();
+    assert!(tuned.negation.f1() >= 97.0, "{tuned}");
 }

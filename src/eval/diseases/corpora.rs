@@ -1,21 +1,27 @@
 //! Reads the corpora of both taggers from the data folder.
 
-use std::{fs, path::Path};
+use std::{fs, ops::Range, path::Path};
 
 use anyhow::{Context, Result};
 use serde::Deserialize;
 
 use crate::disease::pubtator::{self, Article};
 use crate::table;
-use crate::train::taggers::notes::LabelledNote;
 
-/// A part of the BioCreative V CDR corpus.
-#[derive(Clone, Copy)]
-pub(crate) enum Cdr {
-    Training,
-    Development,
-    TestHalf,
+/// A text with its procedure spans, in code points, in order and without overlaps.
+#[derive(Clone, Default)]
+pub(crate) struct LabelledNote {
+    pub text: String,
+    pub spans: Vec<Range<usize>>,
 }
+
+/// The parts of the BioCreative V CDR corpus, in the data folder.
+pub(crate) const CDR_TRAINING: &str = "bc5cdr/CDR_TrainingSet.PubTator.txt";
+pub(crate) const CDR_DEVELOPMENT: &str = "bc5cdr/CDR_DevelopmentSet.PubTator.txt";
+pub(crate) const CDR_TEST_HALF: &str = "bc5cdr/CDR_TestHalf.PubTator.txt";
+/// Those of the NCBI Disease corpus.
+pub(crate) const NCBI_TRAINING: &str = "ncbi-disease/train.txt";
+pub(crate) const NCBI_DEVELOPMENT: &str = "ncbi-disease/dev.txt";
 
 pub(crate) fn read<T>(path: &Path, parse: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
     let read = || parse(&fs::read(path)?);
@@ -26,13 +32,10 @@ pub(crate) fn articles(path: &Path) -> Result<Vec<Article>> {
     read(path, |bytes| Ok(pubtator::parse(&crate::disease::decode(bytes)?)?))
 }
 
-pub(crate) fn cdr(data: &Path, part: Cdr) -> Result<Vec<Article>> {
-    let name = match part {
-        Cdr::Training => "TrainingSet",
-        Cdr::Development => "DevelopmentSet",
-        Cdr::TestHalf => "TestHalf",
-    };
-    articles(&data.join(format!("bc5cdr/CDR_{name}.PubTator.txt")))
+/// The articles of several files of the data folder.
+pub(crate) fn joined(data: &Path, names: &[&str]) -> Result<Vec<Article>> {
+    let parts = names.iter().map(|name| articles(&data.join(name)));
+    Ok(parts.collect::<Result<Vec<_>>>()?.concat())
 }
 
 /// A file of CCKS 2019 notes, with its spans of type 手术.

@@ -7,13 +7,13 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use super::labelled::Labelled;
 use crate::disease::Source;
 use crate::disease::document::Document;
 use crate::disease::index::{ConceptId, Index};
 use crate::disease::link::EXPANSIONS;
 use crate::disease::vocabulary::Vocabulary;
 use crate::disease::words::{Key, Word};
-use crate::train::taggers::diseases::Labelled;
 
 /// What is looked up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -8,7 +8,8 @@ use anyhow::{Context, Result};
 use rustc_hash::FxHashSet;
 
 use super::Counts;
-use super::corpora::{self, Cdr};
+use super::corpora::{self, CDR_DEVELOPMENT, CDR_TEST_HALF, CDR_TRAINING};
+use super::labelled::{Labelled, SCHEDULE};
 use super::lookup::{Entries, Fallback, Lookup, Query, Stages};
 use crate::disease::document::Document;
 use crate::disease::features::{Describer, FeatureSet};
@@ -16,7 +17,6 @@ use crate::disease::pubtator::Article;
 use crate::disease::vocabulary::Vocabulary;
 use crate::disease::{Recognizer, Source, decode, import, pack::Pack};
 use crate::tagger::{Crf, without_overlaps};
-use crate::train::taggers::diseases::{Labelled, SCHEDULE};
 
 /// The spans found in each test document.
 type Found = Vec<Vec<Range<usize>>>;
@@ -104,14 +104,14 @@ impl Tables<'_> {
 }
 
 /// Trains the paper's CRF, and returns our Tables 2, 3, 4 and 6 beside the published figures.
-pub fn paper_tables(data: &Path) -> Result<String> {
+pub(crate) fn paper_tables(data: &Path) -> Result<String> {
     use Entries::{Names, SpelledOut, Synonyms, Wordnet};
     use Query::{Expanded, LongForm, Mention};
     let vocabulary = medic(data)?;
     let parts = [
-        corpora::cdr(data, Cdr::Training)?,
-        corpora::cdr(data, Cdr::Development)?,
-        corpora::cdr(data, Cdr::TestHalf)?,
+        corpora::articles(&data.join(CDR_TRAINING))?,
+        corpora::articles(&data.join(CDR_DEVELOPMENT))?,
+        corpora::articles(&data.join(CDR_TEST_HALF))?,
     ];
     let texts: Vec<String> = parts.iter().flatten().map(Article::text).collect();
     let corpus: Vec<Labelled> = texts

@@ -9,79 +9,35 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{rename, scorer};
-use crate::disease::Model;
+use super::scorer::{self, Rivals};
+use super::{compose, rename};
 use crate::disease::document::Document;
-use crate::disease::features::{Describer, FeatureSet};
+use crate::disease::features::FeatureSet;
 use crate::disease::link::Linker;
-use crate::disease::pubtator::{Annotation, Article};
-use crate::disease::scorer::{Evidence, Scorer, Scorers};
+use crate::disease::pubtator::Article;
+use crate::disease::scorer::{Scorer, Scorers};
 use crate::disease::spans::Pool;
-use crate::disease::usage::{UNMARKED, Usage};
+use crate::disease::usage::{UNLINKED, UNMARKED, Usage};
 use crate::disease::vocabulary::Vocabulary;
 use crate::disease::words::Key;
-use crate::tagger::{Crf, Example, Schedule, without_overlaps};
+use crate::disease::{Model, Rule, Source};
+use crate::eval::diseases::labelled::{Labelled, SCHEDULE};
+use crate::tagger::{Crf, Example};
 
 const FOLDS: usize = 5;
 /// Counts are kept for terms of at most this many words.
 const MAX_TERM_WORDS: usize = 5;
 
-/// The pruning threshold is the paper's.
-pub(crate) const SCHEDULE: Schedule =
-    Schedule { epochs: 12, rate: 0.2, dropout: 0.4, prune_below: 0.05, max_features: 120_000 };
-
-/// A document with its true mentions.
-pub(crate) struct Labelled<'a> {
-    pub document: Document<'a>,
-    /// Token ranges, in order and without overlaps.
-    pub mentions: Vec<(Range<usize>, &'a Annotation)>,
-}
-
-impl<'a> Labelled<'a> {
-    /// `text` is the article's.
-    pub fn new(text: &'a str, article: &'a Article, vocabulary: &Vocabulary) -> Self {
-        let document = Document::new(text, vocabulary);
-        let bytes: Vec<usize> =
-            text.char_indices().map(|(byte, _)| byte).chain([text.len()]).collect();
-        let mentions = article.annotations.iter().filter_map(|annotation| {
-            let start =
-                document.tokens.partition_point(|token| token.bytes.end <= bytes[annotation.start]);
-            let end = document.tokens.partition_point(|token| {
-                Some(&token.bytes.start) < bytes.get(annotation.end).or(bytes.last())
-            });
-            (start < end).then_some((start..end, annotation))
-        });
-        let mentions = without_overlaps(mentions.collect(), |(tokens, _)| {
-            (tokens.clone(), tokens.len() as f32)
-        });
-        Self { document, mentions }
-    }
-
-    pub fn sentences(&self, vocabulary: &Vocabulary, set: FeatureSet) -> Vec<Example> {
-        let describer = Describer::new(&self.document, vocabulary, set);
-        let example = |sentence: &Range<usize>| {
-            let inside = self
-                .mentions
-                .iter()
-                .filter(|(tokens, _)| sentence.start <= tokens.start && tokens.end <= sentence.end);
-            let spans = inside
-                .map(|(tokens, _)| tokens.start - sentence.start..tokens.end - sentence.start);
-            Example { sequence: describer.sequence(sentence.clone()), spans: spans.collect() }
-        };
-        self.document.sentences.iter().map(example).collect()
-    }
-
-    /// Each phrase that the annotations link, with abbreviations spelled out, and its ids.
-    fn senses(&self) -> BTreeSet<(String, &'a [String])> {
-        let mut senses = BTreeSet::new();
-        for (tokens, annotation) in &self.mentions {
-            senses.insert((spell(&self.document, tokens.clone()), &annotation.ids[..]));
-            if annotation.parts.len() == annotation.ids.len() {
-                senses.extend(annotation.parts.iter().cloned().zip(annotation.ids.chunks(1)));
-            }
+/// Each phrase that the annotations link, with abbreviations spelled out, and its ids.
+fn senses<'a>(labelled: &Labelled<'a>) -> BTreeSet<(String, &'a [String])> {
+    let mut senses = BTreeSet::new();
+    for (tokens, annotation) in &labelled.mentions {
+        senses.insert((spell(&labelled.document, tokens.clone()), &annotation.ids[..]));
+        if annotation.parts.len() == annotation.ids.len() {
+            senses.extend(annotation.parts.iter().cloned().zip(annotation.ids.chunks(1)));
         }
-        senses
     }
+    senses
 }
 
 /// A span as a term: abbreviations spelled out, and only acronyms in capitals.
@@ -108,18 +64,19 @@ fn usage_table<'a>(
     vocabulary: &Vocabulary,
 ) -> String {
     let mut spellings: FxHashMap<u64, String> = FxHashMap::default();
-    let mut counts: BTreeMap<(u64, String), u32> = BTreeMap::new();
+    let mut counts: BTreeMap<(u64, String), [u32; 2]> = BTreeMap::new();
     for labelled in corpus.clone() {
         let mut seen = BTreeSet::new();
-        for (term, ids) in labelled.senses() {
+        for (term, ids) in senses(labelled) {
             let words = vocabulary.english.normalizer.phrase(&term);
             if (1..=MAX_TERM_WORDS).contains(&words.len()) {
                 let key = Key::of(&words).exact();
                 spellings.entry(key).or_insert(term);
-                seen.insert((key, ids.join("|")));
+                seen.insert((key, if ids.is_empty() { UNLINKED.into() } else { ids.join("|") }));
             }
         }
-        seen.into_iter().for_each(|sense| *counts.entry(sense).or_default() += 1);
+        let field = usize::from(labelled.document.is_genetic);
+        seen.into_iter().for_each(|sense| counts.entry(sense).or_default()[field] += 1);
     }
     for Labelled { document, mentions } in corpus {
         let is_outside = |tokens: &Range<usize>| {
@@ -134,31 +91,43 @@ fn usage_table<'a>(
                 spellings.entry(key.exact()).or_insert_with(|| vocabulary.terms.text(term).into());
             }
             if spellings.contains_key(&key.exact()) && seen.insert(key.exact()) {
-                *counts.entry((key.exact(), UNMARKED.into())).or_default() += 1;
+                let field = usize::from(document.is_genetic);
+                counts.entry((key.exact(), UNMARKED.into())).or_default()[field] += 1;
             }
         }
     }
     let rows: BTreeSet<String> = counts
         .iter()
-        .map(|((key, ids), count)| format!("{}\t{ids}\t{count}\n", spellings[key]))
+        .map(|((key, ids), [general, genetic])| {
+            format!("{}\t{ids}\t{general}\t{genetic}\n", spellings[key])
+        })
         .collect();
     rows.into_iter().collect()
 }
 
-fn link_examples(
-    labelled: &Labelled,
-    vocabulary: &Vocabulary,
-    usage: &Usage,
-) -> Vec<(Evidence, bool)> {
+fn link_examples(labelled: &Labelled, vocabulary: &Vocabulary, usage: &Usage) -> Vec<Rivals> {
     let untrained = Scorer::default();
     let linker = Linker::new(vocabulary, usage, &untrained, &labelled.document);
     let mut examples = Vec::new();
-    for (term, ids) in labelled.senses().into_iter().filter(|(_, ids)| ids.len() <= 1) {
-        let phrase = Document::new(&term, vocabulary);
-        let candidates = linker.candidates(&phrase.tokens.iter().collect::<Vec<_>>());
-        examples.extend(candidates.into_iter().map(|(choice, evidence)| {
-            (evidence, ids.iter().any(|id| **id == *vocabulary.concept(choice.concept).id))
-        }));
+    for (term, ids) in senses(labelled).into_iter().filter(|(_, ids)| ids.len() <= 1) {
+        // An id of OMIM, or one that MeSH has withdrawn, does not tell which concept is right.
+        let right = ids.first().map(|id| vocabulary.find(id));
+        let document = Document::new(&term, vocabulary);
+        let phrase: Vec<_> = document.tokens.iter().collect();
+        let candidates = linker.candidates(&phrase);
+        let at = candidates.iter().position(|(choice, _)| Some(Some(choice.concept)) == right);
+        // Nor does one that the rules turn down, for want of a cause or because MeSH has changed.
+        let is_overruled = |concept| {
+            at.is_none()
+                && (linker.lacks_cause(&phrase, concept)
+                    || candidates.iter().any(|(choice, _)| {
+                        choice.rule == Rule::Exact && choice.source <= Source::Synonym
+                    }))
+        };
+        if right.is_none_or(|right| right.is_some_and(|concept| !is_overruled(concept))) {
+            let evidence = candidates.into_iter().map(|(_, evidence)| evidence).collect();
+            examples.push(Rivals { evidence, right: at });
+        }
     }
     examples
 }
@@ -180,6 +149,10 @@ impl Trained {
     }
 }
 
+fn in_title<'a>(article: &'a Article, vocabulary: &Vocabulary) -> Labelled<'a> {
+    Labelled::new(&article.title, article, vocabulary)
+}
+
 pub(crate) fn train(articles: &[Article], vocabulary: &Vocabulary) -> Trained {
     let texts: Vec<String> = articles.iter().map(Article::text).collect();
     let corpus: Vec<Labelled> = texts
@@ -187,20 +160,19 @@ pub(crate) fn train(articles: &[Article], vocabulary: &Vocabulary) -> Trained {
         .zip(articles)
         .map(|(text, article)| Labelled::new(text, article, vocabulary))
         .collect();
+    let label = |article| in_title(article, vocabulary);
     let rewritten = rename::with_other_diseases(&corpus, vocabulary);
-    let rewritten: Vec<Labelled> = rewritten
-        .iter()
-        .map(|article| Labelled::new(&article.title, article, vocabulary))
-        .collect();
-    // An article and its rewriting share a fold.
-    let with_rewriting = |index: usize| [&corpus[index]].into_iter().chain(rewritten.get(index));
-    let sentences: Vec<Vec<Example>> = (0..corpus.len())
-        .map(|index| {
-            with_rewriting(index)
-                .flat_map(|labelled| labelled.sentences(vocabulary, FeatureSet::Full))
-                .collect()
-        })
-        .collect();
+    let rewritten: Vec<Labelled> = rewritten.iter().map(label).collect();
+    let notes = compose::notes(corpus.len(), vocabulary);
+    let notes: Vec<Labelled> = notes.iter().map(label).collect();
+    // An article shares its fold with its rewriting, and with one note.
+    let describe = |index: usize| {
+        let rewriting =
+            index.is_multiple_of(rename::EVERY).then(|| &rewritten[index / rename::EVERY]);
+        let documents = [&corpus[index]].into_iter().chain(rewriting).chain(notes.get(index));
+        documents.flat_map(|labelled| labelled.sentences(vocabulary, FeatureSet::Full)).collect()
+    };
+    let sentences: Vec<Vec<Example>> = (0..corpus.len()).map(describe).collect();
     let others = |fold: usize| (0..corpus.len()).filter(move |index| index % FOLDS != fold);
     let held_out = |fold: usize| corpus.iter().skip(fold).step_by(FOLDS);
 
@@ -222,15 +194,12 @@ pub(crate) fn train(articles: &[Article], vocabulary: &Vocabulary) -> Trained {
     examples.clear();
     for (fold, usage) in usages.iter().enumerate() {
         let crf = Crf::train(others(fold).flat_map(|index| &sentences[index]), SCHEDULE);
-        for Labelled { document, mentions } in
-            (fold..corpus.len()).step_by(FOLDS).flat_map(with_rewriting)
-        {
+        let notes = notes.iter().skip(fold).step_by(FOLDS);
+        for Labelled { document, mentions } in held_out(fold).chain(notes) {
             let pool = Pool::new(document, &crf, Linker::new(vocabulary, usage, &links, document));
             examples.extend(pool.candidates.iter().map(|candidate| {
-                (
-                    pool.evidence(candidate),
-                    mentions.iter().any(|(tokens, _)| *tokens == candidate.tokens),
-                )
+                let is_right = mentions.iter().any(|(tokens, _)| *tokens == candidate.tokens);
+                Rivals { evidence: vec![pool.evidence(candidate)], right: is_right.then_some(0) }
             }));
         }
     }

@@ -1,7 +1,8 @@
 //! Training of the disease model and of the notes tagger.
 
-pub(crate) mod diseases;
-pub(crate) mod notes;
+mod compose;
+mod diseases;
+mod notes;
 mod rename;
 mod scorer;
 
@@ -11,7 +12,10 @@ use anyhow::{Context, Result};
 
 use crate::catalog::Catalog;
 use crate::disease::{Recognizer, pack::Pack};
-use crate::eval::diseases::corpora::{self, Cdr};
+use crate::eval::diseases::DiseaseScores;
+use crate::eval::diseases::corpora::{
+    self, CDR_DEVELOPMENT, CDR_TRAINING, NCBI_DEVELOPMENT, NCBI_TRAINING,
+};
 
 fn save(folder: &Path, name: &str, bytes: impl AsRef<[u8]>) -> Result<()> {
     let path = folder.join(name);
@@ -20,10 +24,21 @@ fn save(folder: &Path, name: &str, bytes: impl AsRef<[u8]>) -> Result<()> {
         .with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// Trains the disease model on BC5CDR's training and development sets, and writes its three files.
-pub fn train_diseases(data: &Path, models: &Path) -> Result<()> {
+/// Trains on the two training sets alone, and scores on BC5CDR's development set and on NCBI's:
+/// the figures to tune by.
+pub(crate) fn score_development(data: &Path) -> Result<[DiseaseScores; 2]> {
+    let mut recognizer = Recognizer::bundled()?;
+    let articles = corpora::joined(data, &[CDR_TRAINING, NCBI_TRAINING])?;
+    recognizer.model =
+        diseases::train(&articles, &recognizer.vocabulary).into_model(&recognizer.vocabulary);
+    let score = |name| DiseaseScores::of(&recognizer, &corpora::articles(&data.join(name))?);
+    Ok([score(CDR_DEVELOPMENT)?, score(NCBI_DEVELOPMENT)?])
+}
+
+/// Trains the disease model on both corpora's training and development sets, and writes its files.
+pub(crate) fn train_diseases(data: &Path, models: &Path) -> Result<()> {
     let articles =
-        [corpora::cdr(data, Cdr::Training)?, corpora::cdr(data, Cdr::Development)?].concat();
+        corpora::joined(data, &[CDR_TRAINING, CDR_DEVELOPMENT, NCBI_TRAINING, NCBI_DEVELOPMENT])?;
     let trained =
         diseases::train(&articles, &Pack::open(Recognizer::bundled_pack())?.vocabulary()?);
     save(models, "diseases.crf", trained.crf.to_bytes())?;
@@ -32,7 +47,7 @@ pub fn train_diseases(data: &Path, models: &Path) -> Result<()> {
 }
 
 /// Trains the notes tagger on CCKS 2019's training notes, and writes its file.
-pub fn train_notes(data: &Path, models: &Path) -> Result<()> {
+pub(crate) fn train_notes(data: &Path, models: &Path) -> Result<()> {
     let catalog_names =
         Catalog::builtin().entries().iter().map(|entry| entry.name.clone()).collect();
     let names = [corpora::surgeons_phrases(data)?, catalog_names];

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use rand::{Rng, SeedableRng, rngs::SmallRng, seq::IndexedRandom};
 
+use crate::eval::diseases::corpora::LabelledNote;
 use crate::notes::features::{describe, plain, sentences};
 use crate::tagger::{Crf, Example, Schedule};
 
@@ -15,13 +16,6 @@ const SCHEDULE: Schedule =
 const REWRITINGS: usize = 3;
 /// How many times each written context is filled.
 const FILLINGS: usize = 12;
-
-/// A text with its procedure spans, in code points, in order and without overlaps.
-#[derive(Clone, Default)]
-pub(crate) struct LabelledNote {
-    pub text: String,
-    pub spans: Vec<Range<usize>>,
-}
 
 impl LabelledNote {
     fn sentences(&self) -> Vec<Sentence> {

@@ -1,23 +1,25 @@
 //! Rewrites training articles to be about other diseases.
 //!
-//! The corpus is about side effects of drugs, and a model of it alone distrusts every name that it
+//! The corpora cover two fields, and a model of them alone distrusts every name that it
 //! has not met. Seeing random vocabulary terms in the place of mentions teaches it to lean on the
 //! vocabulary, which is what carries it to other fields.
 
 use rand::{Rng, SeedableRng, rngs::SmallRng, seq::IndexedRandom};
 use rustc_hash::FxHashMap;
 
-use super::diseases::Labelled;
 use crate::disease::Source;
 use crate::disease::pubtator::{Annotation, Article};
 use crate::disease::vocabulary::Vocabulary;
 use crate::disease::words::acronym;
+use crate::eval::diseases::labelled::Labelled;
 
+/// One article in this many is rewritten.
+pub(super) const EVERY: usize = 3;
 /// The share of an article's distinct mentions that get another name.
 const RENAMED_SHARE: f64 = 0.7;
 
 /// A term as running text would have it: capitals only for acronyms and, maybe, a leading eponym.
-fn in_running_case(term: &str, vocabulary: &Vocabulary) -> String {
+pub(super) fn in_running_case(term: &str, vocabulary: &Vocabulary) -> String {
     let words = term.split(' ').enumerate().map(|(at, word)| {
         let lower = word.to_lowercase();
         let is_eponym =
@@ -27,7 +29,7 @@ fn in_running_case(term: &str, vocabulary: &Vocabulary) -> String {
     words.collect::<Vec<_>>().join(" ")
 }
 
-/// Rewrites the first half of `corpus`. Each result has its whole text in its title.
+/// Rewrites some of `corpus`. Each result has its whole text in its title.
 pub(super) fn with_other_diseases(corpus: &[Labelled], vocabulary: &Vocabulary) -> Vec<Article> {
     let mut random = SmallRng::seed_from_u64(1);
     let terms = vocabulary.terms.all().iter().filter(|term| {
@@ -76,5 +78,5 @@ pub(super) fn with_other_diseases(corpus: &[Labelled], vocabulary: &Vocabulary) 
         article.title += &document.text[copied..];
         article
     };
-    corpus[..corpus.len() / 2].iter().map(rewrite).collect()
+    corpus.iter().step_by(EVERY).map(rewrite).collect()
 }

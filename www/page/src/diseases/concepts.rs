@@ -2,7 +2,7 @@
 
 use super::Chosen;
 use crate::{
-    i18n::{t, tf, tr},
+    i18n::{Phrase, t, tf, tr},
     ui::percent,
 };
 use guiyi::disease::{Link, Mention, Report, Rule, Source};
@@ -16,6 +16,15 @@ struct Wording<'a> {
     count: usize,
 }
 
+fn marks(mention: &Mention) -> [(bool, Phrase); 4] {
+    [
+        (mention.negated, t("否定", "negated")),
+        (mention.uncertain, t("疑似", "uncertain")),
+        (mention.historical, t("既往", "historical")),
+        (mention.family, t("家族史", "family")),
+    ]
+}
+
 /// The wordings of each concept, in order of first mention. Unlinked mentions form one group.
 fn grouped(report: &Report) -> Vec<Vec<Wording<'_>>> {
     let mut places = HashMap::new();
@@ -26,8 +35,7 @@ fn grouped(report: &Report) -> Vec<Vec<Wording<'_>>> {
             let place = *places.entry(link.map(|link| &link.id)).or_insert(groups.len());
             groups.resize_with(groups.len().max(place + 1), Vec::new);
             let is_same = |other: &Mention| {
-                other.text.eq_ignore_ascii_case(&mention.text)
-                    && (other.negated, other.family) == (mention.negated, mention.family)
+                other.text.eq_ignore_ascii_case(&mention.text) && marks(other) == marks(mention)
             };
             match groups[place].iter_mut().find(|wording| is_same(wording.first)) {
                 Some(wording) => wording.count += 1,
@@ -77,15 +85,14 @@ fn reason(long_form: Option<&str>, link: Option<&Link>) -> String {
 
 fn wording(Wording { first, link, count }: &Wording) -> AnyView {
     let (long_form, link) = (first.long_form.clone(), link.cloned());
-    let badge = |is_set: bool, chinese, english| {
-        is_set.then(|| view! { " " <span class="badge">{t(chinese, english)}</span> })
-    };
+    let badges = marks(first).into_iter().filter(|mark| mark.0);
+    let badges =
+        badges.map(|(_, name)| view! { " " <span class="badge">{name}</span> }).collect_view();
     view! {
         <li>
             <span lang="en">{first.text.clone()}</span>
             <span class="muted number">{(*count > 1).then(|| format!(" ×{count}"))}</span>
-            {badge(first.negated, "否定", "negated")}
-            {badge(first.family, "家族史", "family")}
+            {badges}
             <p class="muted small">{move || reason(long_form.as_deref(), link.as_ref())}</p>
         </li>
     }

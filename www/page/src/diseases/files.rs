@@ -1,35 +1,48 @@
-//! Files in and out: a text to read, the user's own terms, and exports.
+//! Files in and out: documents to read, the user's own terms, and exports.
 
-use super::finder::Finder;
+use super::finder::{Finder, OpenFile};
+use super::trouble::Trouble;
 use crate::{
-    i18n::{t, tf, tr},
-    ui::{Icon, download, icon},
+    i18n::{Phrase, t, tf, tr},
+    ui::{Icon, download, icon, replace_text},
     workers,
 };
-use guiyi::disease::{MAX_DOCUMENT_BYTES, MAX_TERMS_BYTES};
+use guiyi::disease::{AmbiguousTerm, Format, MAX_TERMS_BYTES, TermCount};
 use guiyi_worker::{
-    Bytes, Failure,
-    diseases::{ExportDiseases, Format, ReadText, UseTerms},
+    Bytes, Failure, Json,
+    diseases::{Contents, CountTerms, ExportDiseases, ReadDocuments, UseTerms},
+    workbench::Problem,
 };
-use leptos::{prelude::*, task::spawn_local};
+use leptos::{html::Textarea, prelude::*, task::spawn_local};
 use web_sys::{File, HtmlInputElement};
 
-/// Why the last action on a file failed.
-pub type Trouble = RwSignal<Option<Failure>>;
+/// The largest file of documents, whose findings are all kept: about 15,000 abstracts.
+const MAX_FILE_BYTES: usize = 30 << 20;
+/// How many terms with several ids are named one by one.
+const MAX_NAMED_TERMS: usize = 10;
 
-fn attempt(trouble: Trouble, action: impl Future<Output = Result<(), Failure>> + 'static) {
+/// Why the last action on a file failed.
+pub type LastTrouble = RwSignal<Option<Trouble>>;
+
+fn attempt(trouble: LastTrouble, action: impl Future<Output = Result<(), Trouble>> + 'static) {
+    trouble.set(None);
     spawn_local(async move { trouble.set(action.await.err()) });
 }
 
-async fn read(file: File, limit: usize) -> Result<Bytes, Failure> {
+async fn read(file: File, limit: usize) -> Result<Bytes, Trouble> {
     if file.size() > limit as f64 {
-        let megabytes = limit / 1_000_000;
-        return Err(Failure::refused(format!("the file is larger than {megabytes} MB")));
+        let megabytes = limit >> 20;
+        let chinese = format!("文件超过 {megabytes} MB 的上限，请拆分后再试");
+        return Err(Problem::new(
+            chinese,
+            format!("the file is larger than {megabytes} MB; split it"),
+        )
+        .into());
     }
-    Ok(gloo::file::futures::read_as_bytes(&file.into()).await?.into())
+    Ok(gloo::file::futures::read_as_bytes(&file.into()).await.map_err(Failure::from)?.into())
 }
 
-fn picker(id: &'static str, label: [&'static str; 2], take: impl Fn(File) + 'static) -> AnyView {
+fn picker(id: &'static str, label: Phrase, take: impl Fn(File) + 'static) -> AnyView {
     let picked = move |event| {
         let chooser: HtmlInputElement = event_target(&event);
         if let Some(file) = chooser.files().and_then(|files| files.get(0)) {
@@ -40,46 +53,83 @@ fn picker(id: &'static str, label: [&'static str; 2], take: impl Fn(File) + 'sta
     };
     view! {
         <label class="button small dx-picker">
-            {t(label[0], label[1])}
+            {label}
             <input id=id type="file" class="visually-hidden" on:change=picked />
         </label>
     }
     .into_any()
 }
 
+/// Puts a text file into `field`, and opens a PubTator file in its place.
 #[component]
-pub fn OpenText(finder: Finder, trouble: Trouble) -> impl IntoView {
-    picker("disease-file", ["打开文本文件", "Open a text file"], move |file| {
-        attempt(trouble, async move {
-            let bytes = read(file, MAX_DOCUMENT_BYTES).await?;
-            // A textarea has no carriage returns, and offsets must agree with what it shows.
-            finder.text.set(workers::call(ReadText { bytes }).await?.replace("\r\n", "\n"));
-            Ok(())
-        });
-    })
+pub fn OpenDocuments(
+    finder: Finder,
+    field: NodeRef<Textarea>,
+    trouble: LastTrouble,
+) -> impl IntoView {
+    picker(
+        "disease-file",
+        t("打开文本或 PubTator 文件", "Open a text or PubTator file"),
+        move |file| {
+            attempt(trouble, async move {
+                let name = file.name();
+                let bytes = read(file, MAX_FILE_BYTES).await?;
+                match workers::call(ReadDocuments { bytes }).await?.0? {
+                    Contents::Articles(articles) => {
+                        finder.file.set(Some(OpenFile { name, articles: articles.into() }));
+                    }
+                    Contents::Text(text) => {
+                        finder.file.set(None);
+                        field
+                            .get_untracked()
+                            .inspect(|field| replace_text(field, &text.replace("\r\n", "\n")));
+                    }
+                }
+                Ok(())
+            });
+        },
+    )
+}
+
+fn ambiguity_notice(ambiguous: &[AmbiguousTerm]) -> Option<AnyView> {
+    let count = ambiguous.len();
+    let item = |AmbiguousTerm { term, ids }: &AmbiguousTerm| view! { <li>{format!("{term}: {}", ids.join(", "))}</li> };
+    let items = ambiguous.iter().take(MAX_NAMED_TERMS).map(item).collect_view();
+    let words = move || {
+        tf!(
+            "{count} 个术语有多个编号，会得到全部编号：",
+            "Terms with several ids get them all ({count}):"
+        )
+    };
+    (count > 0).then(|| view! { <div class="notice small dx-terms" role="status"><p>{words}</p><ul lang="en">{items}</ul></div> }.into_any())
 }
 
 /// Shows which vocabulary is in use, and lets the user add a file of terms until the page closes.
 #[component]
-pub fn OwnTerms(trouble: Trouble) -> impl IntoView {
-    let in_use = RwSignal::new(None::<(String, usize)>);
-    let choose = move |file: Option<File>| {
+pub fn OwnTerms(trouble: LastTrouble) -> impl IntoView {
+    let in_use = RwSignal::new(None::<(String, TermCount)>);
+    let add = move |file: File| {
         attempt(trouble, async move {
-            let name = file.as_ref().map(File::name);
-            let bytes = match file {
-                Some(file) => Some(read(file, MAX_TERMS_BYTES).await?),
-                None => None,
-            };
-            let count = workers::configure(UseTerms { bytes }).await?;
-            in_use.set(name.map(|name| (name, count)));
+            let name = file.name();
+            let bytes = read(file, MAX_TERMS_BYTES).await?;
+            let count = workers::call(CountTerms { bytes: bytes.clone() }).await??;
+            workers::configure(UseTerms { bytes: Some(bytes) }).await?;
+            in_use.set(Some((name, count)));
+            Ok(())
+        });
+    };
+    let remove = move |_| {
+        attempt(trouble, async move {
+            workers::configure(UseTerms { bytes: None }).await?;
+            in_use.set(None);
             Ok(())
         });
     };
     let description = move || {
-        match in_use.get() {
-        Some((name, count)) => tf!(
-            "词表：内置 MeSH，加上 {name} 的 {count} 个术语（关闭页面后不保留）。",
-            "Vocabulary: built-in MeSH, and {count} terms of {name} until this page closes."
+        match &*in_use.read() {
+        Some((name, TermCount { terms, .. })) => tf!(
+            "词表：内置 MeSH，加上 {name} 的 {terms} 个术语（关闭页面后不保留）。",
+            "Vocabulary: built-in MeSH, and {terms} terms of {name} until this page closes."
         ),
         None => tr(
             "词表：内置 MeSH。可加入 MEDIC，或有 term、id 两列的表格。",
@@ -90,9 +140,10 @@ pub fn OwnTerms(trouble: Trouble) -> impl IntoView {
     };
     view! {
         <p class="muted small dx-terms" role="status">{description}</p>
+        {move || in_use.read().as_ref().and_then(|(_, count)| ambiguity_notice(&count.ambiguous))}
         <div class="toolbar">
-            {picker("disease-terms", ["加入术语", "Add terms"], move |file| choose(Some(file)))}
-            <button class="button quiet small" disabled=move || in_use.read().is_none() on:click=move |_| choose(None)>
+            {picker("disease-terms", t("加入术语", "Add terms"), add)}
+            <button class="button quiet small" disabled=move || in_use.read().is_none() on:click=remove>
                 {t("移除术语", "Remove terms")}
             </button>
         </div>
@@ -100,12 +151,21 @@ pub fn OwnTerms(trouble: Trouble) -> impl IntoView {
 }
 
 #[component]
-pub fn Exports(finder: Finder, trouble: Trouble) -> impl IntoView {
-    let button = move |(format, label, name, media_type): (Format, &'static str, _, _)| {
+pub fn Exports(finder: Finder, trouble: LastTrouble) -> impl IntoView {
+    let button = move |(format, label, name, media_type): (
+        Format,
+        &'static str,
+        &'static str,
+        _,
+    )| {
         let save = move |_| {
             attempt(trouble, async move {
-                let request = ExportDiseases { text: finder.text.get_untracked(), format };
-                download(name, media_type, &workers::call(request).await?);
+                // A click may come before the findings have caught up with the text.
+                let Some(findings) = finder.settled().await else { return Ok(()) };
+                let is_lines = matches!(format, Format::Jsonl) && findings.reports.len() > 1;
+                let file =
+                    workers::call(ExportDiseases { findings: Json(findings), format }).await?;
+                download(if is_lines { "diseases.jsonl" } else { name }, media_type, &file);
                 Ok(())
             });
         };
@@ -113,7 +173,7 @@ pub fn Exports(finder: Finder, trouble: Trouble) -> impl IntoView {
     };
     let formats = [
         (Format::Csv, "CSV", "diseases.csv", "text/csv"),
-        (Format::Json, "JSON", "diseases.json", "application/json"),
+        (Format::Jsonl, "JSON", "diseases.json", "application/json"),
         (Format::Pubtator, "PubTator", "diseases.pubtator.txt", "text/plain"),
     ];
     view! { <div class="toolbar" role="group" aria-label=t("导出", "Export")>{formats.map(button)}</div> }

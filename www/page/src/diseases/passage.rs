@@ -1,7 +1,7 @@
 //! The document with its mentions marked.
 
 use super::Chosen;
-use crate::i18n::{t, tf};
+use crate::i18n::{Phrase, t, tf};
 use guiyi::disease::{Mention, Report};
 use leptos::prelude::*;
 
@@ -9,15 +9,18 @@ use leptos::prelude::*;
 const MAX_DRAWN_CHARS: usize = 50_000;
 
 /// The style and the name of each kind of mention, in the order of [`kind`].
-const KINDS: [(&str, &str, &str); 4] = [
-    ("mark mark-0", "疾病", "disease"),
-    ("mark mark-1", "否定", "negated"),
-    ("mark mark-2", "家族史", "family"),
-    ("mark mark-3", "无对应概念", "no concept"),
+const KINDS: [(&str, Phrase); 6] = [
+    ("mark mark-0", t("疾病", "disease")),
+    ("mark mark-1", t("否定", "negated")),
+    ("mark mark-2", t("家族史", "family")),
+    ("mark mark-0 dx-uncertain", t("疑似", "uncertain")),
+    ("mark mark-0 dx-historical", t("既往", "historical")),
+    ("mark mark-3", t("无对应概念", "no concept")),
 ];
 
 fn kind(mention: &Mention) -> usize {
-    let applies = [false, mention.negated, mention.family, mention.ids.is_empty()];
+    let Mention { negated, family, uncertain, historical, .. } = *mention;
+    let applies = [false, negated, family, uncertain, historical, mention.ids.is_empty()];
     applies.iter().position(|&applies| applies).unwrap_or(0)
 }
 
@@ -34,8 +37,7 @@ fn mark(mention: &Mention, chosen: Chosen) -> AnyView {
 }
 
 pub fn legend() -> impl IntoView {
-    let keys = KINDS
-        .map(|(class, chinese, english)| view! { <span class=class>{t(chinese, english)}</span> });
+    let keys = KINDS.map(|(class, name)| view! { <span class=class>{name}</span> });
     view! { <div class="toolbar small">{keys}</div> }
 }
 

@@ -3,25 +3,27 @@
 //! The rules propose terms, from the exact lookup down to similar terms, and a trained scorer
 //! weighs the proposals. Once a trusted term matches exactly, nothing weaker is tried.
 
+mod evidence;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use super::document::{Document, Fit, Token};
+use super::cause::{self, Causes};
+use super::document::{Document, Fit};
 use super::index::{ConceptId, Index, Source, Term};
-use super::scorer::{Evidence, Scorer};
+use super::own_terms::OwnTerm;
+use super::scorer::{self, Evidence, Scorer};
+use super::spelling;
+use super::token::Token;
 use super::usage::Usage;
 use super::vocabulary::Vocabulary;
 use super::words::{Key, Word, hash};
-use crate::tagger::Feature;
 
 /// The words that query expansion appends: those of Jonnagaddala et al.
 pub(crate) const EXPANSIONS: &str = "disorder syndrome injury infection abnormality";
 
 /// How many similar terms each dictionary proposes.
 const SIMILAR_TERMS: usize = 16;
-
-/// From this similarity a rival concept is worth comparing by its place in the hierarchy.
-const CLOSE_SIMILARITY: f32 = 0.7;
 
 /// A wording annotated in this many articles is a habit of the annotators, not an accident.
 const SETTLED_COUNT: u32 = 3;
@@ -53,10 +55,17 @@ pub(crate) struct Choice<'a> {
     pub probability: f32,
 }
 
-impl Choice<'_> {
-    /// Whether the phrase is one of the user's own terms, which overrule the models.
-    pub fn is_users(&self) -> bool {
-        self.source == Source::User && self.rule == Rule::Exact
+impl<'a> Choice<'a> {
+    /// The choices for a term of the user's, which overrules the models. Its ids are equally likely.
+    pub fn own(terms: &[&'a OwnTerm]) -> Vec<Self> {
+        let choice = |term: &&'a OwnTerm| Self {
+            concept: term.concept,
+            rule: Rule::Exact,
+            term: &term.text,
+            source: Source::User,
+            probability: 1.0 / terms.len() as f32,
+        };
+        terms.iter().map(choice).collect()
     }
 }
 
@@ -85,8 +94,10 @@ pub(crate) struct Linker<'a> {
     named: FxHashMap<ConceptId, [u64; 2]>,
     /// The tree numbers above those concepts.
     above_named: FxHashSet<u32>,
-    /// Whether the document speaks of something "induced", as reports of side effects do.
-    about_side_effects: bool,
+    /// The roots of all the document's words.
+    roots: FxHashSet<u32>,
+    causes: Causes,
+    is_genetic: bool,
     known: FxHashMap<u64, Option<Choice<'a>>>,
 }
 
@@ -112,7 +123,6 @@ impl<'a> Linker<'a> {
             .flat_map(|tree| tree.match_indices('.').map(|(at, _)| hash(&tree[..at])))
             .collect();
         let expansions = vocabulary.english.normalizer.phrase(EXPANSIONS);
-        let about_side_effects = document.tokens.iter().any(|token| token.folded == "induced");
         Self {
             vocabulary,
             usage,
@@ -120,22 +130,28 @@ impl<'a> Linker<'a> {
             expansions,
             named,
             above_named,
-            about_side_effects,
+            roots: document.tokens.iter().filter_map(|token| Some(token.word?.root)).collect(),
+            causes: Causes::new(document),
+            is_genetic: document.is_genetic,
             known: FxHashMap::default(),
         }
     }
 
     /// The likeliest concept for a phrase.
     pub fn best(&mut self, phrase: &[&Token]) -> Option<Choice<'a>> {
+        if let Some(&own) = Choice::own(&self.vocabulary.own_terms.of(phrase)).first() {
+            return Some(own);
+        }
         let key = Key::of(phrase.iter().filter_map(|token| token.word.as_ref())).exact();
         if let Some(&known) = self.known.get(&key) {
             return known;
         }
-        let scored = self.candidates(phrase).into_iter().map(|(choice, evidence)| {
-            let probability =
-                if choice.is_users() { 1.0 } else { self.scorer.probability(&evidence) };
-            Choice { probability, ..choice }
-        });
+        let candidates = self.candidates(phrase);
+        let mut shares: Vec<f32> =
+            candidates.iter().map(|(_, evidence)| self.scorer.log_odds(evidence)).collect();
+        scorer::share(&mut shares);
+        let scored = (candidates.into_iter().zip(shares))
+            .map(|((choice, _), probability)| Choice { probability, ..choice });
         let best = scored.max_by(|a, b| a.probability.total_cmp(&b.probability));
         self.known.insert(key, best);
         best
@@ -154,27 +170,24 @@ impl<'a> Linker<'a> {
                 overlap: [1.0; 2],
             }));
         }
+        let is_drugs = self.causes.blame_drug(phrase);
+        self.drop_unfounded(key, is_drugs, &mut proposals);
         let mut respelled = false;
-        let is_settled = proposals.iter().any(|proposal| proposal.term.source < Source::Narrower)
-            || self
-                .usage
-                .counts(key)
-                .is_some_and(|counts| counts.marked >= SETTLED_COUNT && !counts.senses.is_empty());
+        let is_habit =
+            |proposal: &Proposal| self.meant(key, proposal.term.concept) >= SETTLED_COUNT;
+        let is_settled = (proposals.iter())
+            .any(|proposal| proposal.term.source < Source::Narrower || is_habit(proposal));
         if !is_settled && !key.is_acronym() {
             for (word, token) in
                 words.iter_mut().zip(phrase.iter().filter(|token| token.word.is_some()))
             {
-                let is_strange = token.class.lemma == 0
-                    && self.indices().iter().all(|index| index.frequency(word.root) == 0);
-                if let Some(better) =
-                    is_strange.then(|| self.vocabulary.respell(&token.folded)).flatten()
-                {
+                if let Some(better) = spelling::nearest_word(self.vocabulary, token) {
                     (*word, respelled) = (better, true);
                 }
             }
             self.propose_inexact(&words, &mut proposals);
+            self.drop_unfounded(key, is_drugs, &mut proposals);
         }
-        self.drop_unfounded_subtypes(key, &mut proposals);
 
         proposals.sort_by(|a, b| {
             let strength = b.similarity().total_cmp(&a.similarity());
@@ -195,32 +208,61 @@ impl<'a> Linker<'a> {
                 source: term.source,
                 probability: 0.0,
             };
-            let mut evidence = self.evidence(&words, key, group, &groups);
-            evidence.flags([respelled]);
+            let mut evidence = self.evidence(phrase, &words, key, group, &groups);
+            evidence.flags([respelled, is_drugs, self.is_genetic]);
+            evidence.flags([cause::is_induced_kind(&self.vocabulary.concept(term.concept).id)]);
             (choice, evidence)
         };
         groups.iter().map(describe).collect()
     }
 
+    /// In how many training articles the phrase meant just this concept.
+    fn meant(&self, key: Key, concept: ConceptId) -> u32 {
+        self.usage.counts(key).map_or(0, |counts| counts.meant(concept))
+    }
+
+    /// Whether this is a drug-induced kind, and nothing in the document blames a drug.
+    pub fn lacks_cause(&self, phrase: &[&Token], concept: ConceptId) -> bool {
+        self.needs_cause(concept) && !self.causes.blame_drug(phrase)
+    }
+
+    fn needs_cause(&self, concept: ConceptId) -> bool {
+        cause::is_induced_kind(&self.vocabulary.concept(concept).id)
+    }
+
     /// Annotators who had read a whole article often gave a plain name a subtype's concept, such as
-    /// the drug-induced kind for "dyskinesia". That carries over only to a text which gives cause.
-    fn drop_unfounded_subtypes(&self, key: Key, proposals: &mut Vec<Proposal<'a>>) {
-        let outright = proposals.iter().filter(|proposal| {
-            proposal.rule <= Rule::Variant && proposal.term.source <= Source::OntologyLabel
-        });
-        let outright: Vec<ConceptId> = outright.map(|proposal| proposal.term.concept).collect();
-        let senses = self.usage.counts(key).map_or(&[][..], |counts| &counts.senses);
+    /// the drug-induced kind for "hepatitis". That carries over only to a text which gives cause.
+    /// Where MeSH has since given a name its own concept, their older choice competes with it only
+    /// in a report of side effects, like those that they labelled.
+    fn drop_unfounded(&self, key: Key, is_drugs: bool, proposals: &mut Vec<Proposal<'a>>) {
+        let outright = |source| {
+            let firm = proposals.iter().filter(|proposal| {
+                proposal.rule <= Rule::Variant && proposal.term.source <= source
+            });
+            firm.map(|proposal| proposal.term.concept).collect::<Vec<_>>()
+        };
+        let (plain, listed) = (outright(Source::OntologyLabel), outright(Source::OntologySynonym));
+        let concept = |id| self.vocabulary.concept(id);
+        let recent = outright(Source::Synonym).into_iter().find(|&id| concept(id).is_recent());
+        let is_used = proposals.iter().any(|proposal| self.meant(key, proposal.term.concept) > 0);
+        let recent = recent.filter(|_| !(is_used && self.causes.is_about_drug));
         proposals.retain(|proposal| {
             let id = proposal.term.concept;
-            let is_habit = || {
-                senses.iter().any(|(concepts, count)| *concepts == [id] && *count >= SETTLED_COUNT)
-            };
-            outright.contains(&id)
-                || !outright.iter().any(|&plain| {
-                    self.vocabulary.concept(id).is_below(self.vocabulary.concept(plain))
-                })
-                || self.named.contains_key(&id)
-                || (self.about_side_effects && is_habit())
+            if recent.is_some() {
+                recent == Some(id)
+            } else if self.needs_cause(id) {
+                is_drugs || listed.contains(&id) && plain.iter().all(|&other| other == id)
+            } else {
+                // A supplementary record is a rare disease, and so narrower than any heading.
+                let is_narrower = |&other: &ConceptId| {
+                    concept(id).is_below(concept(other))
+                        || concept(id).is_supplementary() && !concept(other).is_supplementary()
+                };
+                plain.contains(&id)
+                    || !plain.iter().any(is_narrower)
+                    || self.named.contains_key(&id)
+                    || self.causes.is_about_drug && self.meant(key, id) >= SETTLED_COUNT
+            }
         });
     }
 
@@ -265,103 +307,5 @@ impl<'a> Linker<'a> {
                 }
             }));
         }
-    }
-
-    /// `group` holds one concept's proposals, the closest first; `all` holds every concept's.
-    fn evidence(
-        &self,
-        words: &[Word],
-        key: Key,
-        group: &[Proposal],
-        all: &[&[Proposal]],
-    ) -> Evidence {
-        use Source::{
-            Lexicon, Name, Narrower, OntologyLabel, OntologySynonym, Synonym, Training, Wordnet,
-        };
-        let best = &group[0];
-        let (id, roots) = (best.term.concept, best.index.roots(best.term));
-        let concept = self.vocabulary.concept(id);
-        let closest =
-            || group.iter().filter(|other| other.similarity() >= best.similarity() - 1e-4);
-        let rivals = || all.iter().map(|other| &other[0]).filter(|other| other.term.concept != id);
-        let close_rivals = || {
-            rivals()
-                .filter(|other| other.rule <= Rule::Head && other.similarity() > CLOSE_SIMILARITY)
-        };
-        let firm =
-            group.iter().filter(|other| other.term.source != Narrower).map(Proposal::similarity);
-        let counts = self.usage.counts(key);
-        let senses = counts.iter().flat_map(|counts| &counts.senses);
-        let meant: u32 = senses.filter(|sense| sense.0 == [id]).map(|sense| sense.1).sum();
-        let marked = counts.map_or(0, |counts| counts.marked);
-        let holds = |word: Option<&Word>| word.is_some_and(|word| roots.contains(&word.root));
-        let in_some_term = |word: &&Word| {
-            group.iter().any(|other| other.index.roots(other.term).contains(&word.root))
-        };
-
-        let mut evidence = Evidence::default();
-        evidence.measures.extend(best.overlap);
-        evidence.measures.extend([
-            best.similarity(),
-            2.0 * (best.similarity() - rivals().map(Proposal::similarity).fold(0.0, f32::max)),
-            firm.fold(0.0, f32::max),
-            meant as f32 / (marked as f32 + 0.5),
-            words.iter().filter(in_some_term).count() as f32 / words.len() as f32,
-            concept.trees().map(|tree| tree.len().min(32)).min().unwrap_or(16) as f32 / 16.0,
-        ]);
-        evidence.counts([
-            meant,
-            marked - meant,
-            self.usage.popularity(id),
-            group.len() as u32,
-            words.len() as u32,
-            roots.len() as u32,
-        ]);
-        evidence.flags(
-            [Rule::Exact, Rule::Variant, Rule::Expanded, Rule::Head]
-                .map(|rule| group.iter().any(|other| other.rule == rule)),
-        );
-        evidence.flags(
-            [Name, Synonym, OntologyLabel, OntologySynonym, Wordnet, Narrower, Training].map(
-                |source| {
-                    closest().any(|other| {
-                        other.term.source == source || (source == Name && other.term.source < Name)
-                    })
-                },
-            ),
-        );
-        evidence.flags([
-            closest().any(|other| other.term.source <= Lexicon),
-            rivals().any(|other| other.rule <= Rule::Variant && other.term.source <= Lexicon),
-            rivals().any(|other| other.rule <= Rule::Variant && other.term.source <= Synonym),
-            rivals().any(|other| other.rule <= Rule::Variant),
-            holds(words.first()),
-            holds(words.last()),
-            key.is_acronym(),
-            concept.is_supplementary(),
-            self.named.get(&id).is_some_and(|keys| *keys != [key.exact(); 2]),
-            close_rivals()
-                .any(|other| self.vocabulary.concept(other.term.concept).is_below(concept)),
-            close_rivals()
-                .any(|other| concept.is_below(self.vocabulary.concept(other.term.concept))),
-            concept.trees().any(|tree| self.above_named.contains(&hash(tree))),
-        ]);
-        let dropped = words.iter().filter(|word| !roots.contains(&word.root));
-        let added = roots.iter().filter(|&&root| words.iter().all(|word| word.root != root));
-        evidence
-            .facts
-            .extend(dropped.map(|word| const { Feature::new("dropped") }.with(word.root)));
-        evidence.facts.extend(added.map(|&root| const { Feature::new("added") }.with(root)));
-        if best.rule <= Rule::Variant {
-            evidence.facts.push(
-                const { Feature::new("concept in context") }
-                    .text(&concept.id)
-                    .with(self.about_side_effects.into()),
-            );
-        } else {
-            let name = const { Feature::new("word of concept") }.text(&concept.id);
-            evidence.facts.extend(words.iter().map(|word| name.with(word.root)));
-        }
-        evidence
     }
 }

@@ -1,53 +1,32 @@
 //! One text, analysed once for all later stages: tokens, sentences, abbreviations, dictionary matches.
 
+mod widen;
+
 use std::ops::Range;
 
 use super::abbreviations::{self, Abbreviation};
-use super::english::WordClass;
 use super::index::{ConceptId, Source, Term};
+use super::spelling;
+use super::token::Token;
 use super::tokens;
 use super::vocabulary::Vocabulary;
-use super::words::{self, Key, Word};
+use super::words::Key;
 
 /// The most tokens in a phrase that is looked up.
 const MAX_PHRASE_TOKENS: usize = 12;
-/// The most tokens in a member of a list, before the ending that all share.
-const MAX_MEMBER_TOKENS: usize = 3;
-/// The most tokens in a name whose last word is left out.
-const MAX_CLIPPED_TOKENS: usize = 5;
 /// The most tokens in a phrase that is linked, which a run of abbreviations could otherwise multiply.
 const MAX_SPELLED_TOKENS: usize = 24;
 
-pub(crate) struct Token<'a> {
-    pub text: &'a str,
-    pub bytes: Range<usize>,
-    pub folded: String,
-    /// `None` for punctuation and stop words.
-    pub word: Option<Word>,
-    pub class: WordClass,
-}
-
-impl<'a> Token<'a> {
-    fn new(text: &'a str, bytes: Range<usize>, vocabulary: &Vocabulary) -> Self {
-        let text = &text[bytes.clone()];
-        let folded = words::fold(text);
-        let class = vocabulary.english.class(&folded);
-        let mut word = vocabulary.english.normalizer.word(text, &folded);
-        if let Some(word) = &mut word {
-            // "GOUT" is a word in capitals, unless the vocabulary knows it as an acronym.
-            let may_be_word = word.acronym.is_some() && text.len() > 3 && class.lemma != 0;
-            if may_be_word && vocabulary.terms.exact(Key::of([&*word])).next().is_none() {
-                word.acronym = None;
-            }
-        }
-        Self { text, bytes, folded, word, class }
-    }
-
-    /// Whether this token separates the members of a list.
-    pub fn is_conjunction(&self) -> bool {
-        matches!(self.folded.as_str(), "and" | "or" | "," | "/")
-    }
-}
+/// The most tokens in the mean sentence of a note. An abstract has twice as many.
+const TERSE_SENTENCE_TOKENS: usize = 12;
+/// A document is about genetics if it has two of these words, and one more for so many tokens.
+const TOKENS_PER_GENETIC_WORD: usize = 400;
+#[rustfmt::skip]
+const GENETIC_WORDS: [&str; 22] = [
+    "gene", "genes", "genetic", "mutation", "mutations", "allele", "alleles", "locus", "loci",
+    "chromosome", "linkage", "exon", "autosomal", "inherited", "hereditary", "homozygous",
+    "heterozygous", "deletion", "families", "kindred", "proband", "recessive",
+];
 
 /// A run of tokens that is a term of the vocabulary.
 #[derive(Clone)]
@@ -66,7 +45,7 @@ pub(crate) enum Fit {
     Loose,
     /// The term's own words, in its order, perhaps without a final "syndrome".
     Exact,
-    /// A list of terms that share their ending: "breast and ovarian cancer".
+    /// A list of terms that share their ending or their start: "breast and ovarian cancer".
     Coordinated,
 }
 
@@ -87,18 +66,25 @@ pub(crate) struct Document<'a> {
     pub matches: Vec<Match>,
     /// For each token, the MeSH tree and the length of the longest non-disease term around it.
     pub other_terms: Vec<Option<(u8, usize)>>,
+    /// Whether it is about genetics, where a disease's name is drawn wider and often names a gene.
+    pub is_genetic: bool,
 }
 
 impl<'a> Document<'a> {
     pub fn new(text: &'a str, vocabulary: &Vocabulary) -> Self {
         let ranges: Vec<_> = tokens::split(text).collect();
         let sentences = tokens::sentences(text, &ranges);
-        let tokens: Vec<_> =
-            ranges.into_iter().map(|bytes| Token::new(text, bytes, vocabulary)).collect();
+        let mut tokens: Vec<_> =
+            ranges.into_iter().map(|bytes| vocabulary.token(text, bytes)).collect();
+        spelling::mend_names(vocabulary, &mut tokens);
         let abbreviations = abbreviations::find(&tokens, &sentences);
         let mut other_terms = vec![None; tokens.len()];
         let mut matches = Vec::new();
+        let is_genetic =
+            tokens.iter().filter(|token| GENETIC_WORDS.contains(&&*token.folded)).count()
+                > 1 + tokens.len() / TOKENS_PER_GENETIC_WORD;
         let document = Self {
+            is_genetic,
             text,
             tokens,
             sentences,
@@ -118,12 +104,23 @@ impl<'a> Document<'a> {
             if let Some(loose) = loose_term(vocabulary, key) {
                 let exact = vocabulary.terms.exact(key).min_by_key(|term| term.source);
                 let term = exact.unwrap_or(loose);
+                // "Type 1 *diabetes and type 2* diabetes" only has the words of a term.
+                let has_and =
+                    document.tokens[tokens.clone()].iter().any(|token| token.folded == "and");
+                if has_and && !vocabulary.terms.text(term).to_ascii_lowercase().contains(" and ") {
+                    continue;
+                }
                 let fit = if exact.is_some() { Fit::Exact } else { Fit::Loose };
                 matches.push(Match { tokens, concept: term.concept, source: term.source, fit });
             }
         }
-        let lists: Vec<Match> =
-            matches.iter().filter_map(|last| document.list_ending_in(last, vocabulary)).collect();
+        let lists = matches.iter().flat_map(|member| {
+            [
+                document.list_ending_in(member, vocabulary),
+                document.list_starting_with(member, vocabulary),
+            ]
+        });
+        let lists: Vec<Match> = lists.flatten().collect();
         let clipped: Vec<Match> = matches
             .iter()
             .filter_map(|last| document.clipped_name_ending_in(last, vocabulary))
@@ -132,57 +129,6 @@ impl<'a> Document<'a> {
         matches.sort_by_key(|found| (found.tokens.start, found.tokens.end));
         matches.dedup_by_key(|found| found.tokens.clone());
         Self { matches, other_terms, ..document }
-    }
-
-    /// Extends a match leftwards to a term that lacks only its final "syndrome" or "disease".
-    fn clipped_name_ending_in(&self, last: &Match, vocabulary: &Vocabulary) -> Option<Match> {
-        let syndrome = vocabulary.english.normalizer.word("syndrome", "syndrome")?;
-        let starts = (last.tokens.end.saturating_sub(MAX_CLIPPED_TOKENS)..last.tokens.start).rev();
-        let starts = starts.take_while(|&start| self.tokens[start].word.is_some());
-        let longer = starts.filter_map(|start| {
-            let term = vocabulary
-                .terms
-                .exact(self.key(start..last.tokens.end).then(&syndrome))
-                .min_by_key(|term| term.source)?;
-            Some(Match {
-                tokens: start..last.tokens.end,
-                concept: term.concept,
-                source: term.source,
-                fit: Fit::Exact,
-            })
-        });
-        longer.last()
-    }
-
-    /// Extends a match leftwards over words that its last word would also complete into terms.
-    fn list_ending_in(&self, last: &Match, vocabulary: &Vocabulary) -> Option<Match> {
-        let own = &self.tokens[last.tokens.clone()];
-        let head =
-            own.last()?.word.filter(|_| own.len() > 1 && !own.iter().any(Token::is_conjunction))?;
-        let is_term = |key| loose_term(vocabulary, key).is_some();
-        let earliest = last.tokens.end.saturating_sub(MAX_PHRASE_TOKENS);
-        let member_before = |&start: &usize| {
-            let separators =
-                (earliest..start).rev().take_while(|&at| self.tokens[at].is_conjunction());
-            let end = separators.last()?;
-            let run = (earliest..end).rev().take(MAX_MEMBER_TOKENS);
-            let run =
-                run.take_while(|&at| self.tokens[at].word.is_some() || self.tokens[at].text == "-");
-            let starts = run.filter(|&at| self.tokens[at].word.is_some());
-            starts
-                .filter(|&at| is_term(self.key(at..end).then(&head)) && !is_term(self.key(at..end)))
-                .last()
-        };
-        let start =
-            std::iter::successors(member_before(&last.tokens.start), member_before).last()?;
-        let joins = self.tokens[start..last.tokens.start]
-            .iter()
-            .any(|token| token.is_conjunction() && token.text != ",");
-        joins.then(|| Match {
-            tokens: start..last.tokens.end,
-            fit: Fit::Coordinated,
-            ..last.clone()
-        })
     }
 
     /// Every short run of tokens that starts and ends with a word and crosses no strong punctuation.
@@ -200,6 +146,11 @@ impl<'a> Document<'a> {
                 })
             })
         })
+    }
+
+    /// Whether its sentences are short, as a note's are and an abstract's are not.
+    pub fn is_terse(&self) -> bool {
+        self.tokens.len() <= TERSE_SENTENCE_TOKENS * self.sentences.len() + TERSE_SENTENCE_TOKENS
     }
 
     pub fn key(&self, tokens: Range<usize>) -> Key {

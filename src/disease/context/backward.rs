@@ -1,0 +1,126 @@
+//! Cues that act on the mention before them, and on the list that it ends.
+
+use super::Marks;
+use super::cues::{Piece, Role::*};
+
+/// The most pieces between a mention and such a cue.
+pub(super) const MAX_GAP: usize = 6;
+
+/// Whether it parts a form's item from its answer.
+pub(super) fn is_separator(piece: &Piece) -> bool {
+    matches!(piece.text, ":" | "-" | "?" | "=" | "(" | "—" | "|")
+}
+
+/// Whether it says that there is nothing to report.
+pub(super) fn is_empty_answer(piece: &Piece) -> bool {
+    piece.is_any([Answer, NoFindings])
+}
+
+/// Whether an answer is complete before `rest`. "Asthma: no wheeze" denies the wheeze.
+pub(super) fn ends_item(rest: &[Piece]) -> bool {
+    match rest {
+        [] => true,
+        [_, next, ..] if next.text == ":" => true,
+        [next, ..] => next.is_punctuation() && !matches!(next.text, "/" | ":"),
+    }
+}
+
+/// Whether `pieces` start with a lone "no".
+pub(super) fn is_answer(pieces: &[Piece]) -> bool {
+    pieces.split_first().is_some_and(|(first, rest)| first.is(Answer) && ends_item(rest))
+}
+
+/// Whether a mention comes at once in `rest`, so that a cue before it is about that mention.
+pub(super) fn has_object(rest: &[Piece]) -> bool {
+    let mut near = rest.iter().take(3);
+    let next = near.find(|piece| !(piece.is_plain_word() || piece.is_any([Bridge, Possessive])));
+    next.is_some_and(|piece| piece.mention.is_some())
+}
+
+/// `rest` from its first piece that is not to be skipped.
+fn skip<'a>(rest: &'a [Piece<'a>], skipped: impl Fn(&Piece) -> bool) -> &'a [Piece<'a>] {
+    &rest[rest.iter().take(MAX_GAP).take_while(|piece| skipped(piece)).count()..]
+}
+
+fn is_dated(rest: &[Piece]) -> bool {
+    let is_year = |piece: &Piece| {
+        piece.is_number() && piece.text.len() == 4 && matches!(&piece.text[..2], "19" | "20")
+    };
+    let is_filler = |piece: &Piece| {
+        !is_year(piece)
+            && (piece.is_plain_word()
+                || piece.is_any([Auxiliary, Bridge, Possessive]) && !piece.is(LaterPast)
+                || piece.text == "(")
+            && !matches!(piece.text, "since" | "began" | "started")
+    };
+    match skip(rest, is_filler) {
+        [cue, after @ ..] if cue.is(LaterPast) => {
+            // "In the past week" is the present, and "history of" looks ahead.
+            !after.first().is_some_and(|next| next.is_plain_word() || next.mention.is_some())
+        }
+        [lead, year, ..] if lead.text == "in" => is_year(year),
+        _ => matches!(rest, [open, year, ..] if open.text == "(" && is_year(year)),
+    }
+}
+
+/// What the pieces after a mention say of it.
+fn said(rest: &[Piece]) -> Marks {
+    let rest = skip(rest, |piece| piece.text == ")");
+    let mut marks = Marks { historical: is_dated(rest), ..Marks::default() };
+    let is_adverb = |piece: &Piece| {
+        piece.is_any([Auxiliary, Bridge]) || piece.is_plain_word() && piece.text.ends_with("ly")
+    };
+    if let [cue, after @ ..] = skip(rest, is_adverb) {
+        let is_passive = rest[0].is(Auxiliary) && !cue.is(VerbOfBoth);
+        let is_own = is_passive || !has_object(after);
+        marks.negated = cue.is(LaterDenial) && is_own;
+        // "Asthma is likely to recur" doubts the verb.
+        let has_verb = after.first().is_some_and(|next| {
+            next.text == "to" || next.is(NewClaim) || next.text.ends_with("ed")
+        });
+        marks.uncertain =
+            cue.is(LaterDoubt) && (is_own && !has_verb || matches!(cue.text, "vs" | "versus"));
+    }
+    let is_link = |piece: &Piece| {
+        piece.is(Possessive) || matches!(piece.text, "in" | "(" | ":" | "-" | "—" | "runs")
+    };
+    let owner = skip(rest, |piece| is_link(piece) && !piece.is(FamilyHistory));
+    marks.family = owner.first().is_some_and(|piece| {
+        piece.is(Relative) && owner.len() < rest.len()
+            || piece.is(FamilyHistory) && piece.text.starts_with("run")
+    });
+    marks
+}
+
+/// Adds to the marks of a sentence's mentions.
+pub(super) fn mark(pieces: &[Piece], marks: &mut [Marks]) {
+    let mut shared = Marks::default();
+    // "Has asthma, pneumonia was ruled out" is no list: a list has its "and" or its "or".
+    let mut is_list = false;
+    for (at, piece) in pieces.iter().enumerate().rev() {
+        let rest = &pieces[at + 1..];
+        let Some(mention) = piece.mention else {
+            is_list |= piece.is_conjunction() && piece.text != ",";
+            let joins = piece.is_conjunction() && is_list || matches!(piece.text, "(" | ")");
+            if !joins {
+                (shared, is_list) = (Marks::default(), false);
+            }
+            continue;
+        };
+        // "She has asthma and pneumonia was ruled out": the asthma has a verb of its own.
+        if at > 0 && pieces[at - 1].is(Having) && rest.first().is_some_and(Piece::is_conjunction) {
+            shared = Marks { family: shared.family, ..Marks::default() };
+        }
+        let own = said(rest);
+        shared.negated |= own.negated;
+        shared.uncertain |= own.uncertain;
+        shared.family |= own.family;
+        let is_answered = matches!(skip(rest, |piece| piece.text == ")"),
+            [separator, answer @ ..] if is_separator(separator) && is_answer(answer));
+        let marks = &mut marks[mention];
+        marks.negated |= shared.negated || is_answered;
+        marks.uncertain |= shared.uncertain;
+        marks.historical |= own.historical;
+        marks.family |= shared.family;
+    }
+}

@@ -1,0 +1,120 @@
+//! Reads a sentence as a row of mentions, cue phrases and other tokens.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
+use crate::disease::token::Token;
+use crate::disease::tokens;
+
+/// Declares the roles, each with the name under which `cues.txt` lists and explains its phrases.
+macro_rules! roles {
+    ($($role:ident $name:literal)*) => {
+        /// What a cue phrase does.
+        #[derive(Clone, Copy)]
+        pub(super) enum Role { $($role),* }
+        const ROLE_NAMES: &[&str] = &[$($name),*];
+    };
+}
+
+roles! {
+    Denial "denial" VerbDenial "verb-denial" SubjectDenial "subject-denial" Having "having"
+    FalseDenial "false-denial" Aspect "aspect" Bridge "bridge" Aside "aside"
+    LaterDenial "later-denial" VerbOfBoth "verb-of-both" Auxiliary "auxiliary" Answer "answer"
+    NoFindings "no-findings" LaterClaim "later-claim" Doubt "doubt" LaterDoubt "later-doubt"
+    Past "past" FalsePast "false-past" LaterPast "later-past" Contrast "contrast"
+    NewClaim "new-claim" FamilyHistory "family-history" Relative "relative" Informant "informant"
+    Companion "companion" Possessive "possessive" Patient "patient"
+}
+
+/// A phrase's tokens, and a bit for each of its roles.
+type Phrase = (Vec<&'static str>, u32);
+
+/// The phrases by their first token, the longest first.
+static PHRASES: LazyLock<FxHashMap<&str, Vec<Phrase>>> = LazyLock::new(|| {
+    let mut by_first: FxHashMap<_, Vec<Phrase>> = FxHashMap::default();
+    let lines = include_str!("../../../kb/diseases/cues.txt").lines();
+    for (name, phrases) in lines.filter_map(|line| line.split_once('\t')) {
+        let role = ROLE_NAMES.iter().position(|&known| known == name).expect("a known role");
+        for phrase in phrases.split('|') {
+            let words: Vec<_> = tokens::split(phrase).map(|range| &phrase[range]).collect();
+            let known = by_first.entry(words[0]).or_default();
+            match known.iter_mut().find(|other| other.0 == words) {
+                Some(same) => same.1 |= 1 << role,
+                None => known.push((words, 1 << role)),
+            }
+        }
+    }
+    for phrases in by_first.values_mut() {
+        phrases.sort_by_key(|phrase| std::cmp::Reverse(phrase.0.len()));
+    }
+    by_first
+});
+
+/// A mention, a cue phrase, or any other token.
+#[derive(Clone, Copy)]
+pub(super) struct Piece<'a> {
+    /// The number of the mention that this is.
+    pub mention: Option<usize>,
+    /// Its first token, folded.
+    pub text: &'a str,
+    roles: u32,
+}
+
+impl Piece<'_> {
+    pub fn is(&self, role: Role) -> bool {
+        self.roles & 1 << role as u32 != 0
+    }
+
+    pub fn is_any<const N: usize>(&self, roles: [Role; N]) -> bool {
+        roles.into_iter().any(|role| self.is(role))
+    }
+
+    pub fn is_punctuation(&self) -> bool {
+        !self.text.starts_with(char::is_alphanumeric)
+    }
+
+    /// Whether it separates the members of a list.
+    pub fn is_conjunction(&self) -> bool {
+        self.roles == 0 && matches!(self.text, "and" | "or" | "," | "/" | "&")
+    }
+
+    /// Whether it is a word that is neither a mention nor a cue.
+    pub fn is_plain_word(&self) -> bool {
+        self.mention.is_none()
+            && self.roles == 0
+            && !self.is_punctuation()
+            && !self.is_conjunction()
+    }
+
+    pub fn is_number(&self) -> bool {
+        self.text.bytes().all(|byte| byte.is_ascii_digit())
+    }
+}
+
+/// The pieces of `sentence`. `mentions` are the document's, in reading order.
+pub(super) fn pieces<'a>(
+    tokens: &'a [Token],
+    sentence: Range<usize>,
+    mentions: &[Range<usize>],
+) -> Vec<Piece<'a>> {
+    let mut next = mentions.partition_point(|mention| mention.end <= sentence.start);
+    let mut pieces = Vec::with_capacity(sentence.len());
+    let mut at = sentence.start;
+    while at < sentence.end {
+        let text = tokens[at].folded.as_str();
+        let free = mentions.get(next).map_or(sentence.end, |found| found.start.min(sentence.end));
+        if free <= at {
+            pieces.push(Piece { mention: Some(next), text, roles: 0 });
+            (at, next) = (mentions[next].end, next + 1);
+            continue;
+        }
+        let rest = tokens[at..free].iter().map(|token| token.folded.as_str());
+        let phrase = (PHRASES.get(text).into_iter().flatten())
+            .find(|(words, _)| rest.clone().take(words.len()).eq(words.iter().copied()));
+        pieces.push(Piece { mention: None, text, roles: phrase.map_or(0, |phrase| phrase.1) });
+        at += phrase.map_or(1, |phrase| phrase.0.len());
+    }
+    pieces
+}

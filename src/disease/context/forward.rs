@@ -1,0 +1,289 @@
+//! Cues that act on what follows them.
+
+use super::Marks;
+use super::backward;
+use super::cues::{Piece, Role::*};
+
+/// How many plain words a cue reaches across. In a list, the count starts anew at each member.
+const DENIAL_REACH: u8 = 7;
+const DOUBT_REACH: u8 = 5;
+const PAST_REACH: u8 = 7;
+const FAMILY_REACH: u8 = 14;
+/// How many plain words may come between a subject and its verb.
+const SUBJECT_REACH: u8 = 8;
+
+/// How far a cue has come. Each number is the plain words that it may still cross.
+#[derive(Clone, Copy, PartialEq)]
+enum Scope {
+    Closed,
+    /// After "not": it opens if a disease or a verb of having comes at once.
+    BeforeVerb,
+    /// After "no patient" or "her father": it opens at a verb of having.
+    InSubject(u8),
+    Open(u8),
+    /// In a phrase such as "from his gout", which is not the cue's.
+    Aside(u8),
+    /// After "no change": only the next comma leads back to what is denied.
+    InAspect,
+}
+
+use Scope::{Aside as InAside, BeforeVerb, Closed, InAspect, InSubject, Open};
+
+impl Scope {
+    fn opened_if(is_open: bool, reach: u8) -> Self {
+        if is_open { Open(reach) } else { Closed }
+    }
+
+    fn covers(self) -> bool {
+        matches!(self, Open(_) | BeforeVerb)
+    }
+
+    fn after_word(self) -> Self {
+        match self {
+            Open(left @ 1..) => Open(left - 1),
+            InAside(left @ 1..) => InAside(left - 1),
+            InSubject(left @ 1..) => InSubject(left - 1),
+            _ => Closed,
+        }
+    }
+}
+
+/// A piece with its neighbours.
+struct Place<'a> {
+    before: &'a [Piece<'a>],
+    piece: Piece<'a>,
+    after: &'a [Piece<'a>],
+}
+
+impl<'a> Place<'a> {
+    fn follows(&self, test: impl Fn(&Piece<'a>) -> bool) -> bool {
+        self.before.last().is_some_and(test)
+    }
+
+    fn precedes(&self, test: impl Fn(&Piece<'a>) -> bool) -> bool {
+        self.after.first().is_some_and(test)
+    }
+
+    fn has_near<const N: usize>(&self, words: [&str; N]) -> bool {
+        self.before.iter().rev().take(backward::MAX_GAP).any(|piece| words.contains(&piece.text))
+    }
+
+    /// Whether this colon ends a new heading, and not the cue's own: "Denies: fever".
+    fn ends_heading(&self) -> bool {
+        self.piece.text == ":" && self.follows(Piece::is_plain_word)
+    }
+
+    /// Whether a new statement starts here, which ends a scope that is a noun phrase.
+    fn starts_claim(&self) -> bool {
+        let piece = self.piece;
+        // "Denies having", "no history of being" and "may have had" go on.
+        let continues_cue = piece.text.ends_with("ing")
+            || self.follows(|cue| cue.is_any([Denial, Doubt, Having, Auxiliary, VerbOfBoth]));
+        // So do "no evidence of sustained tachycardia" and "no seen or reported bleeding".
+        let is_adjective = piece.text.ends_with("ed")
+            && self.follows(|last| matches!(last.text, "of" | "or" | "any"));
+        let is_past_tense = piece.is_plain_word()
+            && piece.text.ends_with("ed")
+            && self.follows(|last| last.mention.is_some());
+        piece.is_any([Contrast, NewClaim, Patient])
+            || self.ends_heading()
+            || is_past_tense
+            || (piece.is_any([Auxiliary, Having])
+                && !continues_cue
+                && !is_adjective
+                && !self.is_cause_noun())
+    }
+
+    /// "Cause", "report" and their like are nouns before "of".
+    fn is_cause_noun(&self) -> bool {
+        self.precedes(|next| next.text == "of")
+    }
+
+    /// Whether the cue here is about what came before it: "gout was ruled out", "Gout: no".
+    fn looks_back(&self) -> bool {
+        let mut earlier = self.before.iter().rev().take(backward::MAX_GAP);
+        let subject = earlier.find(|piece| !piece.is_any([Auxiliary, Bridge]));
+        let is_passive = self.follows(|last| last.is(Auxiliary))
+            && !self.precedes(|next| next.mention.is_some());
+        (self.piece.is_any([LaterDenial, LaterDoubt, LaterPast])
+            && (is_passive || !backward::has_object(self.after))
+            && subject.is_some_and(|subject| subject.mention.is_some())
+            && !matches!(self.piece.text, "vs" | "versus"))
+            || (self.piece.is(Answer)
+                && self.follows(backward::is_separator)
+                && backward::ends_item(self.after))
+    }
+
+    /// Moves on a scope that covers a noun phrase, or a list of them.
+    fn phrase(&self, scope: Scope, reach: u8) -> Scope {
+        let piece = self.piece;
+        match scope {
+            Open(_) | InAside(_) if self.starts_claim() => Closed,
+            Open(_) | InAside(_) if piece.is_conjunction() => match scope {
+                // "No pain from his gout and arthritis" lists causes.
+                InAside(_) if piece.text == "and" => scope,
+                _ => Open(reach),
+            },
+            // "No evidence on this scan of pneumonia".
+            InAside(left) if piece.text == "of" && self.has_near(["evidence", "sign", "signs"]) => {
+                Open(left)
+            }
+            Open(left) if piece.is(Aside) => InAside(left),
+            _ if piece.is_plain_word() => scope.after_word(),
+            _ => scope,
+        }
+    }
+
+    fn denial(&self, scope: Scope) -> Scope {
+        let piece = self.piece;
+        let is_adverb = piece.is_any([Auxiliary, Bridge]) || piece.text.ends_with("ly");
+        match scope {
+            _ if piece.is(FalseDenial) || self.looks_back() => Closed,
+            _ if piece.is_any([Denial, VerbOfBoth]) => Open(DENIAL_REACH),
+            _ if piece.is(VerbDenial) => BeforeVerb,
+            // "Negative edema", and not "Gram negative sepsis".
+            _ if piece.text == "negative"
+                && self.before.last().is_none_or(|last| matches!(last.text, "," | ":" | ";")) =>
+            {
+                BeforeVerb
+            }
+            _ if piece.is(SubjectDenial) => InSubject(SUBJECT_REACH),
+            BeforeVerb | InSubject(_) if piece.is(Having) => Open(DENIAL_REACH),
+            BeforeVerb if piece.mention.is_some() => Open(DENIAL_REACH),
+            BeforeVerb if is_adverb => scope,
+            // "Not lethargic or agitated".
+            BeforeVerb
+                if piece.is_plain_word()
+                    && self.precedes(|next| next.text == "or")
+                    && self.after.get(1).is_some_and(|next| next.mention.is_some()) =>
+            {
+                Open(DENIAL_REACH)
+            }
+            BeforeVerb => Closed,
+            InSubject(_) if piece.is(Contrast) || piece.text == ":" => Closed,
+            Open(_) if piece.is(Aspect) && !self.follows(|last| last.mention.is_some()) => {
+                // "No ischemic change or effusion" goes on.
+                let is_member = self.precedes(Piece::is_conjunction) || self.after.is_empty();
+                if is_member { scope } else { InAspect }
+            }
+            InAspect if self.starts_claim() || self.starts_own_clause() => Closed,
+            InAspect if piece.text == "," => Open(DENIAL_REACH),
+            InAspect => scope,
+            // "No fever, cough persists".
+            Open(_) | InAside(_) if self.starts_own_clause() => Closed,
+            _ => self.phrase(scope, DENIAL_REACH),
+        }
+    }
+
+    /// Whether this comma or "and" comes before a mention with a verb of its own.
+    fn starts_own_clause(&self) -> bool {
+        let mut rest = self.after.iter().take(backward::MAX_GAP);
+        matches!(self.piece.text, "," | "and")
+            && rest.find(|piece| !piece.is_plain_word()).is_some_and(|next| next.mention.is_some())
+            && rest.find(|piece| !piece.is(Auxiliary)).is_some_and(|verb| verb.is(LaterClaim))
+    }
+
+    fn doubt(&self, scope: Scope) -> Scope {
+        // "?Pneumonia" is a note's shorthand.
+        let is_query = self.piece.text == "?" && self.precedes(|next| next.mention.is_some());
+        match scope {
+            _ if self.looks_back() => Closed,
+            _ if self.piece.is(Doubt) || is_query => Open(DOUBT_REACH),
+            _ if self.piece.is_any([Denial, Past]) => Closed,
+            // "Possible pneumonia, diabetes" lists a second problem, unless it goes on to an "or".
+            Open(_) if self.piece.text == "," && !self.lists_alternatives() => Closed,
+            _ => self.phrase(scope, DOUBT_REACH),
+        }
+    }
+
+    fn lists_alternatives(&self) -> bool {
+        let rest = self.after.iter().take(2 * usize::from(DOUBT_REACH));
+        let mut list = rest.take_while(|piece| !piece.is_any([Contrast, NewClaim, Denial]));
+        list.any(|piece| matches!(piece.text, "or" | "vs" | "versus"))
+            || self.before.iter().rev().take(4 * usize::from(DOUBT_REACH)).any(|piece| {
+                matches!(piece.text, "differential" | "ddx" | "possibilities" | "call" | "return")
+            })
+    }
+
+    fn past(&self, scope: Scope) -> Scope {
+        match scope {
+            // "Prior resection and atelectasis" dates only the resection.
+            Open(_)
+                if self.follows(|cue| {
+                    cue.is(Past) && matches!(cue.text, "prior" | "previous" | "status" | "s")
+                }) && self.piece.is_plain_word() =>
+            {
+                Open(1)
+            }
+            _ if self.piece.is(FalsePast) || self.looks_back() => Closed,
+            // A bare "History:" heads the present complaint.
+            _ if self.piece.text == "history"
+                && self.before.is_empty()
+                && self.precedes(|next| next.text == ":") =>
+            {
+                Closed
+            }
+            _ if self.piece.is(Past) => Open(PAST_REACH),
+            _ => self.phrase(scope, PAST_REACH),
+        }
+    }
+
+    fn family(&self, scope: Scope) -> Scope {
+        let piece = self.piece;
+        let is_companion = || {
+            let mut earlier = self.before.iter().rev().take(backward::MAX_GAP);
+            let lead = earlier.find(|piece| !piece.is(Possessive));
+            lead.is_some_and(|lead| lead.is(Companion)) && !self.precedes(|next| next.text == "who")
+        };
+        let leads_to_disease = piece.is(Having)
+            || piece.mention.is_some()
+            || matches!(piece.text, "with" | ":" | "-" | "—" | "(" | "'s" | "died");
+        match scope {
+            _ if piece.is(FamilyHistory) => Open(FAMILY_REACH),
+            _ if piece.is_any([Contrast, Patient]) => Closed,
+            // "Family history: negative, gout flared".
+            Open(_) if backward::is_empty_answer(&piece) && backward::ends_item(self.after) => {
+                if self.follows(backward::is_separator) {
+                    Closed
+                } else {
+                    scope
+                }
+            }
+            Closed if piece.is(Relative) && !is_companion() => InSubject(SUBJECT_REACH),
+            InSubject(_) if piece.is_any([Informant, VerbDenial]) && !self.denies_having() => {
+                Closed
+            }
+            InSubject(_) if leads_to_disease => Open(FAMILY_REACH),
+            InSubject(_) if piece.is(Aside) && piece.text != "at" => Closed,
+            _ if self.ends_heading() => Closed,
+            Open(_) if piece.is(Relative) => Open(FAMILY_REACH),
+            _ if piece.is_plain_word() => scope.after_word(),
+            _ => scope,
+        }
+    }
+
+    fn denies_having(&self) -> bool {
+        self.piece.is(VerbDenial) && self.precedes(|next| next.is(Having))
+    }
+}
+
+/// Marks the mentions of a sentence, at whose start the `inherited` marks hold.
+pub(super) fn mark(pieces: &[Piece], inherited: Marks, marks: &mut [Marks]) {
+    let mut denial = Scope::opened_if(inherited.negated, DENIAL_REACH);
+    let mut doubt = Scope::opened_if(inherited.uncertain, DOUBT_REACH);
+    let (mut past, mut family) = (Closed, Closed);
+    for (at, &piece) in pieces.iter().enumerate() {
+        let place = Place { before: &pieces[..at], piece, after: &pieces[at + 1..] };
+        family = place.family(family);
+        if let Some(mention) = piece.mention {
+            let is_prefixed = matches!(place.before, [.., non, hyphen] if (non.text, hyphen.text) == ("non", "-"));
+            marks[mention] = Marks {
+                negated: denial.covers() || (is_prefixed && piece.text.ends_with("ic")),
+                uncertain: doubt.covers() && !denial.covers(),
+                historical: inherited.historical || past.covers(),
+                family: inherited.family || family.covers(),
+            };
+        }
+        (denial, doubt, past) = (place.denial(denial), place.doubt(doubt), place.past(past));
+    }
+}

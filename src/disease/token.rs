@@ -1,0 +1,24 @@
+//! A token with all that is known of it alone.
+
+use std::ops::Range;
+
+use super::english::WordClass;
+use super::words::Word;
+
+pub(crate) struct Token<'a> {
+    pub text: &'a str,
+    pub bytes: Range<usize>,
+    pub folded: String,
+    /// `None` for punctuation and stop words.
+    pub word: Option<Word>,
+    pub class: WordClass,
+    /// Whether `word` is not the one typed, but the one that was meant.
+    pub is_mended: bool,
+}
+
+impl Token<'_> {
+    /// Whether this token separates the members of a list.
+    pub fn is_conjunction(&self) -> bool {
+        matches!(self.folded.as_str(), "and" | "or" | "," | "/")
+    }
+}
