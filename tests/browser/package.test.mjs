@@ -117,6 +117,8 @@ async function failsAs(kind, message, call) {
 for (const [way, options] of Object.entries(WAYS)) {
   test(`a bad argument is refused by name, ${way}`, async (t) => {
     const guiyi = await loaded(t, options);
+    const { proxy: revoked, revoke } = Proxy.revocable({}, {});
+    revoke();
     for (const [message, call] of [
       [/texts must be an array/, () => guiyi.normalizeAll(5)],
       [/texts must be an array/, () => guiyi.normalizeAll("阑尾切除术")],
@@ -127,7 +129,14 @@ for (const [way, options] of Object.entries(WAYS)) {
       [/text must be a string/, () => guiyi.diseases(["gout"])],
       [/options must be an object/, () => guiyi.normalize("阑尾切除术", 3)],
       [/beam/, () => guiyi.normalize("阑尾切除术", { beam: 99 })],
-      [/a bad argument/, () => guiyi.normalize("阑尾切除术", { beam: () => 2 })],
+      [/beam must be .* got NaN/, () => guiyi.normalize("阑尾切除术", { beam: NaN })],
+      [/prefix must be an array/, () => guiyi.normalize("阑尾切除术", { prefix: "<47>" })],
+      [/no option bean/, () => guiyi.normalize("阑尾切除术", { bean: 2 })],
+      [/no option gray/, () => guiyi.useCatalog(null, { gray: "51.23" })],
+      [/no option of/, () => load({ rules: { of: [] } })],
+      [/rules must be an object/, () => guiyi.useRules()],
+      [/procedures/, () => guiyi.normalizeAll([], { system: "drugs" })],
+      [/a bad argument/, () => guiyi.normalize("阑尾切除术", revoked)],
       [/procedures/, () => guiyi.normalize("阑尾切除术", { system: "drugs" })],
       [/procedures/, () => guiyi.normalizeAll(["阑尾切除术"], { system: "drugs" })],
       [/procedures/, () => guiyi.useCatalog(null, { system: "drugs" })],
@@ -144,7 +153,9 @@ for (const [way, options] of Object.entries(WAYS)) {
     ]) {
       await failsAs("refused", message, call);
     }
-    assert.deepEqual(codesOf(await guiyi.normalize("腹腔镜下胆囊切除术", null)), ["51.23"]);
+    for (const unset of [null, { beam: undefined, prefix: undefined }]) {
+      assert.deepEqual(codesOf(await guiyi.normalize("腹腔镜下胆囊切除术", unset)), ["51.23"]);
+    }
   });
 }
 

@@ -75,6 +75,16 @@ fn an_offer_to_upgrade_is_passed_over() {
 }
 
 #[test]
+fn a_connection_outlasts_a_head_request_and_a_refusal_says_that_it_ends() {
+    let server = Server::start(&[]);
+    let mut client = server.connect();
+    assert_eq!(client.write(&server.request("HEAD /health", "")).head()[0], "HTTP/1.1 200 OK");
+    let refusal = client.write(&server.request("POST /other", &"x".repeat(100_000))).head();
+    assert_eq!(refusal[0], "HTTP/1.1 404 Not Found");
+    assert!(refusal.contains(&"Connection: close".into()), "{refusal:?}");
+}
+
+#[test]
 fn a_client_that_stops_sending_still_gets_its_answer() {
     let server = Server::start(&[]);
     let mut client = server.connect();

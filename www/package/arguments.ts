@@ -1,13 +1,24 @@
 // Checks what a program passes, since one in JavaScript may pass anything.
 
 import { GuiyiError } from "../engine/failure.ts";
+import type {
+  CatalogOptions,
+  CodingOptions,
+  LoadOptions,
+  RuleSettings,
+  SystemOption,
+} from "./api.ts";
+
+/** Far more workers, or a wider beam, than can be of use. */
+const MAX_COUNT = 1024;
 
 /** The kind of a value. Unlike `instanceof`, this also knows those of another frame. */
 const kindOf = (value: unknown): string => Object.prototype.toString.call(value).slice(8, -1);
 
-/** The message gives the value's kind and never the value, which may be a patient's text. */
+/** The message quotes only a number, since anything else may be a patient's text. */
 function refuse(name: string, wanted: string, value: unknown): never {
-  throw new GuiyiError("refused", `${name} must be ${wanted}; got ${kindOf(value)}`);
+  const given = typeof value === "number" ? value : kindOf(value);
+  throw new GuiyiError("refused", `${name} must be ${wanted}; got ${given}`);
 }
 
 export function string(name: string, value: unknown): string {
@@ -23,19 +34,15 @@ export function boolean(name: string, value: unknown): boolean {
   return typeof value === "boolean" ? value : refuse(name, "true or false", value);
 }
 
-export function count(name: string, value: unknown, most: number): number {
-  const fits = typeof value === "number" && Number.isInteger(value) && value >= 0 && value <= most;
-  return fits ? value : refuse(name, `a whole number from 0 to ${most}`, value);
+export function count(name: string, value: unknown): number {
+  const fits =
+    typeof value === "number" && Number.isInteger(value) && value >= 0 && value <= MAX_COUNT;
+  return fits ? value : refuse(name, `a whole number up to ${MAX_COUNT}`, value);
 }
 
 export function address(name: string, value: unknown): string {
-  return ["String", "URL"].includes(kindOf(value)) ? `${value}` : refuse(name, "a URL", value);
-}
-
-/** An object of options, which may be left out. */
-export function options<T extends object>(name: string, value: T | undefined): Partial<T> {
-  const given = value ?? {};
-  return kindOf(given) === "Object" ? given : refuse(name, "an object", value);
+  const fits = ["String", "URL"].includes(kindOf(value));
+  return fits ? `${value}` : refuse(name, "a URL or a path", value);
 }
 
 /** A copy of a file's bytes, so that the program may reuse its buffer. */
@@ -46,6 +53,53 @@ export function file(name: string, value: unknown): Uint8Array {
   return new Uint8Array(value.buffer, value.byteOffset, value.byteLength).slice();
 }
 
-export function optionalFile(name: string, value: unknown): Uint8Array | undefined {
-  return value === undefined || value === null ? undefined : file(name, value);
+type Check = (name: string, value: unknown) => unknown;
+export type Checked<Checks extends Record<string, Check>> = {
+  [Key in keyof Checks]?: ReturnType<Checks[Key]>;
+};
+
+/** The options that are set in an object. A misspelt one is refused, or its setting would be lost. */
+export function options<Checks extends Record<string, Check>>(
+  name: string,
+  value: unknown,
+  checks: Checks,
+): Checked<Checks> {
+  if (kindOf(value) !== "Object") refuse(name, "an object", value);
+  const given = Object.entries(value as object).filter(
+    ([, set]) => set !== undefined && set !== null,
+  );
+  const checked = given.map(([key, set]) => {
+    if (Object.hasOwn(checks, key)) return [key, checks[key]?.(key, set)];
+    const known = Object.keys(checks).join(", ");
+    throw new GuiyiError("refused", `there is no option ${key}; choose from ${known}`);
+  });
+  return Object.fromEntries(checked);
 }
+
+export const SYSTEM = { system: string } satisfies Record<keyof SystemOption, Check>;
+
+export const CATALOG = { ...SYSTEM, grey: file } satisfies Record<keyof CatalogOptions, Check>;
+
+export const RULES = { off: strings, own: file } satisfies Record<keyof RuleSettings, Check>;
+
+export const CODING = {
+  ...SYSTEM,
+  candidates: string,
+  constrain: boolean,
+  refine: boolean,
+  fine_tune: boolean,
+  rerank: boolean,
+  beam: count,
+  prefix: strings,
+} satisfies Record<keyof CodingOptions, Check>;
+
+export const LOAD = {
+  ...CATALOG,
+  worker: boolean,
+  batchWorkers: count,
+  catalog: file,
+  rules: (name: string, value: unknown) => options(name, value, RULES),
+  decisions: file,
+  learning: boolean,
+  assets: address,
+} satisfies Record<keyof LoadOptions, Check>;

@@ -21,16 +21,20 @@ const parse = (reply: unknown): unknown => JSON.parse(String(reply));
 
 /** Each method queues its jobs before it first waits, so that they run in the order of the calls. */
 export function interfaceOf(pool: Pool, defaultSystem: string): Guiyi {
-  const systemOf = (options?: SystemOption): string =>
-    check.string("system", check.options("options", options).system ?? defaultSystem);
   const coding = (options?: CodingOptions): object => {
-    const { system: _, ...stages } = check.options("options", options);
-    return { system: systemOf(options), options: structuredClone(stages) };
+    const { system = defaultSystem, ...stages } = check.options(
+      "options",
+      options ?? {},
+      check.CODING,
+    );
+    return { system, options: stages };
   };
   const ask = async (name: string, text: string, more = {}): Promise<unknown> =>
     pool.call(job(name, { text: check.string("text", text), ...more }));
-  const set = async (name: string, setting: object, options?: SystemOption): Promise<void> =>
-    void (await pool.configure(job(name, { ...setting, system: systemOf(options) })));
+  const set = async (name: string, setting: object, options?: SystemOption): Promise<void> => {
+    const { system = defaultSystem } = check.options("options", options ?? {}, check.SYSTEM);
+    await pool.configure(job(name, { ...setting, system }));
+  };
 
   return {
     normalize: method(async (text, options) => {
@@ -41,7 +45,10 @@ export function interfaceOf(pool: Pool, defaultSystem: string): Guiyi {
     normalizeAll: method(async (given, options) => {
       const [texts, how] = [check.strings("texts", given), coding(options)];
       const distinct = [...new Set(texts)];
-      const replies = await pool.batchAll(distinct, (texts) => job("normalize", { texts, ...how }));
+      const jobFor = (texts: string[]): Job => job("normalize", { texts, ...how });
+      // No text makes no batch, and a closed engine or a bad option would then go unnoticed.
+      if (distinct.length === 0) await pool.call(jobFor([]));
+      const replies = await pool.batchAll(distinct, jobFor);
       const records = addUtf16<ProcedureRecord[]>(replies.flatMap(parse), "");
       const byText = new Map(distinct.map((text, at) => [text, records[at]]));
       return texts.map((text) => byText.get(text) as ProcedureRecord);
@@ -53,14 +60,12 @@ export function interfaceOf(pool: Pool, defaultSystem: string): Guiyi {
     diseases: method(async (text) => addUtf16(await ask("diseases", text), text)),
     useCatalog: method((file, options) => {
       const bytes = file === null ? undefined : check.file("the catalog", file);
-      const grey = check.optionalFile("grey", options?.grey);
-      return set("use_catalog", { bytes, grey }, options);
+      const { grey, system } = check.options("options", options ?? {}, check.CATALOG);
+      return set("use_catalog", { bytes, grey }, { system });
     }),
-    useRules: method((rules, options) => {
-      const { off = [], own } = check.options("rules", rules);
-      const setting = { off: check.strings("off", off), own: check.optionalFile("own", own) };
-      return set("use_rules", setting, options);
-    }),
+    useRules: method((rules, options) =>
+      set("use_rules", check.options("rules", rules, check.RULES), options),
+    ),
     useDecisions: method((file, options) => {
       const bytes = file === null ? undefined : check.file("the decisions", file);
       return set("use_decisions", { bytes }, options);

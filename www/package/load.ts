@@ -18,8 +18,6 @@ export interface Platform {
   spawn(): Spawn;
 }
 
-const MAX_BATCH_WORKERS = 1024;
-
 export async function download(url: URL): Promise<Uint8Array<ArrayBuffer>> {
   const response = await fetch(url);
   if (!response.ok) throw new Error(`HTTP ${response.status}`);
@@ -28,11 +26,10 @@ export async function download(url: URL): Promise<Uint8Array<ArrayBuffer>> {
 
 export function loadOn(platform: Platform, given?: LoadOptions): Promise<Guiyi> {
   return failingAs("refused", "a bad option", async () => {
-    const options = check.options("options", given);
-    const system = check.string("system", options.system ?? "procedures");
+    const options = check.options("options", given ?? {}, check.LOAD);
+    const { system = "procedures", catalog, grey, rules, decisions, learning } = options;
     const pool = await startPool(platform, options);
     const guiyi = interfaceOf(pool, system);
-    const { catalog, grey, rules, decisions, learning } = options;
     try {
       await pool.call(job("normalize", { texts: [], system }));
       if (catalog !== undefined || grey !== undefined) {
@@ -40,8 +37,7 @@ export function loadOn(platform: Platform, given?: LoadOptions): Promise<Guiyi> 
       }
       if (rules !== undefined) await guiyi.useRules(rules);
       if (learning !== undefined) {
-        const is_on = check.boolean("learning", learning);
-        await pool.configure(job("use_learning", { is_on, system }));
+        await pool.configure(job("use_learning", { is_on: learning, system }));
       }
       if (decisions !== undefined) await guiyi.useDecisions(decisions);
     } catch (error) {
@@ -52,10 +48,12 @@ export function loadOn(platform: Platform, given?: LoadOptions): Promise<Guiyi> 
   });
 }
 
-async function startPool(platform: Platform, options: LoadOptions): Promise<Pool> {
-  const worker = check.boolean("worker", options.worker ?? true);
-  const batchWorkers = check.count("batchWorkers", options.batchWorkers ?? 0, MAX_BATCH_WORKERS);
-  const read = assetReader(platform, options.assets && check.address("assets", options.assets));
+async function startPool(
+  platform: Platform,
+  options: check.Checked<typeof check.LOAD>,
+): Promise<Pool> {
+  const { worker = true, batchWorkers = 0, assets } = options;
+  const read = assetReader(platform, assets);
   const [engine, model] = await Promise.all([read("engine"), read("procedures")]);
   const module = await failingAs(
     "damaged",

@@ -345,7 +345,7 @@ export interface ProcedureRecord {
   rules?: RuleTitle[];
 }
 
-/** What a coding rule that an answer names says. */
+/** What a coding rule says. */
 export interface RuleTitle {
   /** The rule's id. */
   id: string;

@@ -101,10 +101,12 @@ impl Text {
 #[serde(deny_unknown_fields)]
 #[schemars(inline, extend("oneOf" = [{ "required": ["text"] }, { "required": ["texts"] }]))]
 struct Mentions {
+    #[schemars(extend("type" = "string"))]
     text: Option<String>,
-    #[schemars(length(max = MAX_TEXTS))]
+    #[schemars(length(max = MAX_TEXTS), extend("type" = "array"))]
     texts: Option<Vec<String>>,
     /// The code system. The default is `procedures`.
+    #[schemars(extend("type" = "string", "enum" = crate::SYSTEMS.map(|system| system.name)))]
     system: Option<String>,
 }
 

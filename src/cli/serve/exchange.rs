@@ -68,7 +68,9 @@ impl Service {
             (header::CACHE_CONTROL, "no-store"),
             (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
         ];
-        for (name, value) in headers.into_iter().chain(allow) {
+        // A refused body may be unread, and then the connection cannot carry another request.
+        let close = (status != StatusCode::OK).then_some((header::CONNECTION, "close"));
+        for (name, value) in headers.into_iter().chain(allow).chain(close) {
             response.headers_mut().insert(name, HeaderValue::from_static(value));
         }
         response
@@ -85,7 +87,9 @@ impl Service {
             Refusal::new(StatusCode::NOT_FOUND, "no such path; see /openapi.json")
         })?;
         let method = endpoint.operation.method();
-        if request.method() != method {
+        // hyper leaves the body out of an answer to HEAD.
+        let asked = if request.method() == "HEAD" { "GET" } else { request.method().as_str() };
+        if asked != method {
             return Err(Refusal::new(StatusCode::METHOD_NOT_ALLOWED, format!("use {method}")));
         }
         let body = self.read(request.into_body()).await?;

@@ -76,10 +76,14 @@ impl Client {
         self
     }
 
+    /// The next response's status line and headers.
+    pub fn head(&mut self) -> Vec<String> {
+        (&mut self.0).lines().map(Result::unwrap).take_while(|line| !line.is_empty()).collect()
+    }
+
     /// The next response's status and body. An empty body is null.
     pub fn response(&mut self) -> (u16, Value) {
-        let lines = (&mut self.0).lines().map(Result::unwrap);
-        let head: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
+        let head = self.head();
         let length = head.iter().find_map(|line| line.strip_prefix("Content-Length: "));
         let mut body = vec![0; length.map_or(0, |length| length.parse().unwrap())];
         self.0.read_exact(&mut body).unwrap();
