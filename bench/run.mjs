@@ -1,7 +1,7 @@
 // `node bench/run.mjs [PART…]` times the built product, writes target/bench.json, and prints the
 // tables of docs/performance.md. Named parts replace their own figures and keep the others.
 
-import { execFileSync } from "node:child_process";
+import { execSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { availableParallelism, cpus, loadavg } from "node:os";
 import { dirname, join } from "node:path";
@@ -13,8 +13,8 @@ import { milliseconds, rounded } from "./timing.mjs";
 const OUTPUT = join(ROOT, "target/bench.json");
 
 // The parts import the peer, so they can be loaded only once it is installed.
-const quietly = ["--silent", "--no-audit", "--no-fund", "--no-package-lock", "--ignore-scripts"];
-execFileSync("npm", ["install", ...quietly], { cwd: join(ROOT, "bench"), stdio: "inherit" });
+const quietly = "--silent --no-audit --no-fund --no-package-lock --ignore-scripts";
+execSync(`npm install ${quietly}`, { cwd: join(ROOT, "bench"), stdio: "inherit" });
 const { PARTS } = await import("./parts.mjs");
 
 const named = process.argv.slice(2);

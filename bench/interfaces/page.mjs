@@ -97,8 +97,7 @@ async function timeCatalog(page) {
   await showTab(page, "workbench");
   await page.click("#example-table");
   await page.waitForSelector("#coding[hidden]", { state: "attached" });
-  // The search runs on the page's own thread, so it is done as soon as its effects are.
-  const search = { field: "#catalog-query", done: ".finder-chapters[hidden]" };
+  const search = { field: "#catalog-query", done: '.wb .finder[aria-busy="false"]' };
   return {
     catalog_import: latency(times),
     catalog_search: await timeTyping(page, search, inputs.queries),

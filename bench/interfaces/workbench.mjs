@@ -67,6 +67,7 @@ export function timeWorkbench(rows) {
     await review(page);
     const save = async () => {
       await page.click("#export-table");
+      await page.evaluate(() => new Promise(requestAnimationFrame));
       if (await page.isVisible("#export-anyway")) await page.click("#export-anyway");
     };
     const saving = await milliseconds(() => Promise.all([page.waitForEvent("download"), save()]));
