@@ -31,7 +31,6 @@ mod wording;
 mod workspace;
 
 pub use audit::{Finding, audit};
-pub use layout::{Column, Layout};
 pub use decision::{Coded, Decision, How, Misfit, entries_of};
 pub use decisions::{Decisions, DecisionsError};
 pub use export::{Answer, Export, Shape};
@@ -39,6 +38,7 @@ pub use fields::Wording;
 pub use history::{Edit, History};
 pub use import::{Cell, ColumnError, Group, Import};
 pub use item::{Counts, Filter, Item};
+pub use layout::{Column, Layout};
 pub use ledger::Ledger;
 pub use mapping::{Direction, Mapping, MappingError};
 pub use queue::{Conflict, Queue, Stamp};

@@ -218,9 +218,10 @@ impl Queue {
 
     /// What a decision from a file contradicts. A person then picks, and neither is merged.
     pub fn conflict(&self, offered: &Arc<Decision>) -> Option<Conflict> {
-        // A colleague's catalog may differ from this one in other entries than those decided.
+        // A colleague may have another spelling of the text, or a catalog that differs elsewhere.
         let in_use = || {
-            let held = self.ledger.own(&offered.text, offered.row.as_deref())?;
+            let held = self.ledger.answer(&offered.text, offered.row.as_deref());
+            let held = held.filter(|held| held.row == offered.row)?;
             let are_rivals = self.ledger.is_of_system(offered) && self.ledger.fit(offered).is_ok();
             let are_single = held.is_single() && offered.is_single();
             let is_known = self.ledger.decisions().held_on(offered) == Some(offered);

@@ -70,8 +70,8 @@ test("a GBK table is reviewed by keyboard, survives a reload, and is exported", 
     "0013,甲式手术,,47.01|51.23,腹腔镜下阑尾切除术|腹腔镜下胆囊切除术,可信,1.000,是,,,",
     ",,,,,,,,,,",
     "0014,腹腔镜下胆囊切除术,,51.23,腹腔镜下胆囊切除术,可信,1.000,是,,,",
-    "'=1+1,<img src=x>乙式手术,,,,无编码,0.000,是,,X,",
-    "0016,-,,,,无编码,0.000,否,,Y,",
+    "'=1+1,<img src=x>乙式手术,,,,无编码,0.000,是,,不像手术操作,",
+    "0016,-,,,,无编码,0.000,否,,空白,",
   ]);
   assert.equal((await exportCsv(page, "csv-entry")).length, 9);
 
@@ -187,7 +187,7 @@ test("coding can be stopped and resumed", async (t) => {
 test("an ambiguous table asks for its column, and a bad file names its cause", async (t) => {
   const page = await open(t, { tab: "workbench", english: true });
   await pick(page, "#table-file", "a.xlsx", "PK\x03\x04");
-  assert.match(await page.textContent(".wb > .error"), /workbook is damaged/);
+  assert.match(await page.textContent(".wb > .error"), /file is damaged/);
   await page.fill("#pasted-table", "甲\t乙\n阑尾切除术\t胆囊切除术\n");
   await page.click("#open-pasted");
   await page.waitForSelector("dialog[open] :text('Several columns')");
@@ -325,7 +325,10 @@ test("rules show beside what they added or omitted, and their questions are a ke
     await choice(vessels, "W"),
     await choice(stents, "D"),
   ];
-  for (const key of ["q", "w", "d"]) await page.keyboard.press(key);
+  for (const key of ["q", "w"]) await page.keyboard.press(key);
+  await page.waitForSelector('.wb-question [aria-pressed="true"]:has(kbd:text-is("W"))');
+  assert.equal(await page.textContent("#filter-reviewed .number"), "0");
+  await page.keyboard.press("d");
   await stored(page, 1);
   assert.deepEqual(await codesOf(page, asking), expected);
 });

@@ -165,6 +165,9 @@ fn a_colleagues_disagreement_is_a_conflict_whichever_is_later_and_whatever_the_c
     };
     assert_eq!(queue.conflict(&theirs(3, 9, How::Accepted, &mine.catalog)), None);
     assert_eq!(queue.conflict(&theirs(0, 9, How::Bulk, &mine.catalog)), None);
+    let respelled =
+        Decision { text: "甲术。".into(), ..(*theirs(0, 1, How::Accepted, "c")).clone() };
+    assert_eq!(queue.conflict(&Arc::new(respelled)).unwrap().held, mine);
     for (at, catalog) in [(1, &*mine.catalog), (9, &mine.catalog), (9, "another")] {
         let conflict = queue.conflict(&theirs(0, at, How::Corrected, catalog)).unwrap();
         assert_eq!(conflict.held, mine);

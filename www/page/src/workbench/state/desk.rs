@@ -19,7 +19,7 @@ use guiyi_worker::{
 };
 use leptos::{prelude::*, task::spawn_local};
 use serde::{Deserialize, Serialize};
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 /// The page's side of a workspace: the workers have the engine, and this has the review.
 #[derive(Clone, Copy, Default)]
@@ -99,6 +99,8 @@ pub struct List {
     pub cursor: RwSignal<usize>,
     /// Whether results came once the order was in use.
     pub is_stale: RwSignal<bool>,
+    /// The questions of the current row that are answered while others are not, with the choices.
+    pub replies: RwSignal<BTreeMap<usize, usize>>,
     /// Whether the coder has started on this order, which then no result may change.
     pub(super) is_in_use: StoredValue<bool>,
     /// When the engine last changed what is under the cursor.

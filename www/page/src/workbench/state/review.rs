@@ -35,6 +35,7 @@ impl Desk {
         list.filter.set(filter);
         list.order.set(self.with_queue(|queue| queue.order(filter, &list.query.read_untracked())));
         list.cursor.set(0);
+        list.replies.write().clear();
         list.is_in_use.set_value(false);
         list.is_stale.set(false);
     }
@@ -65,6 +66,7 @@ impl Desk {
         self.hold_order();
         let last = self.list.order.read_untracked().len().saturating_sub(1);
         self.list.cursor.set(position.min(last));
+        self.list.replies.write().clear();
         self.list.changed_at.set_value(0.0);
     }
 
@@ -106,6 +108,7 @@ impl Desk {
 
     /// Confirms the current row as it stands, and goes on.
     pub fn accept(self) {
+        self.commit_replies();
         let is_settled = self
             .with_queue(|queue| self.current().is_some_and(|at| queue.items()[at].is_settled()));
         let confirm = |queue: &Queue, at| {
@@ -135,9 +138,32 @@ impl Desk {
         });
     }
 
-    /// Answers one of the current row's questions, and stays.
+    /// Answers one of the current row's questions, and stays. Half an answer decides nothing.
     pub fn reply(self, question: usize, choice: usize) {
-        self.act(|queue, at| queue.reply(at, question, choice, self.stamp()));
+        let asked = self.with_queue(|queue| {
+            let item = &queue.items()[self.current()?];
+            let questions = &item.record.as_ref()?.questions;
+            questions.get(question)?.choices.get(choice)?;
+            Some((questions.len(), item.is_settled()))
+        });
+        let Some((count, is_settled)) = asked else { return };
+        self.hold_order();
+        self.list.replies.write().insert(question, choice);
+        if is_settled || self.list.replies.read_untracked().len() == count {
+            self.commit_replies();
+        }
+    }
+
+    fn commit_replies(self) {
+        let Some(at) = self.current().filter(|_| self.task.get_untracked().is_none()) else {
+            return;
+        };
+        let replies = std::mem::take(&mut *self.list.replies.write());
+        let step = replies.into_iter().flat_map(|(question, choice)| {
+            let edit = self.with_queue(|queue| queue.reply(at, question, choice, self.stamp()));
+            self.commit(Vec::from_iter(edit))
+        });
+        self.record_step(step.collect());
     }
 
     /// Forgets the current row's decision.
@@ -189,7 +215,12 @@ impl Desk {
                     Some(position) => self.go_to(position),
                     None => announce(tf!("已改回：{}", "Changed back: {}", edit.subject().text)),
                 }
-                self.commit(edits);
+                if self.commit(edits).is_empty() {
+                    announce(tf!(
+                        "这一条已在另一个标签页里改过，没有改回",
+                        "Another tab has changed this since, so it stays"
+                    ));
+                }
             }
             _ => self.run(t("正在处理…", "Working…"), async move {
                 self.commit_each(&edits, |_, edit| Some(edit.clone())).await;

@@ -22,6 +22,7 @@ impl Desk {
         warn_before_leaving(move || {
             let table = desk.table.read();
             desk.would_lose_decisions()
+                || !desk.conflicts.read().is_empty()
                 || table.as_ref().is_some_and(|table| table.has_new_work && table.kept_as.is_none())
         });
         provide_context(desk);

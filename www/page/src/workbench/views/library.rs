@@ -138,6 +138,13 @@ fn row(desk: Desk, decision: Arc<Decision>, misfit: Option<Misfit>) -> AnyView {
         }
         Misfit::Grey(code) => tf!("{code} 是灰码", "{code} is a grey code"),
     });
+    let is_used = untrack(|| {
+        let row = decision.row.as_deref();
+        desk.with_queue(|queue| queue.ledger().answer(&decision.text, row) == Some(&decision))
+    });
+    let elsewhere =
+        || tf!("属于另一个目录，当前没有使用", "Made in another catalog, and not in use");
+    let misfit = misfit.or_else(|| (!is_used).then(elsewhere));
     let (text, entries, signed) =
         (decision.text.clone(), entries_text(&decision), signature(&decision));
     view! {

@@ -20,9 +20,11 @@ pub fn questions(desk: Desk, record: &Record, chosen: &[Coded]) -> AnyView {
     let question = |(at, Question { chinese, english, choices, .. }): (usize, &Question)| {
         let choice = |(number, choice): (usize, &Entity)| {
             let key = CHOICE_KEYS.get(at).and_then(|keys| keys.get(number..=number));
-            let is_chosen = chosen.iter().any(|entry| entry.code == choice.code);
+            let is_decided = chosen.iter().any(|entry| entry.code == choice.code);
+            let is_chosen =
+                move || is_decided || desk.list.replies.read().get(&at) == Some(&number);
             view! {
-                <button class="chip" aria-pressed=is_chosen.to_string() on:click=move |_| { desk.reply(at, number); focus_list() }>
+                <button class="chip" aria-pressed=move || is_chosen().to_string() on:click=move |_| { desk.reply(at, number); focus_list() }>
                     {key.map(|key| view! { <kbd>{key}</kbd> })} " "
                     <span class="code">{choice.code.clone()}</span> " " <span lang="zh-CN">{choice.name.clone()}</span>
                 </button>
