@@ -1,4 +1,4 @@
-// Retakes the pictures of the page and the workbench from dist/. Arguments replace the page's lines.
+// Retakes the pictures of the page, the trace and the workbench from dist/. Arguments replace the page's lines.
 
 import { chromium } from "playwright-core";
 import { serveFolder } from "./static-server.mjs";
@@ -6,7 +6,7 @@ import { serveFolder } from "./static-server.mjs";
 const LINES = [
   "左眼白内障超声乳化+人工晶体植入术",
   "全麻下LC",
-  "输尿管镜检查+扩张+置双J管术",
+  "前降支药物洗脱支架植入术",
   "未行胆囊切除术",
 ];
 
@@ -17,6 +17,7 @@ const browser = await chromium.launch({
 const page = await browser.newPage({
   viewport: { width: 1200, height: 640 },
   deviceScaleFactor: 1.5,
+  reducedMotion: "reduce",
 });
 page.setDefaultTimeout(120_000);
 await page.goto(server.url);
@@ -25,6 +26,25 @@ await page.fill("#mentions", (process.argv.length > 2 ? process.argv.slice(2) : 
 await page.waitForSelector('html[data-offline="ready"] .result-list[aria-busy="false"] .entity');
 await page.mouse.move(0, 0);
 await page.screenshot({ path: "docs/images/page.png", fullPage: true });
+
+/** Takes the picture of a tour's stop, from the top of one element to the bottom of another. */
+async function shootStop(stop, [first, last], name) {
+  await page.click("#trace-tour");
+  for (let at = 1; at < stop; at++) await page.click("#trace-tour-next");
+  await page.waitForSelector('#trace[aria-busy="false"] #trace-confidence .verdict');
+  await page.click("#trace-tour-close");
+  await page.evaluate(() => scrollTo(0, 0));
+  const [top, bottom] = await Promise.all(
+    [first, last].map((id) => page.locator(id).boundingBox()),
+  );
+  const clip = { ...top, height: bottom.y + bottom.height - top.y };
+  await page.screenshot({ path: `docs/images/${name}.png`, clip, scale: "css" });
+}
+
+await page.setViewportSize({ width: 1200, height: 2600 });
+await page.click('header a[href="#/trace"]');
+await shootStop(3, ["#trace-steps", "#trace-trie"], "trace");
+await shootStop(6, ["#trace-beam", "#trace-confidence"], "trace-reranking");
 await page.click("#language");
 await page.click('header a[href="#/workbench"]');
 await page.setViewportSize({ width: 1366, height: 768 });

@@ -129,7 +129,10 @@ test("the part of a text that was not done is named, and struck out", async (t) 
   const page = await open(t, { english: true });
   assert.equal((await code(page, "剖宫产术，未行输卵管结扎"))[0].length, 1);
   assert.match(await page.innerText(".result-text s"), /^，?未行输卵管结扎$/);
-  assert.match(await page.innerText(".result-reason"), /“未行输卵管结扎”, so that part was left out/);
+  assert.match(
+    await page.innerText(".result-reason"),
+    /“未行输卵管结扎”, so that part was left out/,
+  );
   await page.click(".open-trace");
   await page.locator("#trace-answers", { hasText: "“未行输卵管结扎”, so that part" }).waitFor();
   assert.doesNotMatch(await page.innerText("#trace-answers"), /this was not done/);

@@ -24,7 +24,9 @@ test("pasted text gets its codes and names, with the characters that each accoun
   assert.match(names[1], /人工晶状体/);
   assert.match((await page.locator("mark.mark-0").allTextContents()).join(""), /乳化/);
   assert.match((await page.locator("mark.mark-1").allTextContents()).join(""), /人工/);
-  await page.evaluate(() => document.querySelector(".alternatives details").setAttribute("open", ""));
+  await page.evaluate(() =>
+    document.querySelector(".alternatives details").setAttribute("open", ""),
+  );
   assert.match(await page.locator(".alternative").first().innerText(), /^\d\d\.\d.*\d%$/s);
 });
 
@@ -230,7 +232,9 @@ for (const [name, options] of Object.entries({
     const page = await open(t, options);
     await assertAccessible(page);
     await code(page, MIXED);
-    await page.evaluate(() => document.querySelector(".alternatives details").setAttribute("open", ""));
+    await page.evaluate(() =>
+      document.querySelector(".alternatives details").setAttribute("open", ""),
+    );
     await assertAccessible(page);
     await showTab(page, "privacy");
     await page.click("#erase");

@@ -73,7 +73,11 @@ test("a character forced by keyboard leads to a name of the catalog", async (t) 
   const char = await other.locator(".char").textContent();
   await decoded(page, () => other.press("Enter"));
   await page.waitForSelector('#trace-play[aria-label="Pause"]');
-  assert(await page.evaluate(() => document.activeElement.matches("#trace-trie .tr-frame, #trace-trie .next")));
+  assert(
+    await page.evaluate(() =>
+      document.activeElement.matches("#trace-trie .tr-frame, #trace-trie .next"),
+    ),
+  );
   const trace = await json(page);
   assert.deepEqual(tokens(trace).slice(0, 2), ["<47>", char]);
   assert(trace.entities[0].code.startsWith("47.") && trace.entities[0].name.startsWith(char));
@@ -227,7 +231,10 @@ test("a forced or unconstrained run shows no confidence", async (t) => {
     assert.match(await page.innerText(".tr-answer:first-child .tr-verdict"), /\d% sure/);
     assert.match(await page.innerText(".tr-answer:last-child .tr-verdict"), /^[^%]*No confidence/);
     assert.doesNotMatch(await page.textContent("#trace-confidence .verdict"), /%/);
-    assert.doesNotMatch((await page.locator("#trace-ranking .share").allTextContents()).join(), /%/);
+    assert.doesNotMatch(
+      (await page.locator("#trace-ranking .share").allTextContents()).join(),
+      /%/,
+    );
   };
   await force(page, 1, /^50 /);
   await assertNone();

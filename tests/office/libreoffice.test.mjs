@@ -44,7 +44,9 @@ function pasteIntoCalc(t, html) {
 function cellsOf(sheet) {
   const rows = new DOMParser().parseFromString(sheet, "text/xml").querySelectorAll("table-row");
   const typed = (cell) => `${cell.getAttribute("office:value-type")} ${cell.textContent.trim()}`;
-  return [...rows].map((row) => [...row.children].filter((cell) => cell.children.length).map(typed));
+  return [...rows].map((row) =>
+    [...row.children].filter((cell) => cell.children.length).map(typed),
+  );
 }
 
 test("Copy all keeps each code's zeros, and each row's place", async (t) => {

@@ -13,12 +13,13 @@ pub fn replace_text(field: &HtmlTextAreaElement, text: &str) {
     replace_selection(field, text);
 }
 
-/// Adds `text` at the end, with `gap` between it and any text before it.
+/// Adds `text` at the end, after as much of `gap` as any text before it lacks.
 pub fn append_text(field: &HtmlTextAreaElement, gap: &str, text: &str) {
     let old = field.value();
-    let kept = old.trim_end().encode_utf16().count() as u32;
-    let _ = field.set_selection_range(kept, field.text_length());
-    replace_selection(field, &[if kept == 0 { "" } else { gap }, text].concat());
+    let mut lengths = gap.char_indices().map(|(at, _)| at).chain([gap.len()]).rev();
+    let present = lengths.find(|at| old.is_empty() || old.ends_with(&gap[..*at])).unwrap_or(0);
+    let _ = field.set_selection_range(field.text_length(), field.text_length());
+    replace_selection(field, &[&gap[present..], text].concat());
 }
 
 /// Puts `text` where the caret or the selection is.

@@ -30,6 +30,8 @@ const JOINT: f32 = 16.0;
 /// The room after a name for its end mark and its count of others.
 const TAIL: f32 = 48.0;
 const FONT: f32 = 14.0;
+/// The least width at which a tree has room for English names beside it.
+const GLOSSED_WIDTH: f32 = 560.0;
 
 pub struct Ahead<'a> {
     run: &'a Run,
@@ -59,7 +61,7 @@ impl<'a> Ahead<'a> {
         let notes = self.width - codes - if has_glosses { self.width * 0.33 } else { 2.0 };
         let spare = notes - TAIL - self.tree(MARGIN, notes).1;
         let trunk = (MARGIN + spare).clamp(MARGIN, here);
-        let (mut shapes, mut next) = match spare >= 0.0 {
+        let (mut shapes, mut next) = match spare >= 0.0 && (!has_glosses || self.width >= GLOSSED_WIDTH) {
             true => (self.tree(trunk, notes).0, TREE + ROW * lines.len() as f32),
             false => self.list(trunk),
         };
