@@ -32,7 +32,6 @@ async function shootStop(stop, [first, last], name) {
   await page.click("#trace-tour");
   for (let at = 1; at < stop; at++) await page.click("#trace-tour-next");
   await page.waitForSelector('#trace[aria-busy="false"] #trace-confidence .verdict');
-  await page.click("#trace-tour-close");
   await page.evaluate(() => scrollTo(0, 0));
   const [top, bottom] = await Promise.all(
     [first, last].map((id) => page.locator(id).boundingBox()),
@@ -41,7 +40,7 @@ async function shootStop(stop, [first, last], name) {
   await page.screenshot({ path: `docs/images/${name}.png`, clip, scale: "css" });
 }
 
-await page.setViewportSize({ width: 1200, height: 2600 });
+await page.setViewportSize({ width: 1200, height: 3000 });
 await page.click('header a[href="#/trace"]');
 await shootStop(3, ["#trace-steps", "#trace-trie"], "trace");
 await shootStop(6, ["#trace-beam", "#trace-confidence"], "trace-reranking");

@@ -62,7 +62,10 @@ test("a pick changes one of several codes, outlives other edits, and can be undo
   await answerHolds(page, other);
   assert(await page.evaluate(() => document.activeElement.matches(".answer")));
   const picked = ["13.41", "13.71"].map((one) => (one === replaced ? other : one));
-  assert.deepEqual(await code(page, `${GALLBLADDER}\n${CATARACT}`), [["51.23"], picked]);
+  await page.locator("#mentions").press("ControlOrMeta+Home");
+  await page.keyboard.insertText(`${GALLBLADDER}\n`);
+  await page.waitForSelector('.result-list[aria-busy="false"] .result:nth-child(2):not(.stale)');
+  assert.deepEqual(await shownCodes(page), [["51.23"], picked]);
   await page.getByRole("button", { name: `添加 ${replaced}` }).click();
   await answerHolds(page, replaced);
   await page.getByRole("button", { name: `去掉 ${other}` }).click();
@@ -123,6 +126,46 @@ test("a reply settles its question, and leaves any other doubt standing", async 
   await page.keyboard.press("Alt+1");
   await answerHolds(page, "00.45");
   assert.match(await page.innerText(".result"), /Review.*only planned/s);
+});
+
+test("a reply is for one line: not its twin, nor the next list's, but Ctrl+Z brings it back", async (t) => {
+  const page = await open(t);
+  const counts = async () => (await shownCodes(page)).map((codes) => codes.includes("00.47"));
+  await code(page, `${STENT}\n${STENT}`);
+  await page.locator(".result:nth-child(2) .choice", { hasText: "00.47" }).click();
+  await answerHolds(page, "00.47");
+  assert.deepEqual(await counts(), [false, true]);
+  await code(page, `${GALLBLADDER}\n${STENT}`);
+  assert.deepEqual(await counts(), [false, false]);
+  await page.keyboard.press("ControlOrMeta+z");
+  await answerHolds(page, "00.47");
+  assert.deepEqual(await counts(), [false, true]);
+});
+
+test("a reply takes no words, outlives a change of entry, and lapses with its question", async (t) => {
+  const page = await open(t);
+  const marks = () => page.locator(".result-text mark").allTextContents();
+  await code(page, STENT);
+  const marked = await marks();
+  await page.keyboard.press("Alt+3");
+  await answerHolds(page, "00.47");
+  assert.deepEqual(await marks(), marked);
+  await firstAlternative(page);
+  await page.locator(".alternative", { hasText: /^36\.06/ }).click();
+  await answerHolds(page, "36.06");
+  assert((await shownCodes(page))[0].includes("00.47"));
+  await page.getByRole("button", { name: "去掉 36.06" }).click();
+  await page.locator(".entity .code", { hasText: "00.47" }).waitFor({ state: "detached" });
+  await page.keyboard.press("ControlOrMeta+z");
+  await answerHolds(page, "36.06");
+  assert.equal(await page.inputValue("#mentions"), STENT);
+});
+
+test("several codes on a line are looked up, and one that lost its zero is offered", async (t) => {
+  const page = await open(t);
+  assert.deepEqual(await code(page, "51.23; 47.01\n3.31\n04.999"), [["51.23", "47.01"], [], []]);
+  assert.match(await page.innerText(".result:nth-child(2) .alternative"), /^03\.31/);
+  assert.doesNotMatch(await page.innerText(".result-list"), /没有填写/);
 });
 
 test("the part of a text that was not done is named, and struck out", async (t) => {

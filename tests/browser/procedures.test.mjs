@@ -176,7 +176,7 @@ test("input past the limits gets a message", async (t) => {
   assert.match(await page.innerText(".result"), /over 500 characters/);
   await pasteInto(page, "#mentions", "术\n".repeat(20_001));
   await page.getByText("up to 20000 lines").waitFor();
-  await page.fill("#mentions", " \n\t\n");
+  await pasteInto(page, "#mentions", " \n\t\n");
   await page.getByText("Nothing here yet").waitFor();
 });
 
@@ -186,7 +186,7 @@ test("markup stays text, and marks count whole characters", async (t) => {
   await code(page, text);
   assert.equal(await page.textContent(".result-text"), text);
   assert.equal(await page.locator(".result img, .result b").count(), 0);
-  await code(page, "😀😀腹腔镜下胆囊切除术");
+  await code(page, "未行😀😀探查；腹腔镜下胆囊切除术");
   assert.deepEqual(await page.locator(".result mark").allTextContents(), ["腹腔镜下胆囊切除术"]);
 });
 

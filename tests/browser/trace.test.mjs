@@ -295,7 +295,8 @@ test("the focus stays put in the tour and during play", async (t) => {
     await settle();
     assert.equal(await focused(), id);
   }
-  await page.click("#trace-tour-close");
+  await decoded(page, () => page.click("#trace-tour-close"));
+  assert.equal(await page.inputValue("#trace-text"), TEXT);
   await page.$eval("#trace-allowed details", (list) => list.setAttribute("open", ""));
   for (const [selector, kept] of [
     ["#trace-beam .ending", "#trace-beam .ending"],

@@ -14,6 +14,8 @@ pub(crate) const ROUTES: &[Route] = &[Route::to::<Find>(), Route::to::<LookUp>()
 
 /// How many entries a line that is looked up offers.
 const OFFERED: usize = 8;
+/// What stands between several codes on a line.
+const SEPARATORS: [char; 7] = ['+', ';', ',', '\t', '＋', '；', '，'];
 
 /// Searches the catalog.
 #[derive(Serialize, Deserialize)]
@@ -36,7 +38,13 @@ impl Request for Find {
         let phrasings = if *system == procedure::SYSTEM { procedure::PHRASINGS } else { "" };
         let searches = state.slot::<HashMap<&str, Search>>();
         let search = searches.entry(system.name).or_insert_with(|| Search::new(phrasings));
-        Ok(Json(search.find(&engine, &self.query, self.limit)?))
+        let hits = search.find(&engine, &self.query, self.limit)?;
+        // A spreadsheet takes 03.31 for a number, and drops its zero.
+        let padded = format!("0{}", self.query.trim());
+        if hits.is_empty() && system.code(&padded).is_some() {
+            return Ok(Json(search.find(&engine, &padded, self.limit)?));
+        }
+        Ok(Json(hits))
     }
 }
 
@@ -58,30 +66,36 @@ impl Request for LookUp {
                 && record.reason != Some(Reason::TooLong)
         };
         for record in records.iter_mut().filter(is_open) {
-            let Json(hits) =
-                Find { system, query: record.text.clone(), limit: OFFERED }.run(state)?;
-            if !hits.is_empty() {
-                *record = looked_up(&record.text, hits);
+            let parts = record.text.split(SEPARATORS).filter(|part| !part.trim().is_empty());
+            let found = parts.map(|part| {
+                let Json(hits) = Find { system, query: part.into(), limit: OFFERED }.run(state)?;
+                Ok((part, hits))
+            });
+            let found = found.collect::<Result<Vec<_>, Failure>>()?;
+            if found.iter().any(|(_, hits)| !hits.is_empty()) {
+                *record = looked_up(&record.text, &found);
             }
         }
         Ok(Json(records))
     }
 }
 
-fn looked_up(text: &str, mut hits: Vec<Hit>) -> Record {
-    let mut record = Record::no_match(text, Reason::NotProcedure);
-    let is_named = |hit: &Hit| clean_name(&hit.entity.code) == clean_name(text);
-    if is_named(&hits[0]) && !hits[0].heading && !hits[0].grey {
-        let entities = vec![hits.remove(0).entity];
-        record =
-            Record { status: Status::Confident, confidence: 1.0, entities, reason: None, ..record };
-    }
-    let offer = |Hit { entity: Entity { code, name, english, .. }, .. }| Alternative {
-        code,
-        name,
-        english,
-        score: 0.0,
+/// The record of a line, from each of its parts and what that found.
+fn looked_up(text: &str, found: &[(&str, Vec<Hit>)]) -> Record {
+    let named = |(part, hits): &(&str, Vec<Hit>)| {
+        let hit = hits.first().filter(|hit| !hit.heading && !hit.grey)?;
+        (clean_name(&hit.entity.code) == clean_name(part)).then(|| hit.entity.clone())
     };
-    record.alternatives = hits.into_iter().filter(|hit| !hit.grey).map(offer).collect();
+    let mut record = Record::no_match(text, Reason::NotProcedure);
+    if let Some(entities) = found.iter().map(named).collect() {
+        record = Record { status: Status::Confident, confidence: 1.0, entities, reason: None, ..record };
+    }
+    let offer = |hit: &Hit| {
+        let Entity { code, name, english, .. } = hit.entity.clone();
+        Alternative { code, name, english, score: 0.0 }
+    };
+    let hits = found.iter().flat_map(|(_, hits)| hits);
+    let others = hits.filter(|hit| !hit.grey && !record.entities.contains(&hit.entity));
+    record.alternatives = others.map(offer).collect();
     record
 }

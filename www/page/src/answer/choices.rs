@@ -11,7 +11,8 @@ use leptos::prelude::*;
 /// The questions that the user has replied to, and then the open ones. Digits reply to the first
 /// of those.
 pub fn questions(shown: &Shown) -> AnyView {
-    let replies = shown.picks.current(&shown.original).replies;
+    let mut replies = shown.picks.current(&shown.original).choice.replies;
+    replies.retain(|(_, reply)| shown.record.entities.iter().any(|one| is_same(one, reply)));
     let replied = replies.iter().map(|(asked, reply)| question(shown, asked, Some(reply), false));
     let open = shown.record.questions.iter().enumerate();
     let open = open.map(|(at, asked)| question(shown, asked, None, at == 0));
@@ -47,10 +48,10 @@ fn question(shown: &Shown, asked: &Question, reply: Option<&Entity>, has_keys: b
 
 /// The entries that the engine thought of and the answer lacks, each with its score if it has one.
 fn offers(shown: &Shown) -> Vec<(Entity, Option<f32>)> {
-    let own = shown.original.entities.iter().filter(|entity| entity.rule.is_none());
-    let rejected = own.chain(&shown.original.omitted).filter(|_| shown.is_picked());
+    let own = shown.original.record.entities.iter().filter(|entity| entity.rule.is_none());
+    let rejected = own.chain(&shown.original.record.omitted).filter(|_| shown.is_picked());
     let is_scored = !shown.is_looked_up();
-    let others = shown.original.alternatives.iter().cloned().map(|alternative| {
+    let others = shown.original.record.alternatives.iter().cloned().map(|alternative| {
         let Alternative { code, name, english, score } = alternative;
         (Entity { code, name, english, ..Entity::default() }, is_scored.then_some(score))
     });
@@ -74,8 +75,8 @@ pub fn alternatives(shown: &Shown, is_open: RwSignal<bool>) -> Option<AnyView> {
 fn alternative(shown: &Shown, offer: Entity, score: Option<f32>) -> AnyView {
     let pick = shown.picks.current(&shown.original);
     let rival = pick.rival_of(&offer);
-    let replaced = rival.filter(|_| pick.entries.len() > 1).map(|at| {
-        view! { " " <span class="replaces">{tf!("替换 {}", "for {}", pick.entries[at].code)}</span> }
+    let replaced = rival.filter(|_| pick.choice.entries.len() > 1).map(|at| {
+        view! { " " <span class="replaces">{tf!("替换 {}", "for {}", pick.choice.entries[at].code)}</span> }
     });
     let take = |rival: Option<usize>| {
         let offer = offer.clone();

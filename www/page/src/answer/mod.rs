@@ -3,7 +3,7 @@
 mod choices;
 mod picks;
 
-pub use picks::Picks;
+pub use picks::{Picks, Suggestion};
 
 use crate::{
     i18n::{tf, tr},
@@ -27,7 +27,7 @@ use std::sync::Arc;
 struct Shown {
     system: &'static System,
     /// What the engine said.
-    original: Arc<Record>,
+    original: Suggestion,
     /// That, or what the user has made of it.
     record: Arc<Record>,
     picks: Picks,
@@ -36,17 +36,17 @@ struct Shown {
 
 impl Shown {
     fn is_picked(&self) -> bool {
-        !Arc::ptr_eq(&self.original, &self.record)
+        !Arc::ptr_eq(&self.original.record, &self.record)
     }
 
     /// Whether the text was looked up in the catalog, and not coded.
     fn is_looked_up(&self) -> bool {
-        let record = &self.original;
+        let record = &self.original.record;
         record.status != Status::Review && !record.confirmed && is_query(self.system, &record.text)
     }
 
     /// A handler for a button that is gone once it has acted, and leaves the focus on the answer.
-    fn action<F: Fn(Picks, &Record) + 'static>(
+    fn action<F: Fn(Picks, &Suggestion) + 'static>(
         &self,
         act: F,
     ) -> impl Fn(web_sys::MouseEvent) + use<F> {
@@ -62,22 +62,24 @@ impl Shown {
 }
 
 #[component]
-pub fn Answer(system: &'static System, record: Arc<Record>, picks: Picks) -> impl IntoView {
-    let (original, frame) = (record, NodeRef::<Div>::new());
-    let is_offering = original.entities.is_empty() && is_query(system, &original.text);
-    let is_open = RwSignal::new(is_offering || original.reason == Some(Reason::Unsure));
-    let text = original.text.clone();
-    let picked = Memo::new(move |_| picks.record(&text));
+pub fn Answer(system: &'static System, suggestion: Suggestion, picks: Picks) -> impl IntoView {
+    let (original, frame) = (suggestion, NodeRef::<Div>::new());
+    let Record { text, entities, reason, .. } = &*original.record;
+    let is_offering = entities.is_empty() && is_query(system, text);
+    let is_open = RwSignal::new(is_offering || *reason == Some(Reason::Unsure));
+    let own = original.clone();
+    let picked = Memo::new(move |_| picks.record(&own));
     let keyed = original.clone();
     let on_key = move |event: web_sys::KeyboardEvent| {
-        if picks.reply_by_key(&keyed, &event) {
+        // The browser's own undo would reach for the text in the field.
+        if picks.reply_by_key(&keyed, &event) || picks.undo_by_key(&keyed, &event) {
             event.prevent_default();
             frame.get_untracked().inspect(|frame| drop(frame.focus()));
         }
     };
     // It is drawn again when the language changes, so it needs no effect for each of its words.
     let content = move || {
-        let record = picked.get().unwrap_or_else(|| original.clone());
+        let record = picked.get().unwrap_or_else(|| original.record.clone());
         content(&Shown { system, original: original.clone(), record, picks, frame }, is_open)
     };
     view! { <div class="answer" tabindex="-1" node_ref=frame on:keydown=on_key>{content}</div> }
@@ -86,14 +88,16 @@ pub fn Answer(system: &'static System, record: Arc<Record>, picks: Picks) -> imp
 fn content(shown: &Shown, is_open: RwSignal<bool>) -> AnyView {
     let (record, status) = (&shown.record, shown.record.status);
     let entities = (0..record.entities.len()).map(|at| entity_view(shown, at)).collect_view();
-    let is_offering =
-        shown.is_looked_up() && status == Status::NoMatch && !record.alternatives.is_empty();
-    let reason = match is_offering {
-        true => Some(
-            tr("在目录里查到这些，点一条即可采用。", "The catalog has these. Click one to use it.")
-                .into(),
-        ),
-        false => why_not_confident(shown.system, record),
+    let reason = match status {
+        Status::NoMatch if shown.is_picked() => None,
+        Status::NoMatch if shown.is_looked_up() && record.reason != Some(Reason::TooLong) => {
+            let words = match record.alternatives.is_empty() {
+                true => tr("目录里没有查到。", "Nothing in the catalog matches."),
+                false => tr("在目录里查到这些，点一条即可采用。", "The catalog has these. Click one to use it."),
+            };
+            Some(words.to_owned())
+        }
+        _ => why_not_confident(shown.system, record),
     };
     view! {
         <div class="result-top">
@@ -135,17 +139,17 @@ fn picked_text() -> &'static str {
 }
 
 /// The word for an answer's standing in a copied table.
-pub fn standing(picks: Picks, original: &Record) -> &'static str {
-    match picks.record(&original.text) {
+pub fn standing(picks: Picks, original: &Suggestion) -> &'static str {
+    match picks.record(original) {
         Some(picked) if picked.status == Status::Review => status_text(picked.status),
         Some(_) => tr("人工选定", "Chosen by hand"),
-        None => status_text(original.status),
+        None => status_text(original.record.status),
     }
 }
 
 fn actions(shown: &Shown) -> AnyView {
     let restore = shown.is_picked().then(|| {
-        let restore = shown.action(|picks, original| picks.restore(&original.text));
+        let restore = shown.action(|picks, original| picks.restore(original));
         view! { <button class="button quiet small restore" on:click=restore>{tr("恢复建议", "Restore")}</button> }
     });
     let entities = shown.record.entities.iter();
@@ -153,8 +157,8 @@ fn actions(shown: &Shown) -> AnyView {
     let copy = (!copied.is_empty()).then(|| view! {
         <button class="button quiet small" on:click=move |_| copy_table(&copied)>{icon(Icon::Copy)} {tr("复制", "Copy")}</button>
     });
-    let is_unread = matches!(shown.original.reason, Some(Reason::Empty | Reason::TooLong));
-    let trace = (!is_unread && !shown.is_looked_up()).then(|| trace_button(&shown.original.text));
+    let is_unread = matches!(shown.original.record.reason, Some(Reason::Empty | Reason::TooLong));
+    let trace = (!is_unread && !shown.is_looked_up()).then(|| trace_button(&shown.original.record.text));
     (restore, copy, trace).into_any()
 }
 
@@ -175,9 +179,9 @@ fn entity_view(shown: &Shown, at: usize) -> AnyView {
     let marked = record.text.chars().enumerate().filter(|(position, _)| is_marked(*position));
     let marked: String = marked.map(|(_, char)| char).collect();
     let source = (!marked.is_empty()).then(|| tf!("，对应“{marked}”", ", from “{marked}”"));
-    let entries = shown.picks.current(&shown.original).entries;
+    let entries = shown.picks.current(&shown.original).choice.entries;
     let position =
-        entries.iter().position(|one| is_same(one, entity)).filter(|_| entries.len() > 1);
+        entries.iter().position(|one| is_same(one, entity));
     let remove = position.map(|at| {
         let label = tf!("去掉 {code}", "Remove {code}");
         let remove = shown.action(move |picks, original| picks.edit(original, |entries| drop(entries.remove(at))));

@@ -1,7 +1,7 @@
 //! A note with its mentions marked, and their codes.
 
 use crate::{
-    answer::{Answer, Picks, trace_button},
+    answer::{Answer, Picks, Suggestion, trace_button},
     i18n::{t, tf, tr},
     ui::{EntryName, Icon, copy_table, icon},
 };
@@ -10,7 +10,10 @@ use guiyi::{
     procedure::SYSTEM,
 };
 use leptos::prelude::*;
-use std::sync::Arc;
+use std::{
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
+    sync::Arc,
+};
 
 /// What the note says of a procedure. Each has its own style of mark.
 #[derive(Clone, Copy, PartialEq)]
@@ -60,11 +63,15 @@ pub fn Findings(note: Arc<Note>, picks: Picks) -> impl IntoView {
     }
     let (done, others): (Vec<_>, Vec<_>) =
         distinct.into_iter().partition(|one| Standing::of(one) == Standing::Done);
-    let records: Vec<_> = done.iter().map(|mention| Arc::new(mention.record.clone())).collect();
-    let has_codes = records.iter().any(|record| !record.entities.is_empty());
+    // What was picked for one note must not pass to the next patient's.
+    let occurrence = BuildHasherDefault::<DefaultHasher>::default().hash_one(&note.text);
+    let suggestion =
+        |mention: &Mention| Suggestion { occurrence, record: Arc::new(mention.record.clone()) };
+    let suggestions: Vec<_> = done.iter().map(|mention| suggestion(mention)).collect();
+    let has_codes = suggestions.iter().any(|own| !own.record.entities.is_empty());
     let copy = move |_| {
         let mut lines = Vec::new();
-        for entity in records.iter().flat_map(|record| picks.in_place_of(record).entities.clone()) {
+        for entity in suggestions.iter().flat_map(|own| picks.in_place_of(own).entities.clone()) {
             let line = vec![entity.code, entity.name];
             if !lines.contains(&line) {
                 lines.push(line);
@@ -73,7 +80,7 @@ pub fn Findings(note: Arc<Note>, picks: Picks) -> impl IntoView {
         copy_table(&lines);
     };
     let list = |mentions: &[&Mention]| {
-        mentions.iter().map(|one| mention_view(one, picks, pointed)).collect_view()
+        mentions.iter().map(|one| mention_view(one, suggestion(one), picks, pointed)).collect_view()
     };
     let count = done.len();
     view! {
@@ -113,10 +120,10 @@ fn marked(note: &Note, pointed: RwSignal<Option<String>>) -> AnyView {
     pieces.into_any()
 }
 
-fn mention_view(mention: &Mention, picks: Picks, pointed: RwSignal<Option<String>>) -> AnyView {
+fn mention_view(mention: &Mention, suggestion: Suggestion, picks: Picks, pointed: RwSignal<Option<String>>) -> AnyView {
     let content = match Standing::of(mention) {
         Standing::Done => {
-            view! { <Answer system=&SYSTEM record=Arc::new(mention.record.clone()) picks /> }
+            view! { <Answer system=&SYSTEM suggestion picks /> }
                 .into_any()
         }
         standing => not_of_this_stay(mention, standing),

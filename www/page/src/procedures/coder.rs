@@ -1,6 +1,8 @@
 //! Keeps a record for each distinct line, asking the workers only for those that are new.
 
+use super::lines::{Edit, Line, Occurrences};
 use crate::{
+    answer::Suggestion,
     batches::{Batches, Coded},
     tasks::engine_ready,
     workers,
@@ -19,21 +21,14 @@ pub const MAX_LINES: usize = 20_000;
 /// How often the counts of a long list are redrawn.
 const REDRAW_MS: f64 = 150.0;
 
-/// A line that is not blank.
-#[derive(Clone, PartialEq)]
-pub struct Line {
-    /// From 1, counting blank lines too.
-    pub number: usize,
-    pub text: Arc<str>,
-}
-
-pub type Answers = HashMap<Arc<str>, Result<Arc<Record>, Failure>>;
+type Answers = HashMap<Arc<str>, Result<Arc<Record>, Failure>>;
 
 #[derive(Clone, Copy)]
 pub struct Coder {
     pub system: &'static System,
     pub lines: RwSignal<Vec<Line>>,
     pub too_many: RwSignal<bool>,
+    occurrences: StoredValue<Occurrences>,
     answers: StoredValue<Answers>,
     answered: Trigger,
     /// The work on lines to code, and on those to look up.
@@ -49,8 +44,8 @@ impl Coder {
             queue(normalize, answers, answered),
             queue(move |texts| LookUp(normalize(texts)), answers, answered),
         ];
-        let (lines, too_many) = Default::default();
-        let coder = Self { system, lines, too_many, answers, answered, queues };
+        let (lines, too_many, occurrences) = Default::default();
+        let coder = Self { system, lines, too_many, occurrences, answers, answered, queues };
         Effect::new(move || {
             workers::track_settings();
             queues.into_iter().for_each(Batches::cancel);
@@ -63,11 +58,11 @@ impl Coder {
         coder
     }
 
-    pub fn set_text(self, text: &str) {
+    pub fn set_text(self, text: &str, edit: Edit) {
         let filled = (1..).zip(text.lines()).filter(|(_, text)| !text.trim().is_empty());
         let mut lines: Vec<_> = filled
             .take(MAX_LINES + 1)
-            .map(|(number, text)| Line { number, text: text.into() })
+            .map(|(number, text)| Line { number, text: text.into(), occurrence: 0 })
             .collect();
         let too_many = lines.len() > MAX_LINES;
         if too_many {
@@ -77,14 +72,16 @@ impl Coder {
         if untrack(engine_ready) {
             self.schedule(&lines);
         }
+        self.occurrences.write_value().identify(&self.lines.read_untracked(), &mut lines, edit);
         self.too_many.maybe_update(|shown| std::mem::replace(shown, too_many) != too_many);
         self.lines.set(lines);
     }
 
-    /// Reads the answers so far, and follows later ones.
-    pub fn with_answers<T>(self, read: impl FnOnce(&Answers) -> T) -> T {
+    /// A line's answer, once it has one. Whoever asks follows later answers.
+    pub fn answer(self, line: &Line) -> Option<Result<Suggestion, Failure>> {
         self.answered.track();
-        self.answers.with_value(read)
+        let answer = self.answers.read_value().get(&line.text).cloned()?;
+        Some(answer.map(|record| Suggestion { occurrence: line.occurrence, record }))
     }
 
     /// Moves lines to the front of the queue, because they are on the screen.

@@ -22,13 +22,11 @@ pub fn one_line_each(pasted: &str) -> Option<String> {
 /// Each line's codes, names and status, and then the catalog's other columns. Blank lines stay.
 pub fn result_table(coder: Coder, picks: Picks) -> Vec<Vec<String>> {
     let lines = coder.lines.read();
-    let coded: Vec<_> = coder.with_answers(|answers| {
-        let coded = lines.iter().filter_map(|line| {
-            let original = answers.get(&line.text)?.as_ref().ok()?;
-            Some((line.number, picks.in_place_of(original), standing(picks, original)))
-        });
-        coded.collect()
+    let coded = lines.iter().filter_map(|line| {
+        let own = coder.answer(line)?.ok()?;
+        Some((line.number, picks.in_place_of(&own), standing(picks, &own)))
     });
+    let coded: Vec<_> = coded.collect();
     let mut titles = Vec::new();
     for detail in
         coded.iter().flat_map(|(_, record, _)| &record.entities).flat_map(|one| &one.details)

@@ -2,6 +2,7 @@
 
 mod coder;
 mod copying;
+mod lines;
 mod results;
 mod row;
 
@@ -12,7 +13,8 @@ use crate::{
     leaving::warn_before_leaving,
     ui::{EntryName, append_text, copy_table, replace_selection, replace_text},
 };
-use coder::{Coder, Line, MAX_LINES};
+use coder::{Coder, MAX_LINES};
+use lines::{Edit, Line};
 use guiyi::{coder::Entity, procedure::SYSTEM, search::Hit};
 use leptos::{html::Textarea, prelude::*};
 use results::Results;
@@ -51,9 +53,22 @@ pub fn ProceduresView() -> impl IntoView {
         let breaks = before.encode_utf16().take(caret).filter(|unit| *unit == u16::from(b'\n'));
         caret_line.set(breaks.count() + 1);
     };
+    let next_edit = StoredValue::new(Edit::Unknown);
+    let note_selection = move || {
+        let Some(editor) = editor.get_untracked() else { return };
+        let ends = [editor.selection_start(), editor.selection_end()];
+        let [start, end] = ends.map(|end| end.ok().flatten().unwrap_or(0) as usize);
+        next_edit.set_value(Edit::replacing(&editor.value(), start, end));
+    };
+    let before_input = move |event: InputEvent| match &*event.input_type() {
+        "historyUndo" | "historyRedo" => next_edit.set_value(Edit::History),
+        "insertFromDrop" => next_edit.set_value(Edit::Unknown),
+        _ => note_selection(),
+    };
     let read_editor = move || {
         if let Some(editor) = editor.get_untracked() {
-            coder.set_text(&editor.value());
+            let edit = std::mem::take(&mut *next_edit.write_value());
+            coder.set_text(&editor.value(), edit);
             copied.set(false);
         }
     };
@@ -72,6 +87,7 @@ pub fn ProceduresView() -> impl IntoView {
         let lines = pasted.and_then(|pasted| copying::one_line_each(&pasted));
         if let Some((editor, lines)) = editor.get_untracked().zip(lines) {
             event.prevent_default();
+            note_selection();
             replace_selection(&editor, &lines);
             caret_line.set(0);
         }
@@ -84,9 +100,8 @@ pub fn ProceduresView() -> impl IntoView {
         follow_caret();
         let lines = coder.lines.read();
         let line = lines.iter().rfind(|line| line.number <= caret_line.get());
-        let record =
-            line.and_then(|line| coder.with_answers(|answers| answers.get(&line.text).cloned()));
-        if matches!(record, Some(Ok(record)) if picks.reply_by_key(&record, &event)) {
+        let answer = line.and_then(|line| coder.answer(line));
+        if matches!(answer, Some(Ok(own)) if picks.reply_by_key(&own, &event)) {
             event.prevent_default();
         }
     };
@@ -123,7 +138,7 @@ pub fn ProceduresView() -> impl IntoView {
                     </div>
                     <textarea id="mentions" node_ref=editor lang="zh-CN" autocomplete="off" autocapitalize="off" autofocus
                         placeholder=t("在这里输入，或从病历、表格粘贴。编码和拼音首字母也能查。", "Type here, or paste from a record or a table. Codes and pinyin initials are looked up.")
-                        on:input=on_input on:paste=on_paste on:keydown=on_key
+                        on:beforeinput=before_input on:input=on_input on:paste=on_paste on:keydown=on_key
                         on:compositionend=move |_| read_editor()
                         on:click=move |_| follow_caret()
                         on:keyup=move |event| if event.key().starts_with("Arrow") { follow_caret() }

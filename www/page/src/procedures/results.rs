@@ -1,7 +1,8 @@
 //! The list of results: counts, a filter, and one page of rows.
 
 use super::{
-    coder::{Coder, Line},
+    coder::Coder,
+    lines::Line,
     copying::result_table,
     row::Row,
 };
@@ -36,13 +37,9 @@ pub fn Results(
     let chosen_page = RwSignal::new(0);
     // One pass over the lines serves the counts and the filter.
     let statuses = Memo::new(move |_| {
-        coder.with_answers(|answers| {
-            let status = |line: &Line| {
-                let record = answers.get(&line.text)?.as_ref().ok();
-                Some(record.map(|record| picks.in_place_of(record).status))
-            };
-            coder.lines.read().iter().map(status).collect::<Vec<_>>()
-        })
+        let status = |line: &Line| Some(coder.answer(line)?.ok().map(|own| picks.in_place_of(&own).status));
+        let lines = coder.lines.read();
+        lines.iter().map(status).collect::<Vec<_>>()
     });
     let counts = Memo::new(move |_| {
         let statuses = statuses.read();
@@ -55,9 +52,8 @@ pub fn Results(
         let lines = coder.lines.read();
         let Some(wanted) = filter.get() else { return lines.clone() };
         // A row that the user settles keeps its place, so that the next click hits what it aims at.
-        let was_wanted = |line: &Line| {
-            coder.with_answers(|answers| matches!(answers.get(&line.text), Some(Ok(record)) if record.status == wanted))
-        };
+        let was_wanted =
+            |line: &Line| matches!(coder.answer(line), Some(Ok(own)) if own.record.status == wanted);
         let statuses = statuses.read();
         let matching = lines.iter().zip(statuses.iter());
         let matching =

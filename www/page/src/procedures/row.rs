@@ -1,15 +1,13 @@
 //! One line's result.
 
-use super::coder::{Coder, Line};
+use super::{coder::Coder, lines::Line};
 use crate::{
-    answer::{Answer, Picks},
+    answer::{Answer, Picks, Suggestion},
     i18n::t,
     ui::{FailureNotice, preview},
 };
-use guiyi::coder::Record;
 use guiyi_worker::Failure;
 use leptos::prelude::*;
-use std::sync::Arc;
 
 #[component]
 pub fn Row(
@@ -19,16 +17,14 @@ pub fn Row(
     caret_line: RwSignal<usize>,
 ) -> impl IntoView {
     let number = move || line.read().as_ref().map(|line| line.number);
-    let fresh = Memo::new(move |_| {
-        coder.with_answers(|answers| answers.get(&line.read().as_ref()?.text).cloned())
-    });
+    let fresh = Memo::new(move |_| coder.answer(line.read().as_ref()?));
     // While a line is recoded its last record stays, so that typing does not make the list jump.
-    let answer = Memo::new(move |last: Option<&Option<Result<Arc<Record>, Failure>>>| {
+    let answer = Memo::new(move |last: Option<&Option<Result<Suggestion, Failure>>>| {
         fresh.get().or_else(|| last?.clone().filter(Result::is_ok))
     });
     let content = move || {
         match answer.get() {
-        Some(Ok(record)) => view! { <Answer system=coder.system record picks /> }.into_any(),
+        Some(Ok(suggestion)) => view! { <Answer system=coder.system suggestion picks /> }.into_any(),
         Some(Err(failure)) => view! {
             <FailureNotice failure />
             <button class="button small retry" on:click=move |_| coder.retry()>{t("重试", "Try again")}</button>

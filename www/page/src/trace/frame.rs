@@ -48,7 +48,14 @@ pub fn figure(tracer: Tracer, figure: &'static Figure, waits: bool) -> AnyView {
         event.prevent_default();
         match act {
             Act::Show(step) => tracer.show(step),
-            Act::Force(prefix) => tracer.force(prefix),
+            Act::Force(prefix) => {
+                tracer.force(prefix);
+                // The new drawing may be far shorter, and would then play out of sight.
+                let card = frame.get_untracked()?.parent_element()?;
+                if card.get_bounding_client_rect().top() < 0.0 {
+                    card.scroll_into_view();
+                }
+            }
         }
         Some(())
     };

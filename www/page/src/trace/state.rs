@@ -35,6 +35,8 @@ pub struct Tracer {
     pub playing: RwSignal<bool>,
     /// The tour's stop.
     pub tour: RwSignal<Option<usize>>,
+    /// The text to return to after the tour.
+    pub before_tour: StoredValue<String>,
     pub shows_whole_beam: RwSignal<bool>,
 }
 
@@ -53,6 +55,7 @@ impl Tracer {
             step: RwSignal::default(),
             playing: RwSignal::default(),
             tour: RwSignal::default(),
+            before_tour: StoredValue::default(),
             shows_whole_beam: RwSignal::default(),
         };
         Effect::new(move || {

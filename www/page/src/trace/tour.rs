@@ -128,13 +128,19 @@ pub fn shows(stop: usize, slug: &str) -> bool {
 
 /// Goes to a stop, or ends the tour after the last.
 pub fn go_to(tracer: Tracer, index: usize) {
+    if tracer.tour.read_untracked().is_none() {
+        tracer.before_tour.set_value(tracer.query.read_untracked().text.clone());
+    }
     tracer.tour.set((index < STOPS.len()).then_some(index));
     match STOPS.get(index) {
         Some(stop) => {
             let options = Options { constrain: stop.constrain, ..Options::default() };
             tracer.start(example(stop.effect).text.to_owned(), options);
         }
-        None => focus::hold("#trace-play"),
+        None => {
+            tracer.start(tracer.before_tour.get_value(), Options::default());
+            focus::hold("#trace-play");
+        }
     }
 }
 

@@ -44,10 +44,10 @@ pub fn omitted_entries(record: &Record) -> Option<AnyView> {
     Some(view! { <ul class="omitted">{items}</ul> }.into_any())
 }
 
-/// A rule's words, and the id by which a hospital switches it off.
+/// A rule's words, and in its tooltip the id by which a hospital switches it off.
 fn rule_note(record: &Record, id: &str, lead: &'static str) -> AnyView {
     let rule = record.rules.iter().find(|rule| rule.id == id);
     let words = rule.map(|rule| tr(&rule.chinese, &rule.english).clone());
-    view! { <span class="entry-note rule-note">{lead} {words} " " <code lang="en">{id.to_owned()}</code></span> }
+    view! { <span class="entry-note rule-note" title=id.to_owned()>{lead} {words}</span> }
         .into_any()
 }

@@ -57,7 +57,7 @@ fn reason_text(system: &System, reason: Reason) -> String {
             "This is a heading, with finer codes below it.",
         ),
         Reason::NeedsDetail => {
-            tr("编码规则还需要一项信息。", "A coding rule needs one more detail.")
+            tr("编码规则需要的信息，原文里没有。", "The coding rules need what the text does not say.")
         }
         Reason::Contradicted => {
             tr("编码的名称与原文有矛盾。", "An entry says the opposite of the text.")
