@@ -88,7 +88,8 @@ fn looked_up(text: &str, found: &[(&str, Vec<Hit>)]) -> Record {
     };
     let mut record = Record::no_match(text, Reason::NotProcedure);
     if let Some(entities) = found.iter().map(named).collect() {
-        record = Record { status: Status::Confident, confidence: 1.0, entities, reason: None, ..record };
+        record =
+            Record { status: Status::Confident, confidence: 1.0, entities, reason: None, ..record };
     }
     let offer = |hit: &Hit| {
         let Entity { code, name, english, .. } = hit.entity.clone();

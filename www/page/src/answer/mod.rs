@@ -93,7 +93,10 @@ fn content(shown: &Shown, is_open: RwSignal<bool>) -> AnyView {
         Status::NoMatch if shown.is_looked_up() && record.reason != Some(Reason::TooLong) => {
             let words = match record.alternatives.is_empty() {
                 true => tr("目录里没有查到。", "Nothing in the catalog matches."),
-                false => tr("在目录里查到这些，点一条即可采用。", "The catalog has these. Click one to use it."),
+                false => tr(
+                    "在目录里查到这些，点一条即可采用。",
+                    "The catalog has these. Click one to use it.",
+                ),
             };
             Some(words.to_owned())
         }
@@ -158,7 +161,8 @@ fn actions(shown: &Shown) -> AnyView {
         <button class="button quiet small" on:click=move |_| copy_table(&copied)>{icon(Icon::Copy)} {tr("复制", "Copy")}</button>
     });
     let is_unread = matches!(shown.original.record.reason, Some(Reason::Empty | Reason::TooLong));
-    let trace = (!is_unread && !shown.is_looked_up()).then(|| trace_button(&shown.original.record.text));
+    let trace =
+        (!is_unread && !shown.is_looked_up()).then(|| trace_button(&shown.original.record.text));
     (restore, copy, trace).into_any()
 }
 
@@ -180,8 +184,7 @@ fn entity_view(shown: &Shown, at: usize) -> AnyView {
     let marked: String = marked.map(|(_, char)| char).collect();
     let source = (!marked.is_empty()).then(|| tf!("，对应“{marked}”", ", from “{marked}”"));
     let entries = shown.picks.current(&shown.original).choice.entries;
-    let position =
-        entries.iter().position(|one| is_same(one, entity));
+    let position = entries.iter().position(|one| is_same(one, entity));
     let remove = position.map(|at| {
         let label = tf!("去掉 {code}", "Remove {code}");
         let remove = shown.action(move |picks, original| picks.edit(original, |entries| drop(entries.remove(at))));

@@ -91,7 +91,8 @@ impl Picks {
         let (records, failure) = (RwSignal::default(), RwSignal::new(None));
         let ask = move || {
             let all = histories.read();
-            let last = all.iter().filter_map(|(key, picks)| Some((key.clone(), picks.last()?.clone())));
+            let last =
+                all.iter().filter_map(|(key, picks)| Some((key.clone(), picks.last()?.clone())));
             revised(system, last.collect())
         };
         let busy = follow(ask, move |reply| failure.set(reply.map(|new| records.set(new)).err()));
@@ -158,7 +159,9 @@ impl Picks {
 
     /// Takes the last change back if `key` is Ctrl+Z, and says whether it is.
     pub fn undo_by_key(self, suggestion: &Suggestion, key: &KeyboardEvent) -> bool {
-        let is_undo = (key.ctrl_key() || key.meta_key()) && !key.shift_key() && key.key().eq_ignore_ascii_case("z");
+        let is_undo = (key.ctrl_key() || key.meta_key())
+            && !key.shift_key()
+            && key.key().eq_ignore_ascii_case("z");
         if is_undo && let Some(picks) = self.histories.write().get_mut(&suggestion.key()) {
             picks.pop();
         }
@@ -181,5 +184,7 @@ async fn revised(
     let choices = picks.iter().map(|(_, pick)| pick.choice.clone()).collect();
     let records = workers::call(Revise { system: SystemName(system), choices }).await?.0;
     let paired = picks.into_iter().zip(records);
-    Ok(paired.filter_map(|((key, pick), record)| Some((key, Arc::new(pick.annotate(record?))))).collect())
+    Ok(paired
+        .filter_map(|((key, pick), record)| Some((key, Arc::new(pick.annotate(record?)))))
+        .collect())
 }

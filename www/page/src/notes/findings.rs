@@ -120,12 +120,14 @@ fn marked(note: &Note, pointed: RwSignal<Option<String>>) -> AnyView {
     pieces.into_any()
 }
 
-fn mention_view(mention: &Mention, suggestion: Suggestion, picks: Picks, pointed: RwSignal<Option<String>>) -> AnyView {
+fn mention_view(
+    mention: &Mention,
+    suggestion: Suggestion,
+    picks: Picks,
+    pointed: RwSignal<Option<String>>,
+) -> AnyView {
     let content = match Standing::of(mention) {
-        Standing::Done => {
-            view! { <Answer system=&SYSTEM suggestion picks /> }
-                .into_any()
-        }
+        Standing::Done => view! { <Answer system=&SYSTEM suggestion picks /> }.into_any(),
         standing => not_of_this_stay(mention, standing),
     };
     let text = mention.record.text.clone();

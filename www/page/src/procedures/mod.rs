@@ -14,9 +14,9 @@ use crate::{
     ui::{EntryName, append_text, copy_table, replace_selection, replace_text},
 };
 use coder::{Coder, MAX_LINES};
-use lines::{Edit, Line};
 use guiyi::{coder::Entity, procedure::SYSTEM, search::Hit};
 use leptos::{html::Textarea, prelude::*};
+use lines::{Edit, Line};
 use results::Results;
 use wasm_bindgen::JsCast;
 use web_sys::{ClipboardEvent, InputEvent, KeyboardEvent};

@@ -1,11 +1,6 @@
 //! The list of results: counts, a filter, and one page of rows.
 
-use super::{
-    coder::Coder,
-    lines::Line,
-    copying::result_table,
-    row::Row,
-};
+use super::{coder::Coder, copying::result_table, lines::Line, row::Row};
 use crate::{
     answer::Picks,
     i18n::{t, tf, tr},
@@ -37,7 +32,8 @@ pub fn Results(
     let chosen_page = RwSignal::new(0);
     // One pass over the lines serves the counts and the filter.
     let statuses = Memo::new(move |_| {
-        let status = |line: &Line| Some(coder.answer(line)?.ok().map(|own| picks.in_place_of(&own).status));
+        let status =
+            |line: &Line| Some(coder.answer(line)?.ok().map(|own| picks.in_place_of(&own).status));
         let lines = coder.lines.read();
         lines.iter().map(status).collect::<Vec<_>>()
     });
@@ -52,8 +48,7 @@ pub fn Results(
         let lines = coder.lines.read();
         let Some(wanted) = filter.get() else { return lines.clone() };
         // A row that the user settles keeps its place, so that the next click hits what it aims at.
-        let was_wanted =
-            |line: &Line| matches!(coder.answer(line), Some(Ok(own)) if own.record.status == wanted);
+        let was_wanted = |line: &Line| matches!(coder.answer(line), Some(Ok(own)) if own.record.status == wanted);
         let statuses = statuses.read();
         let matching = lines.iter().zip(statuses.iter());
         let matching =

@@ -2,17 +2,11 @@
 
 mod startup;
 
-pub use crate::{
-    leaving::{leave_without_warning, warn_before_leaving},
-    navigation::{Tab, current_tab, open_trace},
-    tasks::engine_ready,
-};
-
 use crate::{
     diseases::DiseasesView,
     host::{self, Offline},
     i18n::{self, t, tr},
-    navigation,
+    navigation::{self, Tab, current_tab},
     notes::NotesView,
     privacy::{self, PrivacyView},
     procedures::ProceduresView,

@@ -56,9 +56,10 @@ fn reason_text(system: &System, reason: Reason) -> String {
             "这是类目标题，下面还有更细的编码。",
             "This is a heading, with finer codes below it.",
         ),
-        Reason::NeedsDetail => {
-            tr("编码规则需要的信息，原文里没有。", "The coding rules need what the text does not say.")
-        }
+        Reason::NeedsDetail => tr(
+            "编码规则需要的信息，原文里没有。",
+            "The coding rules need what the text does not say.",
+        ),
         Reason::Contradicted => {
             tr("编码的名称与原文有矛盾。", "An entry says the opposite of the text.")
         }

@@ -61,10 +61,11 @@ impl<'a> Ahead<'a> {
         let notes = self.width - codes - if has_glosses { self.width * 0.33 } else { 2.0 };
         let spare = notes - TAIL - self.tree(MARGIN, notes).1;
         let trunk = (MARGIN + spare).clamp(MARGIN, here);
-        let (mut shapes, mut next) = match spare >= 0.0 && (!has_glosses || self.width >= GLOSSED_WIDTH) {
-            true => (self.tree(trunk, notes).0, TREE + ROW * lines.len() as f32),
-            false => self.list(trunk),
-        };
+        let (mut shapes, mut next) =
+            match spare >= 0.0 && (!has_glosses || self.width >= GLOSSED_WIDTH) {
+                true => (self.tree(trunk, notes).0, TREE + ROW * lines.len() as f32),
+                false => self.list(trunk),
+            };
         // The first line is the path taken, and lies over the others' edges.
         shapes.rotate_left(lines.len().min(1));
         shapes.push(stem(here, trunk));

@@ -206,8 +206,12 @@ fn foot(tracer: Tracer) -> AnyView {
     let words = move || {
         let run = tracer.decoded()?;
         let (count, drawn) = (run.trace.candidates.len(), rows(&run.trace.candidates).len());
-        let cut = (drawn < count)
-            .then(|| tf!("{count} 个候选中画出了 {drawn} 个。", "{drawn} of the {count} candidates are drawn."));
+        let cut = (drawn < count).then(|| {
+            tf!(
+                "{count} 个候选中画出了 {drawn} 个。",
+                "{drawn} of the {count} candidates are drawn."
+            )
+        });
         Some([why(&run), &cascade(&run), &cut.unwrap_or_default()].join(tr("", " ")))
     };
     view! { <p>{words}</p> }.into_any()
