@@ -69,7 +69,9 @@ fn first_cause<'a>(walk: impl Iterator<Item = (&'a Token<'a>, bool)>, verb: &str
             return Some(is_drug);
         }
         let ends_clause = matches!(&*token.folded, ";" | "but" | "he" | "she" | "has" | "takes");
-        if is(verb, token) {
+        if matches!(&*token.folded, "not" | "never" | "unrelated") {
+            return None;
+        } else if is(verb, token) {
             (has_verb, words) = (true, 0);
         } else if words == REACH || !has_verb && (ends_clause || is("indication", token)) {
             return None;

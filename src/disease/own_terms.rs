@@ -73,7 +73,7 @@ fn part(before: Option<&Token>, token: &Token, after: Option<&Token>) -> Option<
     }
 }
 
-fn parts<'a>(tokens: &'a [&Token]) -> impl Iterator<Item = u32> {
+fn parts(tokens: &[&Token]) -> impl Iterator<Item = u32> {
     (0..tokens.len()).filter_map(|at| {
         part(at.checked_sub(1).map(|last| tokens[last]), tokens[at], tokens.get(at + 1).copied())
     })

@@ -26,17 +26,24 @@ async function find(page, text) {
 const file = (name, buffer) => ({ name, mimeType: "text/plain", buffer });
 
 const exported = async (page, name) =>
-  (await saved(page, () => page.getByRole("button", { name, exact: true }).click())).bytes.toString();
+  (
+    await saved(page, () => page.getByRole("button", { name, exact: true }).click())
+  ).bytes.toString();
 
 const cli = (input, format) =>
-  execFileSync(join(ROOT, "target/release/guiyi"), ["diseases", "--format", format], { input }).toString();
+  execFileSync(join(ROOT, "target/release/guiyi"), ["diseases", "--format", format], {
+    input,
+  }).toString();
 
 /** Each record's id, and its mentions without their confidences. */
 const spans = (lines) =>
-  lines.trim().split("\n").map((line) => {
-    const { id, mentions } = JSON.parse(line);
-    return [id, mentions.map(({ start, end, ids, negated }) => [start, end, ids, negated])];
-  });
+  lines
+    .trim()
+    .split("\n")
+    .map((line) => {
+      const { id, mentions } = JSON.parse(line);
+      return [id, mentions.map(({ start, end, ids, negated }) => [start, end, ids, negated])];
+    });
 
 test("mentions are marked in the text, and each concept is listed with its reason", async (t) => {
   const page = await open(t, { tab: "diseases", english: true });
@@ -65,7 +72,10 @@ test("the exports agree with the command line", async (t) => {
   await find(page, NOTE);
   assert.equal(await exported(page, "PubTator"), cli(NOTE, "pubtator"));
   assert.deepEqual(spans(await exported(page, "JSON")), spans(cli(NOTE, "jsonl")));
-  assert.match(await exported(page, "CSV"), /^\d+,\d+,headache,true,false,D006261,Headache,exact,/m);
+  assert.match(
+    await exported(page, "CSV"),
+    /^\d+,\d+,headache,true,false,D006261,Headache,exact,/m,
+  );
 });
 
 test("a PubTator file gives what the command line gives, record by record", async (t) => {

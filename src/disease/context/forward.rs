@@ -167,12 +167,21 @@ impl<'a> Place<'a> {
                 if is_member { scope } else { InAspect }
             }
             InAspect if self.starts_claim() || self.starts_own_clause() => Closed,
-            InAspect if piece.text == "," => Open(DENIAL_REACH),
+            InAspect if piece.text == "," && self.lists_alternatives() => Open(DENIAL_REACH),
+            Open(_) if self.ends_phrase_at_comma() => Closed,
             InAspect => scope,
             // "No fever, cough persists".
             Open(_) | InAside(_) if self.starts_own_clause() => Closed,
             _ => self.phrase(scope, DENIAL_REACH),
         }
+    }
+
+    /// Whether this comma is no list's: "Without a vaccine, measles spreads", "no appetite, and nausea".
+    fn ends_phrase_at_comma(&self) -> bool {
+        let is_opening =
+            self.before.first().is_some_and(|first| matches!(first.text, "without" | "despite"));
+        let joins_clauses = self.precedes(|next| next.text == "and") && !self.has_near([","]);
+        self.piece.text == "," && (is_opening || joins_clauses) && !self.lists_alternatives()
     }
 
     /// Whether this comma or "and" comes before a mention with a verb of its own.

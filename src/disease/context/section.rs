@@ -122,7 +122,7 @@ impl Section {
         let is_short_of_verb = content.all(|piece| !piece.text.ends_with("ed"));
         match line_breaks {
             _ if has(Patient) && !(self.is_empty && self.marks.historical) => false,
-            2.. if !self.is_empty && !(self.in_bullets && is_bullet(pieces)) => false,
+            2.. if !(self.is_empty || self.in_bullets && is_bullet(pieces)) => false,
             1.. if is_bullet(pieces) => true,
             _ if self.marks.family && has(Relative) => true,
             1.. if self.in_bullets => false,
