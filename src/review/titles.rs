@@ -60,7 +60,7 @@ pub(super) fn classify(system: &System, title: &str) -> Title {
     let title = title.replace(&full_name, "icd").replace(titles.classification, "icd");
     if has(&title, titles.others) {
         return Title::Other;
-    } else if !has(&title, titles.subjects) && !(names_classification && !has(&title, NAME_WORDS)) {
+    } else if !has(&title, titles.subjects) && (!names_classification || has(&title, NAME_WORDS)) {
         return if has(&title, CODE_WORDS) { Title::MaybeCodes } else { Title::Other };
     }
     let words = [titles.subjects, NAME_WORDS, CODE_WORDS].into_iter().flat_map(Words::iter);

@@ -180,6 +180,7 @@ fn other_columns_are_carried_and_a_grey_column_or_list_marks_its_codes() {
         file::grey_codes(b"47.0100\n47.0101\n51.2300", &catalog),
         Err(file::Error::MostlyGrey)
     ));
+    assert!(matches!(file::grey_codes(b"junk", &catalog), Err(file::Error::NoGreyCodes(_))));
     let merged = file::merged(vec![read("47.0100 丁术"), catalog]).unwrap();
     assert_eq!(pairs(&merged), [("47.0100", "丁术"), ("47.0101", "乙术"), ("51.2300", "丙术")]);
 }

@@ -355,9 +355,7 @@ fn every_kind_of_workbook_says_what_it_hides_and_merges() {
 #[test]
 fn a_web_page_reads_as_excel_lays_it_out() {
     let text = str::from_utf8(HTML).unwrap();
-    for bytes in
-        [HTML, &encoding_rs::GBK.encode(text).0, text[text.find("<h1").unwrap()..].as_bytes()]
-    {
+    for bytes in [HTML, &encoding_rs::GBK.encode(text).0, &HTML[text.find("<h1").unwrap()..]] {
         let sheet = table::read(bytes).unwrap().remove(0);
         let lines: Vec<_> = texts(&sheet).iter().map(|row| row.join("|")).collect();
         let expected = [
@@ -452,6 +450,14 @@ fn an_old_xls_gives_its_gbk_whatever_code_page_it_names() {
         );
     }
     assert_eq!(rows(&excel_95(Some(1252), b"M\xe9ni\xe8re")), [["Ménière"]]);
+}
+
+#[test]
+fn an_xls_that_miscounts_its_merges_is_refused() {
+    let mut bytes = include_bytes!("workbooks/hidden.xls").to_vec();
+    let record = bytes.windows(6).position(|start| start == [0xe5, 0, 10, 0, 1, 0]).unwrap();
+    bytes[record + 4] = 2;
+    assert!(matches!(table::read(&bytes), Err(Error::Damaged(_))));
 }
 
 /// Changes a few bytes, and favours the marks and the numbers that the formats are made of.

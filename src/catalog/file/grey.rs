@@ -37,7 +37,9 @@ pub fn grey_codes(bytes: &[u8], catalog: &Catalog) -> Result<Vec<String>, Error>
         listed.into_iter().filter(|code| catalog.find_code(code).is_some()).collect();
     // A hospital may keep only a part of the catalog that the list is for.
     let is_part = known.len() * 20 >= catalog.entries().len();
-    if known.is_empty() || known.len() * 2 < count && !is_part {
+    if count == 0 {
+        return Err(Error::NoGreyCodes(catalog.system().classification));
+    } else if known.is_empty() || known.len() * 2 < count && !is_part {
         return Err(Error::GreyMisfit(known.len(), count));
     } else if known.len() * 10 > catalog.entries().len() * 9 {
         return Err(Error::MostlyGrey);

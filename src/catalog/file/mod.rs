@@ -44,6 +44,9 @@ pub enum Error {
     /// The rows are good, and their number is not.
     #[error(transparent)]
     Entries(#[from] super::Error),
+    /// A grey list has no code of this classification.
+    #[error("found no {0} code in this grey list")]
+    NoGreyCodes(&'static str),
     /// A grey list is for another catalog: how many of its codes this one has, and their number.
     #[error(
         "the catalog has only {0} of the {1} codes in this grey list; choose the catalog that it belongs to"

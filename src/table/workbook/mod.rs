@@ -24,6 +24,7 @@ type Formats<T> = rustc_hash::FxHashMap<(u32, u32), T>;
 
 pub(super) fn read_xls(bytes: &[u8], builder: &mut Builder) -> Result<(), Error> {
     let records = xls::Records::open(bytes)?;
+    let mut sheets = records.sheets()?;
     let mut options = XlsOptions::default();
     (options.force_codepage, options.max_cells) = (records.true_code_page(), MAX_AREA / 4);
     let opened = Xls::new_with_options(Cursor::new(bytes), options);
@@ -34,7 +35,7 @@ pub(super) fn read_xls(bytes: &[u8], builder: &mut Builder) -> Result<(), Error>
     })?;
     let is_1904 = workbook.has_1904_epoch();
     for (at, about) in worksheets(&workbook) {
-        let (extras, formats) = records.sheet(at);
+        let (extras, formats) = sheets.get_mut(at).map(std::mem::take).unwrap_or_default();
         start(builder, &about, extras)?;
         add_merges(builder, workbook.merge_cells_by_sheet_name(&about.name).unwrap_or_default())?;
         let range = workbook.worksheet_range(&about.name).map_err(Error::damaged)?;

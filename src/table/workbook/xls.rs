@@ -12,6 +12,7 @@ const BOUND_SHEET: usize = 0x85;
 const MUL_RK: usize = 0xbd;
 const RICH_LABEL: usize = 0xd6;
 const XF: usize = 0xe0;
+const MERGE_CELLS: usize = 0xe5;
 const NUMBER: usize = 0x203;
 const LABEL: usize = 0x204;
 const ROW: usize = 0x208;
@@ -78,13 +79,17 @@ impl Records {
         Some(if paired * 2 >= high { GBK } else { 1252 })
     }
 
-    /// What a sheet hides, and how it shows its numbers.
-    pub fn sheet(&self, at: usize) -> (Extras, Formats<&str>) {
+    /// What each sheet hides, and how it shows its numbers.
+    pub fn sheets(&self) -> Result<Vec<(Extras, Formats<&str>)>, Error> {
+        let stream = |start: &usize| self.stream.get(*start..).unwrap_or_default();
+        self.sheets.iter().map(|start| self.sheet(stream(start))).collect()
+    }
+
+    fn sheet(&self, stream: &[u8]) -> Result<(Extras, Formats<&str>), Error> {
         let (mut extras, mut formats) = (Extras::default(), FxHashMap::default());
-        let stream = self.sheets.get(at).and_then(|start| self.stream.get(*start..));
         // A chart within a sheet has its own beginning and end.
         let mut depth = 0;
-        for (kind, data) in records(stream.unwrap_or_default()) {
+        for (kind, data) in records(stream) {
             let (first, second) = (integer::<2>(data, 0), integer::<2>(data, 2));
             let mut note =
                 |column: usize, style_at: usize| match self.format(integer::<2>(data, style_at)) {
@@ -96,6 +101,10 @@ impl Records {
                 EOF if depth <= 1 => break,
                 EOF => depth -= 1,
                 _ if depth > 1 => {}
+                // calamine trusts the count, and would panic.
+                MERGE_CELLS if data.len() < 2 + 8 * first => {
+                    return Err(Error::damaged("a list of merged cells is cut short"));
+                }
                 NUMBER | RK | FORMULA => note(second, 4),
                 MUL_RK => (0..data.len().saturating_sub(6) / 6)
                     .for_each(|at| note(second + at, 4 + 6 * at)),
@@ -108,7 +117,7 @@ impl Records {
                 _ => {}
             }
         }
-        (extras, formats)
+        Ok((extras, formats))
     }
 
     fn format(&self, style: usize) -> &str {

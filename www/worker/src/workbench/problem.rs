@@ -144,6 +144,7 @@ impl From<file::Error> for Problem {
                     "这份灰码表的 {all} 个编码里，当前目录只有 {known} 个；请先选择与它配套的目录"
                 )
             }
+            file::Error::NoGreyCodes(system) => format!("这份灰码表里没有 {system} 编码"),
             file::Error::MostlyGrey => "这个文件列出了目录的大部分编码，不是灰码表".into(),
             file::Error::Rows(ref faults) => {
                 let named: Vec<_> = faults.iter().take(file::NAMED_ROWS).map(describe).collect();

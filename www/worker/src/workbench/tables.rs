@@ -107,13 +107,17 @@ impl OpenTable {
         let sheets = import.sheets().enumerate().map(|(at, (sheet, layout))| {
             let columns = (0..sheet.width()).filter_map(|position| {
                 let rows = (layout.first_row()..sheet.rows.len()).take(200);
+                let rows = rows.filter(|row| !sheet.hidden_rows.contains(row));
                 let values = rows.map(|row| sheet.cell(row, position).trim());
                 let values: Vec<_> = values.filter(|value| !value.is_empty()).take(3).collect();
                 let (letters, title) = (column_letters(position), import.title(at, position));
                 let coded = layout.columns.iter().find(|column| column.text == position);
                 let (is_chosen, code) = (coded.is_some(), coded.and_then(|column| column.code));
-                let sample: String = values.join(" · ").chars().take(60).collect();
-                (is_chosen || !sample.is_empty() || title != letters).then_some(ColumnOutline {
+                // What the workbook hides stays off the screen.
+                let is_hidden = sheet.is_hidden() || sheet.hidden_columns.contains(&position);
+                let sample =
+                    values.join(" · ").chars().take(if is_hidden { 0 } else { 60 }).collect();
+                (is_chosen || !values.is_empty() || title != letters).then_some(ColumnOutline {
                     position,
                     letters,
                     title,
