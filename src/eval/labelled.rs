@@ -134,7 +134,7 @@ pub fn read(path: &Path, catalog: &Catalog) -> Result<Vec<Labelled>> {
     };
     let mut rows = rows.filter(|row| row.iter().any(|cell| !cell.is_empty())).peekable();
     // A first row with codes is no header.
-    rows.next_if(|row| !row.get(1).is_some_and(|cell| is_codes(cell)));
+    rows.next_if(|row| !row.get(1).is_some_and(is_codes));
     let labelled = rows.map(|row| {
         let answer = row.get(1).map_or("", |cell| cell.trim());
         if is_codes(answer) {

@@ -149,7 +149,7 @@ fn by_values(sheet: &Sheet) -> Vec<usize> {
         let has_mapping = cells(status - 2).any(|name| !name.is_ascii());
         let mut end = status + 3;
         end += usize::from(cells(end).next().is_some() && holds_words(end, &findings));
-        if holds_words(end, &REASONS.map(|reason| reason.1)) {
+        if holds_words(end, &[&REASONS.map(|reason| reason.1)[..], &[LEARNED]].concat()) {
             let is_rule = |cell: &str| {
                 cell.starts_with(char::is_lowercase)
                     && cell.bytes().all(|byte| byte.is_ascii_lowercase() || b"-_".contains(&byte))

@@ -32,6 +32,9 @@ pub struct Answer {
     /// Why the status is not `confident`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<Reason>,
+    /// Whether a person's correction of a similar text spoke for them.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub learned: bool,
     /// The code of each entry that a coding rule added, and the rule's id.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub rules: Vec<(String, String)>,
@@ -43,8 +46,8 @@ impl From<&Record> for Answer {
         let entries = entities().map(|one| Coded::new(&one.code, &one.name)).collect();
         let rules =
             entities().filter_map(|one| Some((one.code.clone(), one.rule.clone()?))).collect();
-        let Record { status, confidence, confirmed, reason, .. } = *record;
-        Self { entries, status, confidence, confirmed, reason, rules }
+        let Record { status, confidence, confirmed, reason, learned, .. } = *record;
+        Self { entries, status, confidence, confirmed, reason, learned, rules }
     }
 }
 
@@ -279,13 +282,9 @@ impl Block<'_> {
                 .collect::<Vec<_>>()
                 .join(JOINER)
         }));
-        cells.push(
-            answer
-                .and_then(|answer| answer.reason)
-                .map(fields::reason)
-                .map(say)
-                .unwrap_or_default(),
-        );
+        let reason = answer.and_then(|answer| answer.reason).map(fields::reason);
+        let learned = answer.filter(|answer| answer.learned).map(|_| fields::LEARNED);
+        cells.push(reason.into_iter().chain(learned).map(say).collect::<Vec<_>>().join(JOINER));
         cells.push(joined(&|one| {
             Some(answer?.rules.iter().find(|rule| rule.0 == one.code)?.1.clone())
         }));

@@ -44,6 +44,8 @@ pub(super) const MENTION: [&str; 4] = ["mention", "start", "end", "context"];
 /// A longer cell is a note, which is not copied into each of its row's lines.
 pub(super) const REPEATED_BYTES: usize = 2_000;
 
+/// Stands among the reasons where a correction of a similar text spoke for the answer.
+pub(super) const LEARNED: Word = ["learned", "参考更正"];
 pub(super) const YES: Word = ["yes", "是"];
 pub(super) const NO: Word = ["no", "否"];
 

@@ -97,6 +97,14 @@ fn results_stand_beside_their_rows_in_either_shape() {
 }
 
 #[test]
+fn a_row_that_a_correction_spoke_for_says_so() {
+    let record = Record { learned: true, ..Record::no_match("甲术", Reason::Unsure) };
+    let answers = [(record.text.clone(), Answer::from(&record))].into_iter().collect();
+    let book = export(Shape::Input).xlsx(&import("手术名称\n甲术".as_bytes()), &answers).unwrap();
+    assert_eq!(rows(&book)[1][6], "unsure|learned");
+}
+
+#[test]
 fn a_catalogs_other_columns_are_exported() {
     let catalog =
         Catalog::from_file("编码,名称,级别\n01.2400,开颅术,4\n47.0100,阑尾切除术,2".as_bytes())
