@@ -9,6 +9,7 @@ mod file;
 mod journal;
 mod kept;
 mod merging;
+mod picking;
 mod review;
 mod setup;
 mod start;

@@ -75,7 +75,7 @@ impl Desk {
     }
 
     /// Goes to the next row that nobody has decided, or just to the next.
-    fn advance(self) {
+    pub(super) fn advance(self) {
         let (order, cursor) = (self.list.order.read_untracked(), self.list.cursor.get_untracked());
         let open = self.with_queue(|queue| {
             (cursor + 1..order.len())
@@ -84,12 +84,12 @@ impl Desk {
         self.go_to(open.unwrap_or(cursor + 1));
     }
 
-    fn stamp(self) -> Stamp {
+    pub(super) fn stamp(self) -> Stamp {
         Stamp { by: self.setup.read_untracked().choices.coder.clone(), at: Date::now() as u64 }
     }
 
     /// Takes the step that `plan` gives for the current row. Says whether there was one.
-    fn act(self, plan: impl FnOnce(&Queue, usize) -> Option<Edit>) -> bool {
+    pub(super) fn act(self, plan: impl FnOnce(&Queue, usize) -> Option<Edit>) -> bool {
         self.hold_order();
         // A key that is pressed just as the row changes was meant for what was there before.
         let is_seen =
@@ -154,7 +154,7 @@ impl Desk {
         }
     }
 
-    fn commit_replies(self) {
+    pub(super) fn commit_replies(self) {
         let Some(at) = self.current().filter(|_| self.task.get_untracked().is_none()) else {
             return;
         };

@@ -156,7 +156,7 @@ fn candidate(
         <li class="wb-candidate" class:chosen=is_chosen>
             <label><input type="checkbox" prop:checked=is_chosen aria-label=label on:click=toggle /></label>
             <button class="wb-entry" title=t("只用这一条，然后到下一条", "Use only this, and go on")
-                on:click=move |_| { desk.choose(vec![picked.clone()]); focus_list() }>
+                on:click=move |_| { desk.pick(picked.clone()); focus_list() }>
                 {drawn}
                 <span class="wb-score number">{score.map(percent)}</span>
                 {(at < 9).then(|| view! { <kbd>{at + 1}</kbd> })}

@@ -17,7 +17,7 @@ pub fn Finder(query: RwSignal<String>) -> impl IntoView {
         <finder::Finder system=desk.system.0 id="catalog-query" query
             hint=t("Enter 只用这一条，Shift+Enter 添加，Esc 返回", "Enter uses only this, Shift+Enter adds it, Esc goes back")
             draw=Callback::new(move |hit: Hit| entry_view(desk, coded(hit.entity), None))
-            choose=Callback::new(move |entity| { desk.choose(vec![coded(entity)]); finish() })
+            choose=Callback::new(move |entity| { desk.pick(coded(entity)); finish() })
             add=Callback::new(move |entity| { desk.add(coded(entity)); finish() })
             leave=Callback::new(|()| focus_list()) />
     }

@@ -89,7 +89,7 @@ fn on_key(desk: Desk, event: &Event, target: &Element) -> bool {
         (_, _, Some(0)) => desk.choose(Vec::new()),
         (_, _, Some(number)) => match desk.candidates().into_iter().nth(number - 1) {
             Some(entry) if event.shift_key() => desk.toggle(entry),
-            Some(entry) => desk.choose(vec![entry]),
+            Some(entry) => desk.pick(entry),
             None => {}
         },
         _ => match code.strip_prefix("Key").and_then(choice_of) {
