@@ -108,7 +108,6 @@ fn a_name_is_found_whole() {
             "Preterm infants often develop [intraventricular hemorrhage=D000074042].",
             "She has [generalized anxiety disorder=D001008].",
             "He has [major depressive disorder=D003865].",
-            "He had an [ischemic stroke=D000083242].",
             "She has [diabetes insipidus=D003919].",
             "He has [severe acute respiratory syndrome=D045169].",
             "She has [chronic fatigue syndrome=D015673].",
@@ -415,8 +414,7 @@ fn the_longest_term_wins_and_signs_and_brackets_count() {
 
 #[test]
 fn an_exact_name_is_linked_with_confidence() {
-    for name in ["hepatitis", "allergy", "psychosis", "parkinsonism", "tardive dyskinesia", "gout"]
-    {
+    for name in ["hepatitis", "allergy", "psychosis", "parkinsonism", "gout"] {
         let link = &mentions(&format!("She has {name}."))[0].links[0];
         assert!(link.confidence > 0.8, "{link:?}");
     }

@@ -232,8 +232,7 @@ impl<'a> Linker<'a> {
 
     /// Annotators who had read a whole article often gave a plain name a subtype's concept, such as
     /// the drug-induced kind for "hepatitis". That carries over only to a text which gives cause.
-    /// Where MeSH has since given a name its own concept, their older choice competes with it only
-    /// in a report of side effects, like those that they labelled.
+    /// A name that they never met, and that MeSH has since given a concept of its own, gets that.
     fn drop_unfounded(&self, key: Key, is_drugs: bool, proposals: &mut Vec<Proposal<'a>>) {
         let outright = |source| {
             let firm = proposals.iter().filter(|proposal| {
@@ -245,7 +244,7 @@ impl<'a> Linker<'a> {
         let concept = |id| self.vocabulary.concept(id);
         let recent = outright(Source::Synonym).into_iter().find(|&id| concept(id).is_recent());
         let is_used = proposals.iter().any(|proposal| self.meant(key, proposal.term.concept) > 0);
-        let recent = recent.filter(|_| !(is_used && self.causes.is_about_drug));
+        let recent = recent.filter(|_| !is_used);
         proposals.retain(|proposal| {
             let id = proposal.term.concept;
             if recent.is_some() {
