@@ -2,6 +2,7 @@
 
 use super::{
     Error, MAX_CHARS, Model, Options, Reason, Record, Status, Trace,
+    choose::chooser::Chooser,
     generate::constraint,
     pool::{Precedent, candidate::Candidate, precedents::Precedents},
     prepare::Reading,
@@ -58,6 +59,10 @@ impl Engine {
     /// The catalog in use.
     pub fn catalog(&self) -> &Arc<Catalog> {
         &self.catalog
+    }
+
+    pub(super) fn chooser(&self) -> &Chooser {
+        self.model.chooser(&self.catalog)
     }
 
     /// Codes one mention. Empty and overlong text give a `no_match` record with the reason.

@@ -48,6 +48,8 @@ enum Style {
     Extended,
     /// Many codes like `00.0200x001`, as in 国家临床版 and 医保版.
     National,
+    /// Codes like `51.23001`, as in 北京版.
+    Regional,
 }
 
 fn style(codes: &[Parts]) -> usize {
@@ -55,6 +57,8 @@ fn style(codes: &[Parts]) -> usize {
         |fits: fn(&&Parts) -> bool| codes.iter().filter(fits).count() * 10 > codes.len();
     let style = if is_common(|code| code.extension.len() > 3) {
         Style::National
+    } else if is_common(|code| code.extension.len() == 3 && code.standard.len() == 5) {
+        Style::Regional
     } else if is_common(|code| !code.extension.is_empty()) {
         Style::Extended
     } else {

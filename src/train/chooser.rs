@@ -1,5 +1,8 @@
-//! Fitting the chooser's weights, the confidence and its threshold, on validation rows only.
+//! Fitting the choosers' weights, the confidence and its threshold, on validation rows only.
+//!
+//! Each naming style gets its own, drawn towards those that fit all styles together.
 
+use super::regression::{Choice, regress};
 use crate::{
     catalog::Catalog,
     coder::{
@@ -12,10 +15,18 @@ use crate::{
         trace::Source,
     },
     eval::labelled::{Grain, Labelled},
+    nn::math::sigmoid,
 };
 use anyhow::Result;
 use rayon::prelude::*;
 use std::sync::Arc;
+
+/// The parts that the rows are cut into, so that each gets its confidence from the others.
+const FOLDS: u32 = 5;
+/// The weight of a model-labelled row, where a real one has 1.
+const MODEL_LABELLED: f32 = 0.4;
+/// How strongly weights are drawn to zero, and a style's own to the shared ones.
+const PENALTIES: [f32; 2] = [0.5, 4.0];
 
 /// Rows to be coded against one catalog.
 pub struct Trial {
@@ -24,106 +35,128 @@ pub struct Trial {
     pub grain: Grain,
     /// Whether these are real mentions, not model-labelled ones.
     pub is_real: bool,
-    /// The share of its `confident` answers that must be right.
+    /// The share of its `confident` answers that must be right, exact names aside.
     pub precision: f32,
 }
 
-/// A choice among options, each with its features and whether it is right.
-struct Choice {
-    options: Vec<(Vec<f32>, bool)>,
-    weight: f32,
-}
-
 /// What the engine made of one row.
-struct Outcome {
+struct Outcome<'a> {
+    trial: &'a Trial,
+    fold: u32,
+    /// Each with whether it is right.
     candidates: Vec<(Candidate, bool)>,
-    /// The chosen candidate, if nothing but its confidence decides its status.
+    /// The chosen candidate, unless a cue puts the text in doubt.
     chosen: Option<(Candidate, bool)>,
-    /// Whether the labels are as fine as the catalog, so that a right answer is wholly right.
-    is_strict: bool,
-    is_real: bool,
+    /// Whether nothing but its confidence decides its status.
+    is_eligible: bool,
 }
 
-impl Outcome {
+impl Outcome<'_> {
     fn choice(&self, options: Vec<(Vec<f32>, bool)>) -> Choice {
-        Choice {
-            options,
-            weight: if self.is_real { 1.0 } else { 0.6 } * if self.is_strict { 1.0 } else { 0.5 },
-        }
+        Choice { options, weight: if self.trial.is_real { 1.0 } else { MODEL_LABELLED } }
     }
 
     fn among(&self, wanted: impl Fn(&Candidate) -> bool) -> Choice {
-        self.choice(
-            self.candidates
-                .iter()
-                .filter(|c| wanted(&c.0))
-                .map(|c| (c.0.evidence.values(), c.1))
-                .collect(),
-        )
+        let candidates = self.candidates.iter().filter(|candidate| wanted(&candidate.0));
+        self.choice(candidates.map(|(one, is_right)| (one.evidence.values(), *is_right)).collect())
+    }
+
+    /// The choice between calling the answer right and calling it wrong.
+    fn verdict(&self) -> Choice {
+        let options = self.chosen.iter().flat_map(|(chosen, is_right)| {
+            let signs = chooser::signs(chosen);
+            [(vec![0.0; signs.len()], !is_right), (signs, *is_right)]
+        });
+        self.choice(options.collect())
     }
 }
 
-/// Fits the chooser for the model that `load` builds around one. Each part is fitted on what the
-/// parts before it let through. `confident` real pairs must reach `precision`.
-pub fn fit(trials: &[Trial], load: impl Fn(&Chooser) -> Result<Model>) -> Result<Chooser> {
-    let precision = trials[0].precision;
-    let outcomes = |chooser: &Chooser, rerank| {
-        let model = Arc::new(load(chooser)?);
-        let outcomes = trials
-            .iter()
-            .map(|trial| trial.run(&Engine::new(model.clone(), trial.catalog.clone()), rerank));
+/// Fits a chooser for each of so many styles, for the model that `load` builds around them. Each
+/// part is fitted on what the parts before it let through.
+pub fn fit(
+    trials: &[Trial],
+    styles: usize,
+    load: impl Fn(&[Chooser]) -> Result<Model>,
+) -> Result<Vec<Chooser>> {
+    let run = |choosers: &[Chooser], rerank| {
+        let model = Arc::new(load(choosers)?);
+        let outcomes = trials.iter().map(|trial| trial.run(&model, rerank));
         anyhow::Ok(outcomes.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect::<Vec<_>>())
     };
-    let mut fitted = Chooser::default();
-    fitted.cheap = Evidence::from_values(&regress(
-        outcomes(&fitted, false)?.iter().map(|outcome| outcome.among(|_| true)),
-    ));
-    let reranked = |candidate: &Candidate| candidate.reranker.is_some();
-    fitted.full = Evidence::from_values(&regress(
-        outcomes(&fitted, true)?.iter().map(|outcome| outcome.among(reranked)),
-    ));
-    let mut outcomes = outcomes(&fitted, true)?;
-    outcomes.retain(|outcome| outcome.is_strict);
-    fitted.confidence = regress(outcomes.iter().filter_map(|outcome| {
-        let (chosen, is_right) = outcome.chosen.as_ref()?;
-        let signs = chooser::signs(chosen);
-        Some(outcome.choice(vec![(vec![0.0; signs.len()], !is_right), (signs, *is_right)]))
-    }));
-    // The national catalog often has a better entry than the labelled one, so its errors are no guide.
-    let real = outcomes.iter().filter(|outcome| outcome.is_real);
-    let eligible = real.filter_map(|outcome| outcome.chosen.as_ref());
-    let eligible = eligible
-        .filter(|(chosen, _)| chosen.evidence.headings + chosen.evidence.uncovered_clauses == 0.0);
-    let eligible = eligible.map(|(chosen, is_right)| (fitted.confidence(chosen), *is_right));
-    fitted.threshold = threshold(eligible.collect(), precision);
+    let by_style =
+        |outcomes: &[&Outcome], choice: &(dyn Fn(&Outcome) -> Choice + Sync)| -> Vec<_> {
+            let shared = regress(outcomes.iter().map(|one| choice(one)), &[], PENALTIES[0]);
+            let own = |style| {
+                let own = outcomes.iter().filter(|one| one.trial.catalog.style() == style);
+                regress(own.map(|one| choice(one)), &shared, PENALTIES[1])
+            };
+            (0..styles).into_par_iter().map(own).collect()
+        };
+    let mut fitted = vec![Chooser::default(); styles];
+    let outcomes = run(&fitted, false)?;
+    let weights = by_style(&Vec::from_iter(&outcomes), &|one| one.among(|_| true));
+    fitted.iter_mut().zip(weights).for_each(|(one, own)| one.cheap = Evidence::from_values(&own));
+    let outcomes = run(&fitted, true)?;
+    let weights = by_style(&Vec::from_iter(&outcomes), &|one| one.among(|c| c.reranker.is_some()));
+    fitted.iter_mut().zip(weights).for_each(|(one, own)| one.full = Evidence::from_values(&own));
+    let outcomes = run(&fitted, true)?;
+    let weights = by_style(&Vec::from_iter(&outcomes), &|one| one.verdict());
+    fitted
+        .iter_mut()
+        .zip(weights)
+        .for_each(|(one, own)| (one.confidence, one.threshold) = (own, LOWEST_THRESHOLD));
+
+    let mut judged = Vec::new();
+    for fold in 0..FOLDS {
+        let (own, others): (Vec<_>, Vec<_>) = outcomes.iter().partition(|one| one.fold == fold);
+        let weights = by_style(&others, &|one| one.verdict());
+        for outcome in own.into_iter().filter(|outcome| outcome.is_eligible) {
+            let weights = &weights[outcome.trial.catalog.style()];
+            judged.extend(outcome.chosen.iter().map(|(chosen, is_right)| {
+                (
+                    outcome.trial,
+                    sigmoid(chooser::weighted(weights, &chooser::signs(chosen))),
+                    *is_right,
+                )
+            }));
+        }
+    }
+    for trial in trials {
+        let own = judged.iter().filter(|row| std::ptr::eq(row.0, trial));
+        let needed = threshold(own.map(|row| (row.1, row.2)).collect(), trial.precision);
+        let chooser = &mut fitted[trial.catalog.style()];
+        chooser.threshold = chooser.threshold.max(needed);
+        eprintln!("{} rows in style {} need {needed:.3}", trial.rows.len(), trial.catalog.style());
+    }
     Ok(fitted)
 }
 
+/// An answer that is wrong more often than this allows is not `confident`, however few there are.
+const LOWEST_THRESHOLD: f32 = 0.85;
+
 impl Trial {
-    fn run(&self, engine: &Engine, rerank: bool) -> Result<Vec<Outcome>> {
+    fn run(&self, model: &Arc<Model>, rerank: bool) -> Result<Vec<Outcome<'_>>> {
+        let engine = Engine::new(model.clone(), self.catalog.clone());
         let options = Options { rerank, ..Options::default() };
         let outcome = |row: &Labelled| {
             let (record, run) = engine.answer(&row.text, &options, None, false)?;
-            let judged = |candidate: &Candidate| {
-                let entries = candidate.entries.iter().map(|id| engine.catalog().entry(*id));
-                (
-                    candidate.clone(),
-                    row.judge(
-                        engine.catalog().system(),
-                        entries.map(|e| (&e.code[..], &e.name[..])),
-                        self.grain,
-                    )
-                    .is_exact(),
-                )
+            let Some(run) = run.filter(|run| run.candidates[0].source != Source::ExactName) else {
+                return Ok(None);
             };
-            let run = run.filter(|run| run.candidates[0].source != Source::ExactName);
+            let judged = |candidate: &Candidate| {
+                let entries =
+                    run.without_companions(candidate).into_iter().map(|id| self.catalog.entry(id));
+                let answer = entries.map(|entry| (&entry.code[..], &entry.name[..]));
+                (candidate.clone(), row.judge(self.catalog.system(), answer, self.grain).is_exact())
+            };
             let has_cue =
                 matches!(record.reason, Some(Reason::Negated | Reason::Planned | Reason::Past));
-            Ok(run.map(|run| Outcome {
+            Ok(Some(Outcome {
+                trial: self,
+                fold: crc32fast::hash(row.text.as_bytes()) / 20 % FOLDS,
                 candidates: run.candidates.iter().map(judged).collect(),
                 chosen: run.chosen().filter(|_| !has_cue).map(judged),
-                is_strict: true,
-                is_real: self.is_real,
+                is_eligible: matches!(record.reason, None | Some(Reason::Unsure)),
             }))
         };
         self.rows.par_iter().map(outcome).filter_map(Result::transpose).collect()
@@ -141,53 +174,4 @@ fn threshold(mut rows: Vec<(f32, bool)>, precision: f32) -> f32 {
         }
     }
     lowest
-}
-
-/// The weights under which a softmax gives the right options the most probability.
-fn regress(choices: impl Iterator<Item = Choice>) -> Vec<f32> {
-    const PENALTY: f32 = 0.5;
-    const STEPS: usize = 600;
-    let choices: Vec<_> = choices
-        .filter(|choice| choice.options.len() > 1 && choice.options.iter().any(|o| o.1))
-        .collect();
-    let size = choices.first().map_or(0, |choice| choice.options[0].0.len());
-    let [mut weights, mut means, mut squares] = [(); 3].map(|()| vec![0.0f32; size]);
-    for step in 0..STEPS {
-        let mut gradient: Vec<f32> = weights.iter().map(|weight| PENALTY * weight).collect();
-        for Choice { options, weight } in &choices {
-            let scores: Vec<f32> =
-                options.iter().map(|option| chooser::weighted(&weights, &option.0)).collect();
-            let right: Vec<f32> =
-                scores.iter().zip(options).filter(|pair| pair.1.1).map(|pair| *pair.0).collect();
-            let [all, right] = [&scores, &right].map(|scores| crate::nn::math::log_sum_exp(scores));
-            for ((features, is_right), score) in options.iter().zip(scores) {
-                let excess =
-                    (score - all).exp() - if *is_right { (score - right).exp() } else { 0.0 };
-                crate::nn::math::add_scaled(&mut gradient, weight * excess, features);
-            }
-        }
-        // Adam, since the features' scales differ widely.
-        let rate = 0.05 * (1.0 - step as f32 / STEPS as f32);
-        for at in 0..size {
-            means[at] += 0.1 * (gradient[at] - means[at]);
-            squares[at] += 0.05 * (gradient[at].powi(2) - squares[at]);
-            weights[at] -= rate * means[at] / (squares[at].sqrt() + 1e-6);
-        }
-    }
-    weights
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn regression_finds_the_odds() {
-        let choice = |is_right: bool| Choice {
-            options: vec![(vec![1.0], is_right), (vec![0.0], !is_right)],
-            weight: 1.0,
-        };
-        let weights = regress((0..1000).map(|row| choice(row % 4 != 0)));
-        assert!((weights[0] - 3f32.ln()).abs() < 0.02, "{weights:?}");
-    }
 }

@@ -109,8 +109,8 @@ impl Experiment {
             writable: (first_text as usize + writable.len()).next_multiple_of(16),
             codes: 16,
         };
-        let (system, codes, chooser) = (SYSTEM.name.to_owned(), String::new(), Default::default());
-        let description = Description { system, labels, tokenizer, sizes, codes, chooser };
+        let (system, codes, choosers) = (SYSTEM.name.to_owned(), String::new(), Default::default());
+        let description = Description { system, labels, tokenizer, sizes, codes, choosers };
         let (model, parameters) =
             Parameters::build(&description, &Tensors::new(), "generator.", 1)?;
         let style = model.vocabulary.style(&self.corpus.catalogs[PUMCH]);

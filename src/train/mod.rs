@@ -13,6 +13,7 @@ mod optimizer;
 mod parameters;
 mod pretrained;
 mod procedures;
+mod regression;
 mod reranker;
 mod run;
 

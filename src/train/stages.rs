@@ -13,7 +13,10 @@ use super::{
 };
 use crate::{
     catalog::Catalog,
-    coder::{Model, model::Description, model::generator::Sizes, model::vocabulary::Vocabulary},
+    coder::{
+        Model, choose::chooser::Chooser, model::Description, model::generator::Sizes,
+        model::vocabulary::Vocabulary,
+    },
     system::Code,
 };
 use anyhow::{Context, Result, ensure};
@@ -168,21 +171,21 @@ impl Project {
     pub fn export(&self, models: &Path) -> Result<()> {
         let tensors = self.tensors()?;
         ensure!(!tensors.is_empty(), "train the generator first");
-        let export = |chooser: &_, format| {
+        let export = |choosers: &[Chooser], format| {
             let description =
-                Description { chooser: Clone::clone(chooser), ..self.description.clone() };
+                Description { choosers: choosers.to_vec(), ..self.description.clone() };
             parameters::export(&description, &tensors, format)
         };
-        let load = |chooser: &_| Ok(Model::from_bytes(&export(chooser, Precision::Int8)?)?);
-        let chooser = chooser::fit(&self.recipe.trials, load)?;
-        eprintln!("{chooser:.2?}");
+        let load =
+            |choosers: &[Chooser]| Ok(Model::from_bytes(&export(choosers, Precision::Int8)?)?);
+        let choosers = chooser::fit(&self.recipe.trials, styles(&self.recipe.corpus), load)?;
         fs::create_dir_all(models)?;
         fs::write(
             models.join(format!("{}.gguf", self.description.system)),
-            export(&chooser, Precision::Int8)?,
+            export(&choosers, Precision::Int8)?,
         )?;
         fs::write(models.join("tokenizer.json"), &self.description.tokenizer)?;
-        Ok(fs::write(self.folder.join("float.gguf"), export(&chooser, Precision::Float)?)?)
+        Ok(fs::write(self.folder.join("float.gguf"), export(&choosers, Precision::Float)?)?)
     }
 }
 
@@ -196,6 +199,11 @@ pub fn on_names(catalog: Catalog, schedule: Schedule) -> Result<Vec<u8>> {
     let project = Project::new(recipe, folder.path())?;
     project.train(Stage::Generator, schedule, None)?;
     Ok(parameters::export(&project.description, &project.tensors()?, Precision::Int8)?)
+}
+
+/// How many naming styles the model tells apart.
+fn styles(corpus: &Corpus) -> usize {
+    corpus.catalogs.iter().map(|catalog| catalog.style() + 1).max().unwrap_or(1)
 }
 
 /// Chooses the vocabulary and the code head's rows.
@@ -215,8 +223,9 @@ pub(super) fn describe(corpus: &Corpus, noise: &Noise) -> Description {
     let codes: BTreeSet<Code> =
         entries().filter(|(c, id)| !c.is_heading(*id)).map(|(c, id)| c.code(id)).collect();
     let system = corpus.catalogs[0].system();
-    let styles = corpus.catalogs.iter().map(|catalog| catalog.style() + 1).max().unwrap_or(1);
-    let (tokenizer, labels) = Vocabulary::json(system, styles, chars.iter().map(char::to_string));
+
+    let (tokenizer, labels) =
+        Vocabulary::json(system, styles(corpus), chars.iter().map(char::to_string));
     let sizes = Sizes {
         tokens: labels.end as usize + chars.len(),
         writable: (labels.end as usize + writable.len()).next_multiple_of(16),
@@ -229,6 +238,6 @@ pub(super) fn describe(corpus: &Corpus, noise: &Noise) -> Description {
         tokenizer,
         sizes,
         codes,
-        chooser: Default::default(),
+        choosers: Vec::new(),
     }
 }

@@ -50,9 +50,13 @@ pub fn signs(chosen: &Candidate) -> Vec<f32> {
         evidence.headings,
         evidence.uncovered_clauses.min(2.0),
         evidence.siblings.min(4.0),
-        evidence.home,
-        evidence.national,
-        evidence.other_approach,
+        evidence.unshared_markers,
+        evidence.masked_generator,
+        evidence.finer_fits,
+        evidence.named / chosen.entries.len().max(1) as f32,
+        evidence.residuals.min(1.0),
+        evidence.general_entries.min(1.0),
+        evidence.contradictions.min(1.0),
     ]
 }
 

@@ -44,8 +44,6 @@ evidence! {
     generator_softened,
     /// The log probability with each step renormalized over the allowed tokens, softened too.
     masked_generator,
-    /// The softened one again, for catalogs of the kind that the real pairs were labelled in.
-    home_generator,
     /// The code head's logits of the distinct standard codes, summed.
     codes,
     /// The log of the code head's probability that each code is right, summed.
@@ -56,7 +54,7 @@ evidence! {
     said,
     /// The entries after the first.
     extra_entries,
-    /// 1 for the empty set: the text is no procedure.
+    /// 1 for the empty set: the text has no code.
     empty,
     /// The entries that are headings.
     headings,
@@ -64,12 +62,8 @@ evidence! {
     general_entries,
     /// The log of how many entries share each entry's standard code, summed.
     siblings,
-    /// 1 if only one of the text and the names speaks of a scope (镜).
-    other_approach,
-    /// 1 for a catalog of the kind that the real pairs were labelled in.
-    home,
-    /// 1 for a catalog of the national kind, which no real pair was labelled in.
-    national,
+    /// The system's markers that only one of the text and the names has.
+    unshared_markers,
     /// The entries that share their standard code with an earlier one.
     repeated_codes,
     /// The probability of each clause's own answer that the set holds, summed.
@@ -162,10 +156,7 @@ impl Run<'_> {
         let mut evidence = Evidence {
             generator,
             generator_softened: softened(generator),
-            home_generator: softened(generator) * f32::from(catalog.style() == 1),
-            home: f32::from(catalog.style() == 1),
-            national: f32::from(catalog.style() == 2),
-            other_approach: catalog
+            unshared_markers: catalog
                 .system()
                 .cues
                 .markers

@@ -32,7 +32,7 @@ impl Run<'_> {
         for at in 0..self.candidates.len() {
             self.candidates[at].evidence = self.evidence(&self.candidates[at], code_logits);
         }
-        let weights = &self.engine.model().chooser.cheap;
+        let weights = &self.engine.chooser().cheap;
         candidate::rank(&mut self.candidates, 1.0, |candidate| chooser::score(weights, candidate));
         candidate::note_ranks(&mut self.candidates);
         let shortlist = self.candidates.iter().take(SHORTLIST.0);
@@ -83,7 +83,7 @@ impl Run<'_> {
                 Some(candidate.evidence.reranker / candidate.entries.len().max(1) as f32);
         }
         let (mass, weights) =
-            (shortlist.iter().map(|c| c.probability).sum(), &self.engine.model().chooser.full);
+            (shortlist.iter().map(|c| c.probability).sum(), &self.engine.chooser().full);
         candidate::rank(shortlist, mass, |candidate| chooser::score(weights, candidate));
         Ok(())
     }

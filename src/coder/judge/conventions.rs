@@ -67,6 +67,20 @@ impl Engine {
 }
 
 impl Run<'_> {
+    /// A candidate's entries after the rules, less those that a rule added in place of none.
+    #[cfg(feature = "train")]
+    pub(crate) fn without_companions(
+        &self,
+        candidate: &crate::coder::pool::candidate::Candidate,
+    ) -> Vec<EntryId> {
+        let Outcome { entries, omitted, .. } =
+            self.engine.ruled(&self.reading, &candidate.entries, false);
+        let is_own = |rule: Option<&RuleTitle>| {
+            rule.is_none_or(|rule| omitted.iter().any(|one| one.1 == rule))
+        };
+        entries.into_iter().filter(|entry| is_own(entry.1)).map(|entry| entry.0).collect()
+    }
+
     /// The entry that a clause gives alone, if the rules would omit it beside `entries`. The
     /// generator often leaves such an entry out by itself, and the record should still say why.
     pub(in crate::coder) fn omissible(

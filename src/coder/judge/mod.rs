@@ -83,7 +83,7 @@ impl Run<'_> {
     /// The calibrated confidence in the chosen candidate, where there is one.
     pub(super) fn calibrated(&self) -> Option<f32> {
         let chosen = self.chosen().filter(|chosen| chosen.source != Source::ExactName)?;
-        self.options.is_calibrated().then(|| self.engine.model().chooser.confidence(chosen))
+        self.options.is_calibrated().then(|| self.engine.chooser().confidence(chosen))
     }
 
     pub(super) fn record(&self, text: &str) -> Record {
@@ -118,12 +118,12 @@ impl Run<'_> {
     }
 
     /// Why a person should look at the answer, if so.
-    pub(crate) fn doubt(&self, chosen: &Candidate, has_questions: bool) -> Option<Reason> {
+    fn doubt(&self, chosen: &Candidate, has_questions: bool) -> Option<Reason> {
         let (catalog, evidence) = (self.constraint.catalog, &chosen.evidence);
         // Only the default method is calibrated, so the others are never confident.
         let confidence = self.calibrated().unwrap_or(chosen.probability);
         let is_unsure =
-            !self.options.is_calibrated() || confidence < self.engine.model().chooser.threshold;
+            !self.options.is_calibrated() || confidence < self.engine.chooser().threshold;
         let is_weighed = self.calibrated().is_some();
         let has_hallmark = cues::has_hallmark(&catalog.system().cues, &self.reading.text.chars);
         let doubts = [

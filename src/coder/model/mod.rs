@@ -7,6 +7,7 @@ pub(crate) mod vocabulary;
 
 use super::{Error, choose::chooser::Chooser};
 use crate::{
+    catalog::Catalog,
     nn::weights::{File, Weights},
     system::Code,
 };
@@ -29,8 +30,9 @@ pub(crate) struct Description {
     pub sizes: Sizes,
     /// The standard code of each row of the code head, sorted and separated by spaces.
     pub codes: String,
+    /// One for each naming style. Until they are fitted there are none.
     #[serde(default)]
-    pub chooser: Chooser,
+    pub choosers: Vec<Chooser>,
 }
 
 /// The trained networks. One model serves every catalog of its code system.
@@ -41,7 +43,7 @@ pub struct Model {
     pub(crate) reranker: Reranker,
     pub(crate) adapters: Adapters,
     pub(crate) codes: Vec<Code>,
-    pub(crate) chooser: Chooser,
+    choosers: Vec<Chooser>,
 }
 
 impl Model {
@@ -67,7 +69,15 @@ impl Model {
             reranker: Reranker::new(&weights.under("reranker"), description.sizes.tokens)?,
             adapters: Adapters::new(&weights.under("adapters"), description.labels.len())?,
             codes: description.codes.split(' ').filter_map(Code::new).collect(),
-            chooser: description.chooser.clone(),
+            choosers: match &description.choosers[..] {
+                [] => vec![Chooser::default()],
+                fitted => fitted.to_vec(),
+            },
         })
+    }
+
+    /// The chooser for a catalog's naming style.
+    pub(crate) fn chooser(&self, catalog: &Catalog) -> &Chooser {
+        &self.choosers[catalog.style().min(self.choosers.len() - 1)]
     }
 }

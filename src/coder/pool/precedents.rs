@@ -98,7 +98,7 @@ impl Correction {
         let missing = right.iter().filter(|id| !chosen.entries.contains(id)).map(|id| (*id, 1.0));
         let surplus = chosen.entries.iter().filter(|id| !right.contains(id)).map(|id| (*id, -1.0));
         let mut weights: Vec<(EntryId, f32)> = missing.chain(surplus).collect();
-        let score = |candidate| chooser::score(&engine.model().chooser.cheap, candidate);
+        let score = |candidate| chooser::score(&engine.chooser().cheap, candidate);
         let step = ((score(chosen) - score(wanted)).max(0.0) + MARGIN) / weights.len() as f32;
         weights.iter_mut().for_each(|weight| weight.1 *= step);
         let (mut features, _) = run.decoder.codes()?;

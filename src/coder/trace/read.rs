@@ -64,7 +64,7 @@ impl Trace {
             .candidates
             .iter()
             .position(|one| run.chosen().is_some_and(|c| std::ptr::eq(one, c)));
-        let threshold = run.engine.model().chooser.threshold;
+        let threshold = run.engine.chooser().threshold;
         let calibration = run.calibrated().map(|confidence| Calibration { confidence, threshold });
         let (steps, mut beam) = (run.steps(), run.search.tree);
         for at in 0..beam.len() {

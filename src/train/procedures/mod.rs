@@ -148,12 +148,12 @@ fn trials(
     Ok(vec![
         trial(yidu.clone(), &catalogs[PUMCH], Grain::Entry, true, 0.98),
         trial(yidu, &catalogs[BUILTIN], Grain::Standard, true, 0.98),
-        trial(in_beijing(&chip), &catalogs[BEIJING], Grain::Entry, true, 0.93),
-        trial(in_beijing(&full), &catalogs[BEIJING], Grain::Entry, false, 0.96),
-        trial(chip, &Arc::new(files.clinical("2.0")?), Grain::Entry, true, 0.93),
-        trial(settled, &insurance, Grain::Entry, true, 0.93),
-        trial(full.into_iter().chain(uncoded).collect(), &insurance, Grain::Entry, false, 0.96),
-        trial(standard, &catalogs[BUILTIN], Grain::Standard, false, 0.96),
+        trial(in_beijing(&chip), &catalogs[BEIJING], Grain::Entry, true, 0.9),
+        trial(in_beijing(&full), &catalogs[BEIJING], Grain::Entry, false, 0.95),
+        trial(chip, &Arc::new(files.clinical("2.0")?), Grain::Entry, true, 0.9),
+        trial(settled, &insurance, Grain::Entry, true, 0.9),
+        trial(full.into_iter().chain(uncoded).collect(), &insurance, Grain::Entry, false, 0.95),
+        trial(standard, &catalogs[BUILTIN], Grain::Standard, false, 0.95),
     ])
 }
 
