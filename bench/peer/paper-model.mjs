@@ -4,7 +4,7 @@ import { labelledCatalog, mentions, spread } from "../inputs.mjs";
 import { inArena } from "./arena.mjs";
 import { exportPaperNetworks } from "./paper-networks.mjs";
 import { comparison } from "./same-model.mjs";
-import { answers } from "./workload.mjs";
+import { records } from "./workload.mjs";
 
 /** The peer takes most of a second for each. */
 const MENTIONS = Math.ceil(mentions.length / 30);
@@ -12,7 +12,7 @@ const MENTIONS = Math.ceil(mentions.length / 30);
 export async function measurePaperModel() {
   const texts = spread(mentions, MENTIONS);
   /** @type {{text: string, entities: {name: string}[]}[]} */
-  const records = answers("normalize", texts, labelledCatalog);
+  const records = records( texts, labelledCatalog);
   // Random weights write nothing useful, so the paper's beam runs as long as our answer is.
   const inputs = records.map(({ text, entities }) => ({
     text,

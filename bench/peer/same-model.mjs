@@ -8,7 +8,7 @@ import { latency, rounded, sum } from "../timing.mjs";
 import { inArena } from "./arena.mjs";
 import { exportOurNetworks } from "./our-networks.mjs";
 import { readWeights } from "./weights.mjs";
-import { answers, passesOf } from "./workload.mjs";
+import { passesOf, workloads } from "./workload.mjs";
 
 /** @type {import("./graph.mjs").Form[]} */
 const FORMS = [
@@ -44,10 +44,10 @@ function agreement({ probabilities, scores }) {
 /** The shipped weights, and each mention with its network passes. */
 export async function loadPasses() {
   const weights = await readWeights(join(PACKAGE, "assets/procedures.bin"));
-  const workloads = answers("workload", mentions, labelledCatalog);
+  const passes = workloads(mentions, labelledCatalog);
   const inputs = mentions.map((text, at) => ({
     text,
-    passes: passesOf(workloads[at], weights.sizes.tokens),
+    passes: passesOf(passes[at] ?? assert.fail(text), weights.sizes.tokens),
   }));
   return { weights, inputs };
 }

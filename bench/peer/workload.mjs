@@ -1,7 +1,7 @@
 // Asks the engine which network passes each mention takes, and batches them for the peer.
 
 import { execFileSync } from "node:child_process";
-import { CLI } from "../product.mjs";
+import { CLI, ROOT } from "../product.mjs";
 
 /** @typedef {{ids: number[], positions: number[], roles: number[], sequences: {start: number, end: number}[]}} Tokens */
 /** @typedef {{mention: Tokens, rows: Tokens, parents: (number | null)[], batch_ends: number[], log_probabilities: (number | null)[]}} Decoding */
@@ -26,13 +26,33 @@ import { CLI } from "../product.mjs";
  */
 
 /**
- * Runs a command of the CLI that answers each line with a line of JSON.
- * @param {string} command
+ * The command's record of each text.
  * @param {string[]} texts
  * @param {string | undefined} catalog
  */
-export function answers(command, texts, catalog) {
-  const output = execFileSync(CLI, [command, ...(catalog ? ["--catalog", catalog] : [])], {
+export function records(texts, catalog) {
+  return answers([CLI, "normalize", ...(catalog ? ["--catalog", catalog] : [])], texts);
+}
+
+/**
+ * The network passes of each text, from bench/workload.rs.
+ * @param {string[]} texts
+ * @param {string | undefined} catalog
+ * @returns {Workload[]}
+ */
+export function workloads(texts, catalog) {
+  const example = ["cargo", "run", "--release", "--quiet", "--example", "workload"];
+  return answers([...example, ...(catalog ? [catalog] : [])], texts);
+}
+
+/**
+ * Runs a program that answers each line with a line of JSON.
+ * @param {string[]} command
+ * @param {string[]} texts
+ */
+function answers([program = "", ...flags], texts) {
+  const output = execFileSync(program, flags, {
+    cwd: ROOT,
     input: `${texts.join("\n")}\n`,
     encoding: "utf8",
     maxBuffer: 2 ** 28,

@@ -13,7 +13,7 @@ mod serve;
 mod taggers;
 mod terminal;
 mod train;
-mod workload;
+
 mod workspace;
 
 pub use engine::EngineArgs;
@@ -36,9 +36,6 @@ enum Command {
     Serve(serve::Args),
     /// Download the labelled data that training and scoring read
     Download(download::Args),
-    /// List the network passes for each line of standard input, for the benchmark
-    #[command(hide = true)]
-    Workload(EngineArgs),
     /// Train the procedure model
     Train(train::Args),
     /// Score the procedure model on a labelled file
@@ -59,7 +56,7 @@ pub fn main() -> ExitCode {
         Command::Diseases(args) => diseases::run(args),
         Command::Serve(args) => serve::run(args),
         Command::Download(args) => download::run(args),
-        Command::Workload(args) => workload::run(args),
+        
         Command::Train(args) => train::run(args),
         Command::Eval(args) => eval::run(args),
         Command::Tables(args) => eval::tables(args),

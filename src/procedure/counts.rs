@@ -67,10 +67,12 @@ fn treated(text: &str) -> String {
 
 fn vessels(text: &str) -> Option<u32> {
     let text = treated(text);
-    let stated = numbers(pattern!("#[根支条]血管"), &text).into_iter().max();
+    let stated = numbers(pattern!("#[根支条]血管(?:$|[^的支病])|#支(?:$|[^血病架])"), &text).into_iter().max();
     let others = || {
         let text = pattern!("经.{0,3}[桡股肱]动脉|冠状动脉|动静脉").replace_all(&text, ",");
-        let mut vessels = BTreeSet::new();
+        // In `胫前、胫后、腓动脉`, the last word serves each.
+let text = pattern!("([^脉段左右术张形入])、").replace_all(&text, "${1}动脉、");
+let mut vessels = BTreeSet::new();
         let names =
             pattern!("(?:(双|两侧|左右|左|右)[^,左右双]{0,5}?)?([^,左右双侧、及和])[动静]脉");
         for found in names.captures_iter(&text) {
@@ -105,7 +107,7 @@ fn stents(text: &str) -> Option<u32> {
     let total = numbers(pattern!("共[^,+0-9一二两三四五六七八九]{0,8}#[枚个根]"), &counted).pop();
     let each = numbers(
         pattern!(
-            "#[枚个]|#根[^血冠]{0,6}?支架|#根血管的?支架|支架.{0,4}?#根|支架[^0-9]{0,4}[x×*]([1-9])(?:$|[^0-9.])|([单双])支架"
+            "#[枚个]|#根[^血冠]{0,6}?支架|#根血管的?支架|支架[^+]{0,4}?#根(?:$|[^血])|(?:lad|lcx|rca|支|冠)[x×*]([1-9])|支架[^0-9]{0,4}[x×*]([1-9])(?:$|[^0-9.])|([单双])支架"
         ),
         &counted,
     );
@@ -177,7 +179,13 @@ fn vertebrae(text: &str) -> Option<u32> {
     }
 }
 
+/// The longest stretch of invasive ventilation.
 fn hours(text: &str) -> Option<u32> {
+    let is_other = pattern!("无创|吸氧|氧疗|监[护测]|透析|住院|术后");
+    text.split(['+', ',', ';']).filter(|part| !is_other.is_match(part)).filter_map(duration).max()
+}
+
+fn duration(text: &str) -> Option<u32> {
     let text = pattern!(r"([0-9])\.[0-9]+").replace_all(text, "$1");
     let sum =
         |pattern, unit: u32| numbers(pattern, &text).into_iter().map(move |count| count * unit);
@@ -229,6 +237,11 @@ mod tests {
             (hours, "呼吸机治疗[小于96小时]", Some(95)),
             (hours, "呼吸机治疗≥96h", Some(96)),
             (hours, "机械通气两周", Some(336)),
+            (hours, "有创通气2天+无创通气100小时，再次有创通气60小时", Some(60)),
+            (vessels, "单根血管操作+置入两根血管支架", Some(1)),
+            (stents, "支架置入术+单根血管操作+置入两根血管支架", Some(2)),
+            (stents, "支架植入（LAD×2，LCX×1）", Some(3)),
+            (vessels, "左胫前、胫后、腓动脉球囊扩张", Some(3)),
         ];
         for (count, text, expected) in cases {
             assert_eq!(count(&SYSTEM.clean(text).text()), *expected, "{text}");

@@ -25,26 +25,28 @@ pub(super) const CUES: Cues = Cues {
         (
             Words(&[
                 "未特指 未破裂 未闭 未降 未成熟 未分化 未愈 未萌 未足月 未婚 免疫 免气腹 免充气 免缝 \
-                免打结 免钉 免扩 免管 免切口 免腹部 免穿刺 择期行",
+                免打结 免钉 免扩 免管 免切口 免腹部 免穿刺 择期 计划生育",
             ]),
             None,
         ),
         (Words(&["不行 禁 免行 免做 免予"]), Some(Cue::Negated)),
         (Words(&["未 免"]), Some(Cue::Doubtful)),
-        (Words(&["拟 计划 准备 待 欲 择期 需 要求 申请"]), Some(Cue::Planned)),
+        (Words(&["拟 计划 准备 待 欲 需 要求 申请"]), Some(Cue::Planned)),
     ],
     past_endings: Words(&["术后 史 状态"]),
     withouts: Words(&[
         "不用 未用 不使用 未使用 不放 未放 不放置 未放置 未置 未置入 未植入 无 不伴",
     ]),
-    extras: Words(&["补片 网片 疝片 假体 人工材料 骨水泥 融合器"]),
+    extras: Words(&["补片 网片 疝片 假体 人工材料 骨水泥 移植物"]),
     replacements: Words(&["改行 改为 改做 转行 转而行"]),
     conversions: Words(&[
         "中转开腹 中转开胸 中转开放 中转开放手术 中转开腹手术 中转开胸手术 中转为开腹 中转为开放 中转剖腹 \
          转开腹 转开胸 转开放 转为开腹 转为开胸 转为开放 改开腹 改开胸 改为开腹 改行开腹 改为开胸",
     ]),
-    abandoned: Words(&[
-        "腹腔镜 腹腔镜下 经腹腔镜 后腹腔镜 后腹腔镜下 胸腔镜 胸腔镜下 腔镜 腔镜下 单孔",
+    non_conversions: Words(&["未中转 无中转 未中转开腹 无中转开腹 未中转开胸 无中转开胸 未转开腹 未转开胸 未中转开放"]),
+    failures: Words(&["失败 未 困难 拟 计划 无法 不能 因 放弃"]),
+    earlier: Words(&["切除术后 根治术后 切除后"]),
+    abandoned: Words(&["机器人 机器人辅助 达芬奇 腹腔镜 腹腔镜下 经腹腔镜 后腹腔镜 后腹腔镜下 胸腔镜 胸腔镜下 腔镜 腔镜下 单孔",
     ]),
     remarks: Words(&["( , 因 未成功 失败 困难"]),
     fillers: "行后下",
@@ -84,7 +86,8 @@ pub(super) const CLAUSES: Clauses = Clauses {
     separators: "+;。",
     weak_separators: ",、",
     // An approach, a closure or an anaesthetic is part of an operation.
-    incidental: Words(&["麻 入路 开腹 剖腹 开胸 剖胸 开颅 关腹 关胸 锥颅 镜探查 顺利"]),
+    incidental: Words(&["麻 入路 开颅 关腹 关胸 锥颅 顺利"]),
     endings: "术",
+closers: "术除补查刺流合扎换疗析注检影入出解扫形建护测针灸痧罐拿",
     not_endings: ["手技", "中后前式者区野口"],
 };

@@ -20,11 +20,20 @@ pub(crate) struct Outcome<'a> {
     pub entries: Vec<(EntryId, Option<&'a RuleTitle>)>,
     pub omitted: Vec<(EntryId, &'a RuleTitle)>,
     pub questions: Vec<Asked<'a>>,
+    applied: Vec<&'a Row>,
 }
 
 impl Outcome<'_> {
     pub fn ids(&self) -> impl Iterator<Item = EntryId> {
         self.entries.iter().map(|entry| entry.0)
+    }
+
+    /// Whether a rule that applied went by a word or a number in this part of the text.
+    pub fn has_read(&self, part: &str) -> bool {
+        self.applied.iter().flat_map(|row| &row.conditions).any(|condition| match condition {
+            Condition::Words { words, is_wanted } => *is_wanted && words.iter().any(|word| part.contains(word)),
+            Condition::Count(counter, _) => (counter.count)(part).is_some(),
+        })
     }
 }
 
@@ -53,6 +62,7 @@ impl Rules {
         for rule in &self.rules {
             if let Some(row) = rule.rows.iter().find(|row| case.fits(row, &outcome)) {
                 case.apply(rule, row, &mut outcome);
+outcome.applied.push(row);
             }
         }
         outcome
@@ -103,10 +113,9 @@ impl Case<'_> {
             let length = target.words.len();
             length > 0 && catalog.key(**id).windows(length).any(|run| run == target.words)
         };
-        let fit = |id: &&EntryId| match catalog.index().coverage(catalog.key(**id), &text) {
-            borne_out @ 0.75.. => borne_out * catalog.index().coverage(&text, catalog.key(**id)),
-            _ => 0.0,
-        };
+        let borne_out = |id: &EntryId| catalog.index().coverage(catalog.key(*id), &text);
+        let floor = borne_out(options.first()?).max(0.75);
+        let fit = |id: &&EntryId| f32::from(borne_out(id) >= floor) * catalog.index().coverage(&text, catalog.key(**id));
         let best = || options.iter().rev().max_by(|a, b| fit(a).total_cmp(&fit(b)));
         options.iter().find(has_words).or_else(best).copied()
     }

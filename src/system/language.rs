@@ -70,6 +70,12 @@ pub struct Cues {
     pub replacements: Words,
     /// The same for a change of approach, after which nothing need follow.
     pub conversions: Words,
+    /// Say that there was no such change.
+    pub non_conversions: Words,
+    /// Say that what came before a change was not completed.
+    pub failures: Words,
+    /// End an earlier thing that only leads up to the present one: 胆囊**切除术后**取石.
+    pub earlier: Words,
     /// The approaches that such a change gives up.
     pub abandoned: Words,
     /// Start the remark that leads up to it.
@@ -103,6 +109,8 @@ pub struct Clauses {
     pub incidental: Words,
     /// The characters that end a name, and so a clause if another name follows.
     pub endings: &'static str,
+    /// The characters that end a name if a space follows.
+    pub closers: &'static str,
     /// The characters after which, and before which, an ending is part of a longer word.
     pub not_endings: [&'static str; 2],
 }
@@ -110,8 +118,12 @@ pub struct Clauses {
 impl Clauses {
     /// Whether a name ends just before position `at`, with room for another after it.
     pub(crate) fn ends_name(&self, chars: &[char], at: usize) -> bool {
+        self.ends_in(self.endings, chars, at)
+    }
+
+    fn ends_in(&self, endings: &str, chars: &[char], at: usize) -> bool {
         let ([.., before, ending], [next, _, ..]) = chars.split_at(at) else { return false };
-        self.endings.contains(*ending)
+        endings.contains(*ending) && !self.endings.contains(*next)
             && (next.is_alphanumeric() || *next == ' ')
             && !self.not_endings[0].contains(*before)
             && !self.not_endings[1].contains(*next)
@@ -121,7 +133,7 @@ impl Clauses {
     pub(super) fn separate(&self, mut text: Cleaned) -> Cleaned {
         for at in (1..text.chars.len()).rev() {
             let gap = (text.origins[at - 1].end, text.origins[at].start);
-            if !self.ends_name(&text.chars, at) {
+            if !self.ends_in(self.closers, &text.chars, at) {
                 continue;
             } else if text.chars[at] == ' ' {
                 text.chars[at] = '+';

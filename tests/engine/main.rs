@@ -13,6 +13,7 @@ mod notes;
 mod procedures;
 mod review;
 mod search;
+mod rules;
 mod serve;
 mod tables;
 mod tour;

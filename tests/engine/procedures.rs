@@ -15,8 +15,10 @@ use std::sync::LazyLock;
 static ENGINE: LazyLock<Engine> =
     LazyLock::new(|| Engine::new(Model::bundled().unwrap(), Catalog::builtin()));
 
+/// The codes that no rule added.
 fn codes(record: &Record) -> Vec<&str> {
-    record.entities.iter().map(|entity| entity.code.as_str()).collect()
+    let written = record.entities.iter().filter(|entity| entity.rule.is_none());
+    written.map(|entity| entity.code.as_str()).collect()
 }
 
 fn with_entries(rows: &[(&str, &str)]) -> Engine {
@@ -79,7 +81,8 @@ fn accuracy_on_the_validation_pairs_holds() {
 fn an_exact_name_gives_its_own_entry() {
     for entry in ENGINE.catalog().entries().iter().step_by(13) {
         let record = ENGINE.normalize(&entry.name).unwrap();
-        assert_eq!(Vec::from_iter(record.entities.iter().map(|e| &e.name)), [&entry.name]);
+        let written = record.entities.iter().filter(|entity| entity.rule.is_none());
+assert_eq!(Vec::from_iter(written.map(|entity| &entity.name)), [&entry.name]);
     }
     let engine = with_entries(&[("21.5", "鼻中隔粘膜下切除术"), ("21.5x00", "鼻中隔黏膜下切除术")]);
     let heading = engine.normalize("鼻中隔粘膜下切除术").unwrap();
@@ -147,13 +150,85 @@ fn abbreviations_give_their_procedures() {
 }
 
 #[test]
-fn an_approach_gets_a_code_only_when_nothing_follows_it() {
-    for (text, code) in [
-        ("开腹探查+阑尾切除术", "47.09"),
-        ("开胸探查+右肺上叶切除术", "32.49"),
-        ("剖腹探查", "54.11"),
+fn a_highlight_covers_the_whole_phrase_of_its_entry() {
+    let text: Vec<char> = "输尿管镜检查+扩张+置双J管术".chars().collect();
+    let record = ENGINE.normalize(&String::from_iter(&text)).unwrap();
+    let stent = record.entities.iter().find(|entity| entity.code == "59.8").unwrap();
+    let last = stent.spans.last().unwrap();
+    assert_eq!(String::from_iter(&text[last.start..last.end]), "置双J管术");
+}
+
+#[test]
+fn the_word_that_changes_the_code_counts() {
+    for (text, expected) in [
+        ("左心导管检查术", &["37.22"][..]),
+        ("右心导管检查术", &["37.21"]),
+        ("脐疝修补术（不用补片）", &["53.49"]),
+        ("脐疝修补术（用补片）", &["53.41"]),
+        ("右眼穿透性角膜移植术", &["11.64"]),
+        ("侧脑室穿刺外引流术", &["02.21"]),
+        ("会阴II度裂伤缝合术（产后）", &["75.69"]),
+        ("LC 脾切除术", &["51.23", "41.5"]),
+        ("腹腔镜未成功中转开腹胆囊切除术", &["51.22"]),
+        ("未行阑尾切除术改行右半结肠切除术", &["45.73"]),
     ] {
-        assert_eq!(codes(&ENGINE.normalize(text).unwrap()), [code], "{text}");
+        assert_eq!(codes(&ENGINE.normalize(text).unwrap()), expected, "{text}");
+    }
+    for text in ["未破裂颅内动脉瘤栓塞术", "免充气腋窝入路腔镜甲状腺切除术"] {
+        let record = ENGINE.normalize(text).unwrap();
+        assert!(!record.entities.is_empty() && record.denied.is_empty(), "{record:?}");
+    }
+}
+
+#[test]
+fn a_side_anaesthesia_or_punctuation_changes_no_answer() {
+    let texts = [
+        "输尿管镜钬激光碎石术", "腹股沟斜疝无张力修补术", "股骨干骨折切开复位内固定术", "大隐静脉高位结扎剥脱术",
+        "乳腺肿物切除术", "人工全膝关节置换术", "胸腔闭式引流术", "腮腺浅叶切除术", "睾丸鞘膜翻转术",
+        "腹腔镜卵巢囊肿剥除术", "翼状胬肉切除术", "鼓室成形术",
+    ];
+    let openings = ["", "全麻下", "在腰硬联合麻醉下行", "局麻下行", "1.", " "];
+    let (sides, closings) = (["", "左", "右", "左侧", "右侧"], ["", "。", "；", "（全麻）", " "]);
+    let mut rng = StdRng::seed_from_u64(13);
+    for text in texts {
+        let plain = ENGINE.normalize(text).unwrap();
+        for _ in 0..8 {
+            let [opening, side, closing] = [&openings[..], &sides, &closings].map(|list| list.choose(&mut rng).unwrap());
+            let varied = format!("{opening}{side}{text}{closing}");
+            assert_eq!(codes(&ENGINE.normalize(&varied).unwrap()), codes(&plain), "{varied}");
+        }
+    }
+}
+
+#[test]
+fn an_answer_that_says_the_opposite_is_not_confident() {
+    let engine = with_entries(&[("37.2100", "右心导管置入"), ("51.2200", "胆囊切除术")]);
+    let record = engine.normalize("左心导管检查术").unwrap();
+    assert!(matches!(record.reason, Some(Reason::Contradicted | Reason::NotProcedure)), "{record:?}");
+}
+
+#[test]
+fn a_grey_code_is_never_an_answer() {
+    let rows = [("64.0x00", "包皮环切术"), ("85.2100", "乳房病损局部切除术"), ("85.2100x003", "乳房病损切除术"), ("85.2100x004", "乳房病损微创旋切术")];
+    let engine = with_entries(&rows);
+    assert_eq!(codes(&engine.normalize("右乳房病损微创旋切术").unwrap()), ["85.2100x004"]);
+    let engine = Engine::new(engine.model().clone(), engine.catalog().with_grey(["85.2100", "64.0X00"]));
+    for method in [Method::EditDistance, Method::Bm25, Method::Constrained, Method::Default] {
+        for text in ["乳房病损局部切除术", "包皮环切术", "左乳肿物切除"] {
+            let record = engine.normalize_with(text, &method.options()).unwrap();
+            let offered = record.alternatives.iter().map(|other| other.code.as_str());
+            assert!(offered.chain(codes(&record)).all(|code| code.contains("0x0")), "{record:?}");
+        }
+    }
+}
+
+#[test]
+fn vendors_codes_work_as_national_ones_do() {
+    for [caesarean, thyroid, gallbladder] in [["74.1002", "06.4 001", "51.23001"], ["74.1x01", "06.4x00", "51.2300"]] {
+        let engine = with_entries(&[(caesarean, "剖宫产术，子宫下段横切口"), (thyroid, "甲状腺全部切除术"), (gallbladder, "腹腔镜下胆囊切除术")]);
+        for (text, code) in [("子宫下段剖宫产术", caesarean), ("甲状腺全切", thyroid), ("LC", gallbladder)] {
+            assert_eq!(codes(&engine.normalize(text).unwrap()), [code], "{text}");
+        }
     }
 }
 

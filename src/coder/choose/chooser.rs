@@ -53,6 +53,8 @@ pub fn signs(chosen: &Candidate) -> Vec<f32> {
         evidence.unshared_markers,
         evidence.masked_generator,
         evidence.finer_fits,
+evidence.neighbour_fits,
+evidence.unnamed_extra,
         evidence.named / chosen.entries.len().max(1) as f32,
         evidence.residuals.min(1.0),
         evidence.general_entries.min(1.0),

@@ -72,8 +72,12 @@ evidence! {
     uncovered_clauses,
     /// The pairs of opposites of which the text has only one, and the names only the other.
     contradictions,
-    /// How much better than each entry a sibling fits the text, summed.
+    /// How much more of the text a sibling under each entry's standard code accounts for, summed.
     finer_fits,
+    /// The same for the entries of its whole group.
+    neighbour_fits,
+    /// 1 if the text speaks of an extra, such as a mesh, and no name does.
+    unnamed_extra,
     /// The entries whose names the text, or one of its clauses, spells but for trimmings.
     named,
     /// The entries for whatever has no entry of its own.
@@ -135,7 +139,7 @@ impl Run<'_> {
             !clause.entries.is_empty() && clause.entries.iter().all(|id| entries.contains(id))
         };
         let is_uncovered = |clause: &&Clause| {
-            !clause.is_covered(text, catalog, entries) && self.omissible(clause, entries).is_none()
+            !clause.is_covered(text, catalog, entries) && self.omissible(clause, entries).is_none() && !self.is_for_rules(clause, entries)
         };
         let cues = &catalog.system().cues;
         let [spelled, spelled_names] = [text, &names].map(String::from_iter);
@@ -168,7 +172,8 @@ impl Run<'_> {
             empty: f32::from(entries.is_empty()),
             clause_entries: self.clauses.iter().filter(held).map(|clause| clause.probability).sum(),
             uncovered_clauses: self.clauses.iter().filter(is_uncovered).count() as f32,
-            contradictions: cues.opposites.iter().filter(is_crossed).count() as f32,
+            unnamed_extra: f32::from(cues.extras.find(text).is_some() && cues.extras.find(&names).is_none()),
+contradictions: cues.opposites.iter().filter(is_crossed).count() as f32,
             ..candidate.evidence
         };
         for (at, id) in entries.iter().enumerate() {
@@ -176,7 +181,9 @@ impl Run<'_> {
             let siblings: Vec<_> = catalog.under(catalog.code(*id)).collect();
             evidence.general_entries += f32::from(siblings[0] == *id);
             evidence.siblings += (siblings.len() as f32).ln();
-            evidence.finer_fits += self.finer(*id).map_or(0.0, |finer| finer.1);
+            let gain = |code| self.finer(entries, *id, code).map_or(0.0, |finer| finer.1);
+            evidence.finer_fits += gain(catalog.code(*id));
+            evidence.neighbour_fits += gain(catalog.group(*id));
             evidence.named += f32::from(wholes.contains(&trimmed(catalog.key(*id))));
             evidence.residuals += f32::from(cues.residuals.find(catalog.key(*id)).is_some());
             evidence.headings += f32::from(catalog.is_heading(*id));

@@ -81,6 +81,13 @@ impl Run<'_> {
         entries.into_iter().filter(|entry| is_own(entry.1)).map(|entry| entry.0).collect()
     }
 
+    /// Whether a clause names nothing to code, and tells a rule what it needs, as `各1枚` does.
+    pub(in crate::coder) fn is_for_rules(&self, clause: &Clause, entries: &[EntryId]) -> bool {
+        let part = String::from_iter(&self.reading.text.chars[clause.range.clone()]);
+        !part.contains(|char| self.constraint.catalog.system().cues.hallmarks.contains(char))
+            && self.engine.ruled(&self.reading, entries, false).has_read(&part)
+    }
+
     /// The entry that a clause gives alone, if the rules would omit it beside `entries`. The
     /// generator often leaves such an entry out by itself, and the record should still say why.
     pub(in crate::coder) fn omissible(

@@ -15,8 +15,8 @@ use crate::catalog::{Catalog, EntryId, distinct, retrieval};
 const ALTERNATIVES: usize = 4;
 /// A text is `no_match` once the empty set is this likely. Below that, a person sees the best guess.
 const NO_PROCEDURE: f32 = 0.6;
-/// A sibling that fits so much better than the chosen entry accounts for a word that this does not.
-const UNEXPLAINED: f32 = 0.2;
+/// A sibling that accounts for so much more of the text has a word of it that the answer lacks.
+const UNEXPLAINED: f32 = 0.12;
 
 /// A candidate's entities, without their spans.
 pub fn entities(catalog: &Catalog, candidate: &Candidate) -> Vec<Entity> {
@@ -126,13 +126,14 @@ impl Run<'_> {
             !self.options.is_calibrated() || confidence < self.engine.chooser().threshold;
         let is_weighed = self.calibrated().is_some();
         let has_hallmark = cues::has_hallmark(&catalog.system().cues, &self.reading.text.chars);
-        let doubts = [
+        let is_unexplained = evidence.finer_fits.max(evidence.neighbour_fits) > UNEXPLAINED;
+let doubts = [
             (self.candidates[0].is_empty(), Reason::NotProcedure),
             (is_weighed && evidence.uncovered_clauses > 0.0, Reason::UncoveredClause),
             (is_weighed && evidence.contradictions > 0.0, Reason::Contradicted),
             (chosen.entries.iter().any(|id| catalog.is_heading(*id)), Reason::Heading),
             (has_questions, Reason::NeedsDetail),
-            (is_weighed && evidence.finer_fits > UNEXPLAINED, Reason::Unexplained),
+            (is_weighed && is_unexplained, Reason::Unexplained),
             (is_unsure || is_weighed && !has_hallmark, Reason::Unsure),
         ];
         self.reading.cue.or(doubts.into_iter().find(|doubt| doubt.0).map(|doubt| doubt.1))

@@ -16,7 +16,7 @@ use super::{
     run::Run,
     trace::Source,
 };
-use crate::catalog::{EntryId, distinct, retrieval};
+use crate::{catalog::{EntryId, distinct, retrieval}, system::Code};
 use candidate::Candidate;
 
 /// A beam whose best output is this likely, and has the code head's support, needs no rivals.
@@ -101,16 +101,17 @@ impl Run<'_> {
             .filter(|leaning| leaning.1 > 0.0)
             .map(|leaning| (leaning.0, Source::Decision))
             .collect();
-        others.extend(
-            best.iter().filter_map(|id| self.finer(*id)).map(|finer| (finer.0, Source::Retrieval)),
-        );
+        for id in &best {
+            let finer = [catalog.code(*id), catalog.group(*id)].map(|code| self.finer(&best, *id, code));
+            others.extend(finer.into_iter().flatten().map(|finer| (finer.0, Source::Retrieval)));
+        }
         if !is_sure {
             others.extend(by_clause.iter().map(|id| (*id, Source::Beam)));
             others.extend(self.retrieve(code_logits).into_iter().map(|id| (id, Source::Retrieval)));
         }
         // Every edit costs as much as the set is long, so long sets get none.
         let is_list = (best.len() > 1 || !self.clauses.is_empty()) && best.len() <= LONGEST_LIST;
-        for (id, source) in others.into_iter().filter(|other| !best.contains(&other.0)).take(12) {
+        for (id, source) in distinct(others).into_iter().filter(|other| !best.contains(&other.0)).take(12) {
             if best.len() < 2 || source == Source::Decision {
                 self.add(vec![id], source);
             }
@@ -118,7 +119,7 @@ impl Run<'_> {
                 self.add(self.in_clause_order([&best[..], &[id]].concat()), source);
             }
             let likeness = |other: &EntryId| {
-                f32::from(catalog.code(*other) == catalog.code(id))
+                f32::from(catalog.group(*other) == catalog.group(id))
                     + catalog.index().coverage(catalog.key(*other), catalog.key(id))
             };
             let twin = best.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
@@ -165,21 +166,25 @@ impl Run<'_> {
         found.filter(|id| !catalog.entry(*id).grey).collect()
     }
 
-    /// The entry under the same standard code that fits the text best, if it fits better than `id`,
-    /// and by how much.
-    pub(super) fn finer(&self, id: EntryId) -> Option<(EntryId, f32)> {
+    /// The entry under `code` that would best take the place of `id` among `entries`, and how much
+    /// more of the text they would then account for. The text must bear its name out no worse.
+    pub(super) fn finer(&self, entries: &[EntryId], id: EntryId, code: Code) -> Option<(EntryId, f32)> {
         let (catalog, text) = (self.constraint.catalog, &self.reading.text.chars);
-        let fit = |id: EntryId| {
-            let (index, name) = (catalog.index(), catalog.key(id));
-            index.coverage(name, text).powi(2) * index.coverage(text, name)
+        let (index, mut under) = (catalog.index(), catalog.starting_with(code.as_str()).peekable());
+        let first = under.peek()?.index();
+        let similarity = &self.similarity()[first..first + under.len()];
+        let said_with = |own: EntryId| {
+            let names = entries.iter().map(|other| catalog.key(if *other == id { own } else { *other }));
+            index.coverage(text, &names.collect::<Vec<_>>().concat())
         };
-        let siblings = catalog
-            .under(catalog.code(id))
-            .filter(|other| *other != id && catalog.is_answer(*other));
-        let best = siblings
-            .map(|other| (catalog.most_specific(other), fit(other)))
-            .max_by(|a, b| a.1.total_cmp(&b.1))?;
-        Some((best.0, best.1 - fit(id))).filter(|finer| finer.1 > 0.02)
+        let borne_out = |id: EntryId| index.coverage(catalog.key(id), text);
+        let (said, floor) = (said_with(id), borne_out(id) - 0.1);
+        let nearest = retrieval::best(similarity, 4).into_iter().map(|at| EntryId((first + at) as u32));
+        let rivals = nearest.map(|rival| catalog.most_specific(rival)).filter(|rival| {
+            catalog.is_answer(*rival) && !entries.contains(rival) && borne_out(*rival) >= floor
+        });
+        let gains = rivals.map(|rival| (rival, (said_with(rival) - said) * borne_out(rival).powi(2)));
+        gains.filter(|gain| gain.1 > 0.01).max_by(|a, b| a.1.total_cmp(&b.1))
     }
 
     /// The code head's logit for an entry. A heading gets the best of those below it.

@@ -3,7 +3,11 @@
 
 use super::{Reading, clauses};
 use crate::system::{Cue, Cues, System};
-use std::ops::Range;
+
+/// The most characters between the start of a clause and a change that opens it, as in `术中改行`.
+const LEAD_IN: usize = 3;
+/// Fewer characters hardly name anything by themselves.
+const SHORTEST_NAME: usize = 3;
 
 /// Whether `text` has what nearly every text of the system has.
 pub fn has_hallmark(cues: &Cues, text: &[char]) -> bool {
@@ -33,15 +37,26 @@ fn cue(cues: &Cues, clause: &[char]) -> Option<(Cue, usize)> {
 }
 
 impl Reading {
-    /// Takes what is denied out of the text, and notes the first cue of any clause.
+    /// Takes what is denied out of the text, and notes the first cue of any clause. What is planned
+    /// or past goes too, where the text also states something as done now.
     pub(super) fn drop_denied(&mut self, system: &System) {
-        for clause in clauses::split(system, &self.text.chars).into_iter().rev() {
-            let Some((cue, from)) = cue(&system.cues, &self.text.chars[clause.clone()]) else {
-                continue;
+        let (cues, chars) = (&system.cues, self.text.chars.clone());
+        let clauses = clauses::split(system, &chars).into_iter();
+        let clauses: Vec<_> = clauses.map(|range| (cue(cues, &chars[range.clone()]), range)).collect();
+        let names_something = |part: &[char]| part.len() >= SHORTEST_NAME && has_hallmark(cues, part);
+        let has_present = clauses.iter().any(|(cue, range)| cue.is_none() && names_something(&chars[range.clone()]));
+        for (cue, clause) in clauses.into_iter().rev() {
+            let earlier = cues.earlier.find(&chars[clause.clone()]).map(|word| clause.start + word.end);
+            let (cue, range) = match (cue, earlier) {
+                (Some((cue, from)), _) => (cue, clause.start + from..clause.end),
+                (None, Some(end)) if names_something(&chars[end..clause.end]) => (Cue::Past, clause.start..end),
+                (None, _) => continue,
             };
             self.cue = Some(cue.into());
-            if cue == Cue::Negated {
-                self.deny(clause.start + from..clause.end);
+            // Taking a later clause out may have taken this one's closing bracket.
+            let range = range.start..range.end.min(self.text.chars.len());
+            if !range.is_empty() && (cue == Cue::Negated || cue != Cue::Doubtful && has_present) {
+                self.deny(range);
             }
         }
     }
@@ -65,6 +80,9 @@ impl Reading {
     pub(super) fn follow_changes(&mut self, system: &System) {
         let cues = &system.cues;
         let is_boundary = |char: &char| system.clauses.separators.contains(*char);
+        while let Some(remark) = cues.non_conversions.find(&self.text.chars) {
+            self.remove(remark);
+        }
         loop {
             let chars = &self.text.chars;
             let conversion = cues.conversions.find(chars);
@@ -80,13 +98,23 @@ impl Reading {
                 .iter()
                 .take_while(|c| !c.is_alphanumeric() || cues.fillers.contains(**c))
                 .count();
-            let is_named = rest.len() >= skipped + 4
+            let is_named = rest.len() >= skipped + SHORTEST_NAME
                 && has_hallmark(cues, &rest[skipped..])
                 && cues.denials.find(rest).is_none();
+            let given_up = &chars[start..pivot.start];
+            let after_approach = cues.abandoned.find(given_up).map_or(0, |word| word.end);
             if is_named {
+                // With no word of failure, what came before may have been done as well.
+                if cues.failures.find(given_up).is_none() && given_up.len() >= after_approach + SHORTEST_NAME {
+                    self.cue = Some(Cue::Doubtful.into());
+                }
                 self.deny(start..pivot.end + skipped);
+                self.abandon(cues, start * usize::from(conversion.is_some()));
             } else if conversion.is_some() {
-                self.convert(cues, start..pivot.end + length, pivot.start);
+                // `腹腔镜胆囊切除术(因粘连中转开腹)` is the open operation.
+                let remark = cues.remarks.find(given_up).map_or(pivot.start, |at| start + at.start);
+                self.remove(remark..pivot.end + length);
+                self.abandon(cues, remark);
             } else {
                 self.cue = Some(Cue::Doubtful.into());
                 return;
@@ -94,19 +122,12 @@ impl Reading {
         }
     }
 
-    /// Turns `腹腔镜胆囊切除术(因粘连中转开腹)`, in `range`, into the open operation.
-    fn convert(&mut self, cues: &Cues, range: Range<usize>, pivot: usize) {
-        let before = &self.text.chars[range.start..pivot];
-        let remark = cues.remarks.find(before).map_or(pivot, |at| range.start + at.start);
-        self.remove(remark..range.end);
-        let mut end = remark.min(self.text.chars.len());
-        while let Some(word) = cues.abandoned.find(&self.text.chars[range.start.min(end)..end]) {
+    /// Takes the approaches that a conversion gives up out of the text before `end`.
+    fn abandon(&mut self, cues: &Cues, mut end: usize) {
+        while let Some(word) = cues.abandoned.find(&self.text.chars[..end.min(self.text.chars.len())]) {
             let length = self.text.chars.len();
-            self.deny(range.start + word.start..range.start + word.end);
+            self.deny(word);
             end = end.saturating_sub(length - self.text.chars.len());
         }
     }
 }
-
-/// The most characters between the start of a clause and a change that opens it, as in `术中改行`.
-const LEAD_IN: usize = 3;

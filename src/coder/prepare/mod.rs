@@ -130,6 +130,11 @@ mod tests {
             ("输血+胸腔镜未成功中转开胸肺叶切除", "输血+肺叶切除", None),
             ("腹腔镜下脾切除术（因出血中转开腹）+输血", "脾切除术+输血", None),
             ("腹腔镜脾切除术，术中转开腹", "脾切除术", None),
+            ("腹腔镜脾切除+腹腔镜肝活检（中转开腹）", "脾切除+肝活检", None),
+            ("腹腔镜脾切除术，未中转开腹", "腹腔镜脾切除术", None),
+            ("冠脉造影，后改行搭桥术", "搭桥术", Some(Reason::Unsure)),
+            ("脾切除术后腹腔穿刺", "腹腔穿刺", Some(Reason::Past)),
+            ("去年外院行脾切除术，今行腹腔穿刺", "今行腹腔穿刺", Some(Reason::Past)),
         ] {
             let reading = Reading::stated(&SYSTEM, text);
             assert_eq!((reading.text.text().as_str(), reading.cue), (kept, cue), "{text}");
@@ -155,7 +160,7 @@ mod tests {
             "LC",
             "脾切除术",
             " ",
-            "术中",
+            "术中", "切除术后", "拟行", "未中转",
         ];
         let mut rng = StdRng::seed_from_u64(3);
         for _ in 0..20_000 {

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 /// Every network pass that the default method ran for a text, with results to check against.
 #[derive(Default, Serialize)]
-pub struct Workload {
+struct Workload {
     /// The whole text first, which alone goes through the code head, then each clause.
     decodings: Vec<Decoding>,
     /// The code head's best row, and its probability.
@@ -54,7 +54,8 @@ impl Decoding {
 
 impl Engine {
     /// Codes `text` and lists the network passes that it took.
-    pub(crate) fn workload(&self, text: &str) -> Result<Workload, Error> {
+    #[doc(hidden)]
+    pub fn workload(&self, text: &str) -> Result<impl Serialize + use<>, Error> {
         let options = Options::default();
         let Some(run) = self.answer(text, &options, None, false)?.1 else {
             return Ok(Workload::default());
