@@ -56,7 +56,7 @@ pub fn main() -> ExitCode {
         Command::Diseases(args) => diseases::run(args),
         Command::Serve(args) => serve::run(args),
         Command::Download(args) => download::run(args),
-        
+
         Command::Train(args) => train::run(args),
         Command::Eval(args) => eval::run(args),
         Command::Tables(args) => eval::tables(args),

@@ -67,12 +67,14 @@ fn treated(text: &str) -> String {
 
 fn vessels(text: &str) -> Option<u32> {
     let text = treated(text);
-    let stated = numbers(pattern!("#[根支条]血管(?:$|[^的支病])|#支(?:$|[^血病架])"), &text).into_iter().max();
+    let stated = numbers(pattern!("#[根支条]血管(?:$|[^的支病])|#支(?:$|[^血病架])"), &text)
+        .into_iter()
+        .max();
     let others = || {
         let text = pattern!("经.{0,3}[桡股肱]动脉|冠状动脉|动静脉").replace_all(&text, ",");
         // In `胫前、胫后、腓动脉`, the last word serves each.
-let text = pattern!("([^脉段左右术张形入])、").replace_all(&text, "${1}动脉、");
-let mut vessels = BTreeSet::new();
+        let text = pattern!("([^脉段左右术张形入])、").replace_all(&text, "${1}动脉、");
+        let mut vessels = BTreeSet::new();
         let names =
             pattern!("(?:(双|两侧|左右|左|右)[^,左右双]{0,5}?)?([^,左右双侧、及和])[动静]脉");
         for found in names.captures_iter(&text) {

@@ -43,10 +43,13 @@ pub(super) const CUES: Cues = Cues {
         "中转开腹 中转开胸 中转开放 中转开放手术 中转开腹手术 中转开胸手术 中转为开腹 中转为开放 中转剖腹 \
          转开腹 转开胸 转开放 转为开腹 转为开胸 转为开放 改开腹 改开胸 改为开腹 改行开腹 改为开胸",
     ]),
-    non_conversions: Words(&["未中转 无中转 未中转开腹 无中转开腹 未中转开胸 无中转开胸 未转开腹 未转开胸 未中转开放"]),
+    non_conversions: Words(&[
+        "未中转 无中转 未中转开腹 无中转开腹 未中转开胸 无中转开胸 未转开腹 未转开胸 未中转开放",
+    ]),
     failures: Words(&["失败 未 困难 拟 计划 无法 不能 因 放弃"]),
     earlier: Words(&["切除术后 根治术后 切除后"]),
-    abandoned: Words(&["机器人 机器人辅助 达芬奇 腹腔镜 腹腔镜下 经腹腔镜 后腹腔镜 后腹腔镜下 胸腔镜 胸腔镜下 腔镜 腔镜下 单孔",
+    abandoned: Words(&[
+        "机器人 机器人辅助 达芬奇 腹腔镜 腹腔镜下 经腹腔镜 后腹腔镜 后腹腔镜下 胸腔镜 胸腔镜下 腔镜 腔镜下 单孔",
     ]),
     remarks: Words(&["( , 因 未成功 失败 困难"]),
     fillers: "行后下",
@@ -88,6 +91,6 @@ pub(super) const CLAUSES: Clauses = Clauses {
     // An approach, a closure or an anaesthetic is part of an operation.
     incidental: Words(&["麻 入路 开颅 关腹 关胸 锥颅 顺利"]),
     endings: "术",
-closers: "术除补查刺流合扎换疗析注检影入出解扫形建护测针灸痧罐拿",
+    closers: "术除补查刺流合扎换疗析注检影入出解扫形建护测针灸痧罐拿",
     not_endings: ["手技", "中后前式者区野口"],
 };

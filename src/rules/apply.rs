@@ -31,7 +31,9 @@ impl Outcome<'_> {
     /// Whether a rule that applied went by a word or a number in this part of the text.
     pub fn has_read(&self, part: &str) -> bool {
         self.applied.iter().flat_map(|row| &row.conditions).any(|condition| match condition {
-            Condition::Words { words, is_wanted } => *is_wanted && words.iter().any(|word| part.contains(word)),
+            Condition::Words { words, is_wanted } => {
+                *is_wanted && words.iter().any(|word| part.contains(word))
+            }
             Condition::Count(counter, _) => (counter.count)(part).is_some(),
         })
     }
@@ -62,7 +64,7 @@ impl Rules {
         for rule in &self.rules {
             if let Some(row) = rule.rows.iter().find(|row| case.fits(row, &outcome)) {
                 case.apply(rule, row, &mut outcome);
-outcome.applied.push(row);
+                outcome.applied.push(row);
             }
         }
         outcome
@@ -115,7 +117,9 @@ impl Case<'_> {
         };
         let borne_out = |id: &EntryId| catalog.index().coverage(catalog.key(*id), &text);
         let floor = borne_out(options.first()?).max(0.75);
-        let fit = |id: &&EntryId| f32::from(borne_out(id) >= floor) * catalog.index().coverage(&text, catalog.key(**id));
+        let fit = |id: &&EntryId| {
+            f32::from(borne_out(id) >= floor) * catalog.index().coverage(&text, catalog.key(**id))
+        };
         let best = || options.iter().rev().max_by(|a, b| fit(a).total_cmp(&fit(b)));
         options.iter().find(has_words).or_else(best).copied()
     }

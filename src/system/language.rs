@@ -123,7 +123,8 @@ impl Clauses {
 
     fn ends_in(&self, endings: &str, chars: &[char], at: usize) -> bool {
         let ([.., before, ending], [next, _, ..]) = chars.split_at(at) else { return false };
-        endings.contains(*ending) && !self.endings.contains(*next)
+        endings.contains(*ending)
+            && !self.endings.contains(*next)
             && (next.is_alphanumeric() || *next == ' ')
             && !self.not_endings[0].contains(*before)
             && !self.not_endings[1].contains(*next)

@@ -82,7 +82,7 @@ fn an_exact_name_gives_its_own_entry() {
     for entry in ENGINE.catalog().entries().iter().step_by(13) {
         let record = ENGINE.normalize(&entry.name).unwrap();
         let written = record.entities.iter().filter(|entity| entity.rule.is_none());
-assert_eq!(Vec::from_iter(written.map(|entity| &entity.name)), [&entry.name]);
+        assert_eq!(Vec::from_iter(written.map(|entity| &entity.name)), [&entry.name]);
     }
     let engine = with_entries(&[("21.5", "鼻中隔粘膜下切除术"), ("21.5x00", "鼻中隔黏膜下切除术")]);
     let heading = engine.normalize("鼻中隔粘膜下切除术").unwrap();
@@ -174,7 +174,8 @@ fn the_word_that_changes_the_code_counts() {
     ] {
         assert_eq!(codes(&ENGINE.normalize(text).unwrap()), expected, "{text}");
     }
-    for text in ["未破裂颅内动脉瘤栓塞术", "免充气腋窝入路腔镜甲状腺切除术"] {
+    for text in ["未破裂颅内动脉瘤栓塞术", "免充气腋窝入路腔镜甲状腺切除术"]
+    {
         let record = ENGINE.normalize(text).unwrap();
         assert!(!record.entities.is_empty() && record.denied.is_empty(), "{record:?}");
     }
@@ -183,9 +184,18 @@ fn the_word_that_changes_the_code_counts() {
 #[test]
 fn a_side_anaesthesia_or_punctuation_changes_no_answer() {
     let texts = [
-        "输尿管镜钬激光碎石术", "腹股沟斜疝无张力修补术", "股骨干骨折切开复位内固定术", "大隐静脉高位结扎剥脱术",
-        "乳腺肿物切除术", "人工全膝关节置换术", "胸腔闭式引流术", "腮腺浅叶切除术", "睾丸鞘膜翻转术",
-        "腹腔镜卵巢囊肿剥除术", "翼状胬肉切除术", "鼓室成形术",
+        "输尿管镜钬激光碎石术",
+        "腹股沟斜疝无张力修补术",
+        "股骨干骨折切开复位内固定术",
+        "大隐静脉高位结扎剥脱术",
+        "乳腺肿物切除术",
+        "人工全膝关节置换术",
+        "胸腔闭式引流术",
+        "腮腺浅叶切除术",
+        "睾丸鞘膜翻转术",
+        "腹腔镜卵巢囊肿剥除术",
+        "翼状胬肉切除术",
+        "鼓室成形术",
     ];
     let openings = ["", "全麻下", "在腰硬联合麻醉下行", "局麻下行", "1.", " "];
     let (sides, closings) = (["", "左", "右", "左侧", "右侧"], ["", "。", "；", "（全麻）", " "]);
@@ -193,7 +203,8 @@ fn a_side_anaesthesia_or_punctuation_changes_no_answer() {
     for text in texts {
         let plain = ENGINE.normalize(text).unwrap();
         for _ in 0..8 {
-            let [opening, side, closing] = [&openings[..], &sides, &closings].map(|list| list.choose(&mut rng).unwrap());
+            let [opening, side, closing] =
+                [&openings[..], &sides, &closings].map(|list| list.choose(&mut rng).unwrap());
             let varied = format!("{opening}{side}{text}{closing}");
             assert_eq!(codes(&ENGINE.normalize(&varied).unwrap()), codes(&plain), "{varied}");
         }
@@ -204,15 +215,24 @@ fn a_side_anaesthesia_or_punctuation_changes_no_answer() {
 fn an_answer_that_says_the_opposite_is_not_confident() {
     let engine = with_entries(&[("37.2100", "右心导管置入"), ("51.2200", "胆囊切除术")]);
     let record = engine.normalize("左心导管检查术").unwrap();
-    assert!(matches!(record.reason, Some(Reason::Contradicted | Reason::NotProcedure)), "{record:?}");
+    assert!(
+        matches!(record.reason, Some(Reason::Contradicted | Reason::NotProcedure)),
+        "{record:?}"
+    );
 }
 
 #[test]
 fn a_grey_code_is_never_an_answer() {
-    let rows = [("64.0x00", "包皮环切术"), ("85.2100", "乳房病损局部切除术"), ("85.2100x003", "乳房病损切除术"), ("85.2100x004", "乳房病损微创旋切术")];
+    let rows = [
+        ("64.0x00", "包皮环切术"),
+        ("85.2100", "乳房病损局部切除术"),
+        ("85.2100x003", "乳房病损切除术"),
+        ("85.2100x004", "乳房病损微创旋切术"),
+    ];
     let engine = with_entries(&rows);
     assert_eq!(codes(&engine.normalize("右乳房病损微创旋切术").unwrap()), ["85.2100x004"]);
-    let engine = Engine::new(engine.model().clone(), engine.catalog().with_grey(["85.2100", "64.0X00"]));
+    let engine =
+        Engine::new(engine.model().clone(), engine.catalog().with_grey(["85.2100", "64.0X00"]));
     for method in [Method::EditDistance, Method::Bm25, Method::Constrained, Method::Default] {
         for text in ["乳房病损局部切除术", "包皮环切术", "左乳肿物切除"] {
             let record = engine.normalize_with(text, &method.options()).unwrap();
@@ -224,9 +244,17 @@ fn a_grey_code_is_never_an_answer() {
 
 #[test]
 fn vendors_codes_work_as_national_ones_do() {
-    for [caesarean, thyroid, gallbladder] in [["74.1002", "06.4 001", "51.23001"], ["74.1x01", "06.4x00", "51.2300"]] {
-        let engine = with_entries(&[(caesarean, "剖宫产术，子宫下段横切口"), (thyroid, "甲状腺全部切除术"), (gallbladder, "腹腔镜下胆囊切除术")]);
-        for (text, code) in [("子宫下段剖宫产术", caesarean), ("甲状腺全切", thyroid), ("LC", gallbladder)] {
+    for [caesarean, thyroid, gallbladder] in
+        [["74.1002", "06.4 001", "51.23001"], ["74.1x01", "06.4x00", "51.2300"]]
+    {
+        let engine = with_entries(&[
+            (caesarean, "剖宫产术，子宫下段横切口"),
+            (thyroid, "甲状腺全部切除术"),
+            (gallbladder, "腹腔镜下胆囊切除术"),
+        ]);
+        for (text, code) in
+            [("子宫下段剖宫产术", caesarean), ("甲状腺全切", thyroid), ("LC", gallbladder)]
+        {
             assert_eq!(codes(&engine.normalize(text).unwrap()), [code], "{text}");
         }
     }

@@ -43,7 +43,11 @@ fn companions_follow_their_entries_and_the_text() {
         ("全髋置换", "81.51", "81.51", &[]),
     ] {
         let record = revised(&ENGINE, text, chosen);
-        assert_eq!((sorted(&record.entities).as_str(), &asked(&record)[..]), (expected, questions), "{text}");
+        assert_eq!(
+            (sorted(&record.entities).as_str(), &asked(&record)[..]),
+            (expected, questions),
+            "{text}"
+        );
         for entity in &record.entities {
             assert_eq!(entity.rule.is_none(), chosen.contains(&entity.code), "{text}");
             assert!(entity.rule.iter().all(|id| record.rules.iter().any(|rule| rule.id == *id)));
@@ -61,7 +65,11 @@ fn an_approach_gets_a_code_only_when_nothing_follows_it() {
         ("膀胱镜检查+包皮环切术", "57.32 64.0", ""),
     ] {
         let record = ENGINE.normalize(text).unwrap();
-        assert_eq!([sorted(&record.entities), sorted(&record.omitted)], [expected, omitted], "{text}");
+        assert_eq!(
+            [sorted(&record.entities), sorted(&record.omitted)],
+            [expected, omitted],
+            "{text}"
+        );
         assert!(record.omitted.iter().all(|entity| entity.rule.is_some()));
     }
 }

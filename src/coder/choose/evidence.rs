@@ -139,7 +139,9 @@ impl Run<'_> {
             !clause.entries.is_empty() && clause.entries.iter().all(|id| entries.contains(id))
         };
         let is_uncovered = |clause: &&Clause| {
-            !clause.is_covered(text, catalog, entries) && self.omissible(clause, entries).is_none() && !self.is_for_rules(clause, entries)
+            !clause.is_covered(text, catalog, entries)
+                && self.omissible(clause, entries).is_none()
+                && !self.is_for_rules(clause, entries)
         };
         let cues = &catalog.system().cues;
         let [spelled, spelled_names] = [text, &names].map(String::from_iter);
@@ -172,8 +174,10 @@ impl Run<'_> {
             empty: f32::from(entries.is_empty()),
             clause_entries: self.clauses.iter().filter(held).map(|clause| clause.probability).sum(),
             uncovered_clauses: self.clauses.iter().filter(is_uncovered).count() as f32,
-            unnamed_extra: f32::from(cues.extras.find(text).is_some() && cues.extras.find(&names).is_none()),
-contradictions: cues.opposites.iter().filter(is_crossed).count() as f32,
+            unnamed_extra: f32::from(
+                cues.extras.find(text).is_some() && cues.extras.find(&names).is_none(),
+            ),
+            contradictions: cues.opposites.iter().filter(is_crossed).count() as f32,
             ..candidate.evidence
         };
         for (at, id) in entries.iter().enumerate() {

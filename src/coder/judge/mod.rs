@@ -127,7 +127,7 @@ impl Run<'_> {
         let is_weighed = self.calibrated().is_some();
         let has_hallmark = cues::has_hallmark(&catalog.system().cues, &self.reading.text.chars);
         let is_unexplained = evidence.finer_fits.max(evidence.neighbour_fits) > UNEXPLAINED;
-let doubts = [
+        let doubts = [
             (self.candidates[0].is_empty(), Reason::NotProcedure),
             (is_weighed && evidence.uncovered_clauses > 0.0, Reason::UncoveredClause),
             (is_weighed && evidence.contradictions > 0.0, Reason::Contradicted),

@@ -16,7 +16,10 @@ use super::{
     run::Run,
     trace::Source,
 };
-use crate::{catalog::{EntryId, distinct, retrieval}, system::Code};
+use crate::{
+    catalog::{EntryId, distinct, retrieval},
+    system::Code,
+};
 use candidate::Candidate;
 
 /// A beam whose best output is this likely, and has the code head's support, needs no rivals.
@@ -102,7 +105,8 @@ impl Run<'_> {
             .map(|leaning| (leaning.0, Source::Decision))
             .collect();
         for id in &best {
-            let finer = [catalog.code(*id), catalog.group(*id)].map(|code| self.finer(&best, *id, code));
+            let finer =
+                [catalog.code(*id), catalog.group(*id)].map(|code| self.finer(&best, *id, code));
             others.extend(finer.into_iter().flatten().map(|finer| (finer.0, Source::Retrieval)));
         }
         if !is_sure {
@@ -111,7 +115,9 @@ impl Run<'_> {
         }
         // Every edit costs as much as the set is long, so long sets get none.
         let is_list = (best.len() > 1 || !self.clauses.is_empty()) && best.len() <= LONGEST_LIST;
-        for (id, source) in distinct(others).into_iter().filter(|other| !best.contains(&other.0)).take(12) {
+        for (id, source) in
+            distinct(others).into_iter().filter(|other| !best.contains(&other.0)).take(12)
+        {
             if best.len() < 2 || source == Source::Decision {
                 self.add(vec![id], source);
             }
@@ -168,22 +174,30 @@ impl Run<'_> {
 
     /// The entry under `code` that would best take the place of `id` among `entries`, and how much
     /// more of the text they would then account for. The text must bear its name out no worse.
-    pub(super) fn finer(&self, entries: &[EntryId], id: EntryId, code: Code) -> Option<(EntryId, f32)> {
+    pub(super) fn finer(
+        &self,
+        entries: &[EntryId],
+        id: EntryId,
+        code: Code,
+    ) -> Option<(EntryId, f32)> {
         let (catalog, text) = (self.constraint.catalog, &self.reading.text.chars);
         let (index, mut under) = (catalog.index(), catalog.starting_with(code.as_str()).peekable());
         let first = under.peek()?.index();
         let similarity = &self.similarity()[first..first + under.len()];
         let said_with = |own: EntryId| {
-            let names = entries.iter().map(|other| catalog.key(if *other == id { own } else { *other }));
+            let names =
+                entries.iter().map(|other| catalog.key(if *other == id { own } else { *other }));
             index.coverage(text, &names.collect::<Vec<_>>().concat())
         };
         let borne_out = |id: EntryId| index.coverage(catalog.key(id), text);
         let (said, floor) = (said_with(id), borne_out(id) - 0.1);
-        let nearest = retrieval::best(similarity, 4).into_iter().map(|at| EntryId((first + at) as u32));
+        let nearest =
+            retrieval::best(similarity, 4).into_iter().map(|at| EntryId((first + at) as u32));
         let rivals = nearest.map(|rival| catalog.most_specific(rival)).filter(|rival| {
             catalog.is_answer(*rival) && !entries.contains(rival) && borne_out(*rival) >= floor
         });
-        let gains = rivals.map(|rival| (rival, (said_with(rival) - said) * borne_out(rival).powi(2)));
+        let gains =
+            rivals.map(|rival| (rival, (said_with(rival) - said) * borne_out(rival).powi(2)));
         gains.filter(|gain| gain.1 > 0.01).max_by(|a, b| a.1.total_cmp(&b.1))
     }
 

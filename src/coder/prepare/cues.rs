@@ -42,14 +42,21 @@ impl Reading {
     pub(super) fn drop_denied(&mut self, system: &System) {
         let (cues, chars) = (&system.cues, self.text.chars.clone());
         let clauses = clauses::split(system, &chars).into_iter();
-        let clauses: Vec<_> = clauses.map(|range| (cue(cues, &chars[range.clone()]), range)).collect();
-        let names_something = |part: &[char]| part.len() >= SHORTEST_NAME && has_hallmark(cues, part);
-        let has_present = clauses.iter().any(|(cue, range)| cue.is_none() && names_something(&chars[range.clone()]));
+        let clauses: Vec<_> =
+            clauses.map(|range| (cue(cues, &chars[range.clone()]), range)).collect();
+        let names_something =
+            |part: &[char]| part.len() >= SHORTEST_NAME && has_hallmark(cues, part);
+        let has_present = clauses
+            .iter()
+            .any(|(cue, range)| cue.is_none() && names_something(&chars[range.clone()]));
         for (cue, clause) in clauses.into_iter().rev() {
-            let earlier = cues.earlier.find(&chars[clause.clone()]).map(|word| clause.start + word.end);
+            let earlier =
+                cues.earlier.find(&chars[clause.clone()]).map(|word| clause.start + word.end);
             let (cue, range) = match (cue, earlier) {
                 (Some((cue, from)), _) => (cue, clause.start + from..clause.end),
-                (None, Some(end)) if names_something(&chars[end..clause.end]) => (Cue::Past, clause.start..end),
+                (None, Some(end)) if names_something(&chars[end..clause.end]) => {
+                    (Cue::Past, clause.start..end)
+                }
                 (None, _) => continue,
             };
             self.cue = Some(cue.into());
@@ -105,7 +112,9 @@ impl Reading {
             let after_approach = cues.abandoned.find(given_up).map_or(0, |word| word.end);
             if is_named {
                 // With no word of failure, what came before may have been done as well.
-                if cues.failures.find(given_up).is_none() && given_up.len() >= after_approach + SHORTEST_NAME {
+                if cues.failures.find(given_up).is_none()
+                    && given_up.len() >= after_approach + SHORTEST_NAME
+                {
                     self.cue = Some(Cue::Doubtful.into());
                 }
                 self.deny(start..pivot.end + skipped);
@@ -124,7 +133,9 @@ impl Reading {
 
     /// Takes the approaches that a conversion gives up out of the text before `end`.
     fn abandon(&mut self, cues: &Cues, mut end: usize) {
-        while let Some(word) = cues.abandoned.find(&self.text.chars[..end.min(self.text.chars.len())]) {
+        while let Some(word) =
+            cues.abandoned.find(&self.text.chars[..end.min(self.text.chars.len())])
+        {
             let length = self.text.chars.len();
             self.deny(word);
             end = end.saturating_sub(length - self.text.chars.len());

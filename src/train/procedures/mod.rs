@@ -75,15 +75,17 @@ pub fn recipe(data: &Path, kb: &Path) -> Result<Recipe> {
     let no_procedure = phrases::read(&kb.join("not-procedures.txt"), Split::Train)?;
     let no_procedure =
         no_procedure.into_iter().map(|row| row.text).chain(files.diagnoses_and_drugs()?);
-    // In thousandths: the examples, their share, how much they are reworded, and whether lists are
+    let contrasts = phrases::read(&kb.join("phrases-full/contrasts.tsv"), Split::Train)?;
+    // About in thousandths: the examples, their share, how much they are reworded, and whether lists are
     // made of them.
     let sources = [
         (long.cloned().collect(), 20, 0.6, false),
         (siblings::carry_over(&corpus, &yidu, PUMCH), 20, 0.3, false),
         (siblings::carry_over(&corpus, &trusted, NATIONAL), 60, 0.3, false),
-        (yidu, 160, 0.4, true),
+        (yidu, 165, 0.4, true),
         (chip, 50, 0.5, true),
-        (full, 310, 0.5, true),
+        (full, 290, 0.5, true),
+        (carry(corpus.rows(&contrasts, NATIONAL)), 45, 0.4, false),
         (carry(standard_phrases(&corpus, &kb)?), 80, 0.6, false),
         (carry(corpus.names(BUILTIN)), 10, 1.0, false),
         (carry(corpus.names(PUMCH)), 25, 1.0, false),
