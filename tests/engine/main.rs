@@ -14,6 +14,7 @@ mod procedures;
 mod review;
 mod rules;
 mod search;
+mod second_system;
 mod serve;
 mod tables;
 mod tour;
