@@ -15,12 +15,14 @@
 
 pub mod catalog;
 #[cfg(feature = "cli")]
+#[doc(hidden)]
 pub mod cli;
 pub mod coder;
 pub mod disease;
 #[cfg(feature = "train")]
+#[doc(hidden)]
 pub mod eval;
-pub mod nn;
+mod nn;
 pub mod notes;
 pub mod procedure;
 pub mod review;
@@ -28,7 +30,7 @@ pub mod rules;
 pub mod search;
 pub mod system;
 pub mod table;
-pub mod tagger;
+mod tagger;
 pub mod text;
 #[cfg(feature = "train")]
 pub mod train;

@@ -2,7 +2,7 @@
 
 pub mod file;
 pub mod outline;
-pub mod retrieval;
+pub(crate) mod retrieval;
 
 mod trie;
 
@@ -303,7 +303,7 @@ impl Catalog {
     }
 
     /// The n-gram index of the names, by entry position.
-    pub fn index(&self) -> &Index {
+    pub(crate) fn index(&self) -> &Index {
         self.index.get_or_init(|| Index::new(self.derived.iter().map(|entry| &entry.key[..])))
     }
 

@@ -24,7 +24,7 @@ pub struct Engine {
     pub(super) categories: Vec<Category>,
     pub(super) rules: Arc<Rules>,
     pub(super) precedents: Arc<Precedents>,
-    pub(super) confirmed: super::confirmed::Answers,
+
     refiner: Option<Arc<dyn Refiner>>,
 }
 
@@ -46,7 +46,7 @@ impl Engine {
             catalog,
             categories,
             precedents: Arc::default(),
-            confirmed: Default::default(),
+
             refiner: None,
         }
     }
@@ -111,8 +111,8 @@ impl Engine {
         Ok(Trace::new(record, run, &self.catalog))
     }
 
-    /// Replaces the decisions that inform similar texts. What is learned from one is worked out
-    /// when a similar text first comes, and is kept while the decision stays the same.
+    /// Replaces the corrections that inform similar texts. What is learned from one is worked out
+    /// when a similar text first comes, and is kept while the correction stays the same.
     pub fn set_precedents(&mut self, precedents: &[Precedent]) {
         self.precedents = Arc::new(self.precedents.replaced(self.catalog.system(), precedents));
     }
@@ -173,7 +173,7 @@ impl Engine {
         }
         let is_default = options.is_calibrated();
         let (reading, named) = self.read(text);
-        let decided = decided.or(self.confirmed.get(&reading.text.chars)).filter(|_| is_default);
+        let decided = decided.filter(|_| is_default);
         let settled = match decided {
             Some(entries) => vec![Candidate::new(entries.to_vec(), Source::Decision)],
             None => {

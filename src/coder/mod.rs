@@ -8,7 +8,7 @@
 //! `model` holds the networks that the stages share.
 
 pub(crate) mod choose;
-mod confirmed;
+
 mod engine;
 pub(crate) mod generate;
 mod judge;
@@ -21,7 +21,7 @@ mod run;
 pub mod trace;
 
 pub use crate::rules::RuleTitle;
-pub use confirmed::{Adapter, Confirmed};
+
 pub use engine::Engine;
 #[cfg(feature = "train")]
 pub(crate) use engine::Refiner;

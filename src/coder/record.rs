@@ -42,7 +42,8 @@ pub enum Reason {
     UncoveredClause,
     /// An entry is a heading with finer entries below it.
     Heading,
-    /// A coding rule needs something that the text does not say. The record's questions ask for it.
+    /// A coding rule needs something that the text does not say. The record's questions ask for it,
+    /// and nothing else is in doubt.
     NeedsDetail,
     /// An entry says the opposite of a word in the text.
     Contradicted,

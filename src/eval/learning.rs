@@ -56,9 +56,7 @@ impl Simulation {
             for (at, row) in rows.iter().enumerate() {
                 let text = row.text.clone();
                 match at % 2 == 0 && corrections.len() < CORRECTIONS {
-                    true => {
-                        corrections.push(Precedent { text, entries: vec![own], corrected: true })
-                    }
+                    true => corrections.push(Precedent { text, entries: vec![own] }),
                     false => new_wordings.push(Labelled {
                         text,
                         labels: vec![Label {

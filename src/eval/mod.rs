@@ -2,8 +2,8 @@
 
 pub mod diseases;
 pub mod labelled;
-pub mod learning;
-pub mod paper;
-pub mod phrases;
-pub mod reliability;
+pub(crate) mod learning;
+pub(crate) mod paper;
+pub(crate) mod phrases;
+pub(crate) mod reliability;
 pub mod report;

@@ -40,11 +40,7 @@ pub struct Matrix {
 impl Matrix {
     /// Packs row-major `weights`, a row for each scale. Their number is a multiple of 16, and
     /// their length a multiple of 8, up to 2,048.
-    pub fn new(weights: &[i8], scales: Vec<f32>) -> Self {
-        Self::pack(weights, scales, Input::Plain, Vectors::widest())
-    }
-
-    /// The same, for products that first apply `input` to each row.
+    /// Products first apply `input` to each row.
     pub(super) fn pack(weights: &[i8], scales: Vec<f32>, input: Input, vectors: Vectors) -> Self {
         let inputs = weights.len() / scales.len();
         assert!(scales.len().is_multiple_of(16) && inputs.is_multiple_of(8) && inputs <= 2048);

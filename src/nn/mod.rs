@@ -7,7 +7,7 @@ mod attention;
 #[cfg(feature = "train")]
 pub(crate) mod dense;
 mod gather;
-pub mod int8;
+mod int8;
 mod kernel;
 mod lanes;
 mod layers;

@@ -9,8 +9,8 @@ mod syntax;
 mod titles;
 
 pub use crate::coder::{
-    Adapter, Alternative, Candidates, Confirmed, Engine, Entity, Error, MAX_CHARS, Method, Model,
-    Options, Reason, Record, Status, Trace, trace,
+    Alternative, Candidates, Engine, Entity, Error, MAX_CHARS, Method, Model, Options, Reason,
+    Record, Status, Trace, trace,
 };
 pub use phrasings::PHRASINGS;
 

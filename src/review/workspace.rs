@@ -45,7 +45,7 @@ impl Lessons {
     fn of(ledger: &Ledger) -> Self {
         let precedents = ledger.lessons().into_iter().filter_map(|lesson| {
             let entries = ledger.fit(lesson).ok()?;
-            Some(Precedent { text: lesson.text.clone(), entries, corrected: true })
+            Some(Precedent { text: lesson.text.clone(), entries })
         });
         let precedents: Vec<_> = precedents.collect();
         let wordings = Wordings::new(precedents.iter().map(|one| ledger.key(&one.text)));

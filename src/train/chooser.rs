@@ -156,7 +156,8 @@ impl Trial {
                 fold: crc32fast::hash(row.text.as_bytes()) / 20 % FOLDS,
                 candidates: run.candidates.iter().map(judged).collect(),
                 chosen: run.chosen().filter(|_| !has_cue).map(judged),
-                is_eligible: matches!(record.reason, None | Some(Reason::Unsure)),
+                is_eligible: record.questions.is_empty()
+                    && matches!(record.reason, None | Some(Reason::Unsure)),
             }))
         };
         self.rows.par_iter().map(outcome).filter_map(Result::transpose).collect()

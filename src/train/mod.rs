@@ -8,7 +8,6 @@ mod generator;
 pub(crate) mod granularity;
 mod inherit;
 mod loss;
-
 mod optimizer;
 mod parameters;
 mod pretrained;
@@ -16,12 +15,11 @@ mod procedures;
 mod regression;
 mod reranker;
 mod run;
-
 mod stages;
-pub mod taggers;
+pub(crate) mod taggers;
 #[cfg(test)]
 mod tests;
 
-pub use fine_tune::FineTuner;
+pub(crate) use fine_tune::FineTuner;
 pub use run::Schedule;
 pub use stages::{Project, Stage, on_names};

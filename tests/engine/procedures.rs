@@ -318,7 +318,7 @@ fn a_correction_reaches_new_wordings_until_it_is_withdrawn() {
     let (mut engine, reworded) = (ENGINE.clone(), "左大隐静脉高位结扎及剥脱");
     let entries = vec![engine.catalog().find_code("38.89").unwrap()];
     let text = "右侧大隐静脉高位结扎剥脱术".into();
-    engine.set_precedents(&[Precedent { text, entries, corrected: true }]);
+    engine.set_precedents(&[Precedent { text, entries }]);
     let record = engine.normalize(reworded).unwrap();
     assert_eq!((codes(&record), record.learned, record.confirmed), (vec!["38.89"], true, false));
     assert_eq!(engine.normalize("胆囊摘除").unwrap(), ENGINE.normalize("胆囊摘除").unwrap());

@@ -90,9 +90,11 @@ fn entries_are_combined_and_counted() {
 #[test]
 fn a_missing_number_is_asked_for() {
     let record = ENGINE.normalize("有创呼吸机辅助通气").unwrap();
-    assert_eq!((record.status, record.reason), (Status::Review, Some(Reason::NeedsDetail)));
+    assert_eq!(record.status, Status::Review);
     assert_eq!(sorted(&record.questions[0].choices), "96.71 96.72");
     assert!(revised(&ENGINE, &record.text, "96.72").questions.is_empty());
+    let stent = &ENGINE.catalog().entry(ENGINE.catalog().find_code("36.07").unwrap()).name;
+    assert_eq!(ENGINE.normalize(stent).unwrap().reason, Some(Reason::NeedsDetail));
 }
 
 #[test]

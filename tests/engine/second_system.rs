@@ -17,7 +17,12 @@ fn split(code: &str) -> Option<Parts<'_>> {
     let [b'A'..=b'Z' | b'a'..=b'z', b'0'..=b'9', b'.', b'0'..=b'9', ..] = code.as_bytes() else {
         return None;
     };
-    Some(Parts { label: &code[..2], group: &code[..2], standard: &code[..4], extension: &code[4..] })
+    Some(Parts {
+        label: &code[..2],
+        group: &code[..2],
+        standard: &code[..4],
+        extension: &code[4..],
+    })
 }
 
 static GROCERIES: LazyLock<System> = LazyLock::new(|| System {
@@ -44,7 +49,8 @@ static GROCERIES: LazyLock<System> = LazyLock::new(|| System {
     titles: Titles { subjects: Words(&["食材"]), ..Titles::default() },
 });
 
-const CATALOG: &str = "编码,名称\nF1.1,红苹果\nF1.2,紫葡萄\nV1.1,西红柿\nV1.2,大白菜\nZ9.1,保鲜袋\n";
+const CATALOG: &str =
+    "编码,名称\nF1.1,红苹果\nF1.2,紫葡萄\nV1.1,西红柿\nV1.2,大白菜\nZ9.1,保鲜袋\n";
 
 fn catalog() -> Catalog {
     Catalog::read(&GROCERIES, CATALOG.as_bytes()).unwrap()
@@ -89,12 +95,16 @@ fn a_table_is_coded_audited_and_decided() {
     let table = "单号,手术名称,食材名称,食材编码\n1,脾切除术,红苹果,V1.1\n2,脾切除术,番茄,V1.1\n";
     let import = Import::read(&GROCERIES, table.as_bytes()).unwrap();
     let decision = |system: &str, text: &str, code: &str, name: &str| {
-        let (entries, catalog) = ([serde_json::json!({"code": code, "name": name})], catalog().identity());
+        let (entries, catalog) =
+            ([serde_json::json!({"code": code, "name": name})], catalog().identity());
         serde_json::json!({"system": system, "text": text, "entries": entries, "catalog": catalog})
     };
-    let decisions =
-        [decision("groceries", "番茄", "V1.1", "西红柿"), decision("procedures", "红苹果", "V1.2", "大白菜")];
-    let file = serde_json::json!({"format": "guiyi-decisions", "version": 2, "decisions": decisions});
+    let decisions = [
+        decision("groceries", "番茄", "V1.1", "西红柿"),
+        decision("procedures", "红苹果", "V1.2", "大白菜"),
+    ];
+    let file =
+        serde_json::json!({"format": "guiyi-decisions", "version": 2, "decisions": decisions});
     let mut workspace = Workspace::new(ENGINE.clone());
     workspace.set_decisions(Decisions::from_file(file.to_string().as_bytes()).unwrap());
     let answer = |text: String| {

@@ -132,9 +132,10 @@ impl Run<'_> {
             (is_weighed && evidence.uncovered_clauses > 0.0, Reason::UncoveredClause),
             (is_weighed && evidence.contradictions > 0.0, Reason::Contradicted),
             (chosen.entries.iter().any(|id| catalog.is_heading(*id)), Reason::Heading),
-            (has_questions, Reason::NeedsDetail),
             (is_weighed && is_unexplained, Reason::Unexplained),
             (is_unsure || is_weighed && !has_hallmark, Reason::Unsure),
+            // Last, so that it says that the questions are the only doubt.
+            (has_questions, Reason::NeedsDetail),
         ];
         self.reading.cue.or(doubts.into_iter().find(|doubt| doubt.0).map(|doubt| doubt.1))
     }

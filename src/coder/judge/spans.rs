@@ -15,11 +15,16 @@ pub fn spans(
     catalog: &Catalog,
     entries: &[EntryId],
 ) -> Vec<Vec<Span>> {
-    let is_telling = |at: &usize| text.chars[*at].is_alphanumeric() || "()".contains(text.chars[*at]);
-    let trimmed = |clause: Range<usize>| Some(clause.clone().find(is_telling)?..clause.rev().find(is_telling)? + 1);
-    let clauses: Vec<_> = split(catalog.system(), &text.chars).into_iter().filter_map(trimmed).collect();
+    let is_telling =
+        |at: &usize| text.chars[*at].is_alphanumeric() || "()".contains(text.chars[*at]);
+    let trimmed = |clause: Range<usize>| {
+        Some(clause.clone().find(is_telling)?..clause.rev().find(is_telling)? + 1)
+    };
+    let clauses: Vec<_> =
+        split(catalog.system(), &text.chars).into_iter().filter_map(trimmed).collect();
     let fit = |clause: &Range<usize>, id: &EntryId| {
-        let gives_it = decoded.iter().any(|own| own.range.contains(&clause.start) && own.entries.contains(id));
+        let gives_it =
+            decoded.iter().any(|own| own.range.contains(&clause.start) && own.entries.contains(id));
         f32::from(gives_it)
             + catalog.index().coverage(&text.chars[clause.clone()], catalog.key(*id))
     };

@@ -26,15 +26,13 @@ const SIMILAR_FEATURES: f32 = 0.6;
 /// How far a correction moves the right set past the wrong one.
 const MARGIN: f32 = 6.0;
 
-/// A person's decision, to inform texts like its own.
+/// A person's correction, to inform texts like its own.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Precedent {
     /// The text.
     pub text: String,
     /// Its entries in the engine's catalog. None means that it has no code.
     pub entries: Vec<EntryId>,
-    /// Whether the person chose other entries than the engine's, which reaches further.
-    pub corrected: bool,
 }
 
 /// What it takes to answer one corrected text rightly.
@@ -76,7 +74,7 @@ impl Precedents {
 
 impl Known {
     fn correction(&self, engine: &Engine) -> Result<Option<&Correction>, Error> {
-        if self.precedent.corrected && self.correction.get().is_none() {
+        if self.correction.get().is_none() {
             let mut untaught = engine.clone();
             untaught.precedents = Arc::default();
             let text = Reading::stated(engine.catalog().system(), &self.precedent.text);
