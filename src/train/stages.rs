@@ -42,7 +42,7 @@ impl Stage {
     /// The stages in their order.
     pub const ALL: [Self; 3] = [Self::Generator, Self::Reranker, Self::Adapters];
 
-    /// The schedule that made the shipped weights.
+    /// The schedule for new networks.
     pub fn schedule(self) -> Schedule {
         let (steps, rate) = match self {
             Self::Generator => (10_000, 3e-3),
@@ -98,7 +98,7 @@ impl Project {
         Ok(Self { folder: folder.into(), recipe, description, inherited: Tensors::new() })
     }
 
-    /// Starts each network that has no checkpoint yet from its weights in a weight file.
+    /// Starts a new generator from the one in a weight file.
     pub fn start_from(&mut self, weights: &[u8]) -> Result<()> {
         self.inherited = inherit::tensors(weights, &self.description)?;
         Ok(())

@@ -31,7 +31,9 @@ fn pairs(Rows { data, width }: Rows, within_rows: bool) -> (Vec<u32>, Vec<f32>) 
     if within_rows {
         let mut gains = Vec::with_capacity(data.len() / width);
         for row in data.chunks(width) {
-            let (gain, (twos, odd)) = (*gains.push_mut(gain(dot(row, row))), row.as_chunks());
+            let (whole, rest) = row.split_at(width / 16 * 16);
+            let squares = dot(whole, whole) + rest.iter().map(|value| value * value).sum::<f32>();
+            let (gain, (twos, odd)) = (*gains.push_mut(gain(squares)), row.as_chunks());
             paired.extend(twos.iter().map(|[low, high]| pair(low * gain, high * gain)));
             paired.extend(odd.iter().map(|low| pair(low * gain, 0.0)));
         }
