@@ -33,7 +33,7 @@ pub struct Options {
     pub fine_tune: bool,
     /// Whether the cross-encoder re-ranks the candidates.
     pub rerank: bool,
-    /// How many hypotheses the beam keeps, from 1 to [`Options::MAX_BEAM`].
+    /// How many hypotheses the beam keeps, from 1 to 16.
     pub beam: usize,
     /// Tokens that every hypothesis must start with, spelled as in a trace.
     pub prefix: Vec<String>,

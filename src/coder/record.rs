@@ -28,7 +28,7 @@ pub enum Status {
 pub enum Reason {
     /// The text is blank, or a placeholder such as a dash.
     Empty,
-    /// The text has more than [`MAX_CHARS`](super::MAX_CHARS) characters, and was not read.
+    /// The text has more than 500 characters, and was not read.
     TooLong,
     /// The text looks like a diagnosis, a drug or something else that is no procedure.
     NotProcedure,
@@ -134,7 +134,8 @@ pub struct Record {
     pub text: String,
     /// How far to trust the answer.
     pub status: Status,
-    /// The estimated probability that `entities` is exactly right; 0 where there are none.
+    /// The estimated probability that `entities` is exactly right; 0 where there are none. Only the
+    /// default stages are calibrated: after any other run it is a raw score.
     pub confidence: f32,
     /// The entries, in the order of the text.
     pub entities: Vec<Entity>,
