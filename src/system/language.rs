@@ -86,7 +86,8 @@ pub struct Cues {
     pub asides: Words,
     /// What comes before and after an aside. The first that fits counts.
     pub aside_frames: &'static [(&'static str, &'static str)],
-    /// Pairs of opposites. An answer must not have only one where its text has only the other.
+    /// Pairs of opposites. An answer must not have only one where its text has only the other. A word of
+    /// the second may hold one of the first, as 次全切 holds 全切.
     pub opposites: &'static [[Words; 2]],
     /// What a text may have beyond an entry's name, and still be that name.
     pub trimmings: Words,

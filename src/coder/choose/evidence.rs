@@ -146,8 +146,14 @@ impl Run<'_> {
         let cues = &catalog.system().cues;
         let [spelled, spelled_names] = [text, &names].map(String::from_iter);
         let is_crossed = |opposites: &&[Words; 2]| {
-            let sides =
-                |text: &str| opposites.map(|words| words.iter().any(|word| text.contains(word)));
+            if !opposites.iter().any(|words| words.iter().any(|word| spelled.contains(word))) {
+                return false;
+            }
+            let sides = |text: &str| {
+                let rest =
+                    opposites[1].iter().fold(text.to_owned(), |text, word| text.replace(word, " "));
+                [opposites[0].iter().any(|word| rest.contains(word)), rest != text]
+            };
             matches!(
                 (sides(&spelled), sides(&spelled_names)),
                 ([true, false], [false, true]) | ([false, true], [true, false])

@@ -17,6 +17,8 @@ const FITS: f32 = 0.88;
 const MAY_FIT: f32 = 0.65;
 /// How much better than an entry's namesake a sibling must fit to take its place.
 const BETTER: f32 = 0.15;
+/// The n-gram cosine from which two texts may mean the same.
+const FAR_REACH: f32 = 0.55;
 
 /// An entry of the catalog at some position.
 type Place = (usize, EntryId);
@@ -24,7 +26,7 @@ type Place = (usize, EntryId);
 /// The examples that settle how one catalog is used.
 #[derive(Default)]
 struct Authority {
-    entries: Vec<BTreeSet<EntryId>>,
+    entries: Vec<Vec<EntryId>>,
     index: Index,
     /// The n-gram cosine from which its examples overrule a carried label.
     reach: f32,
@@ -65,7 +67,7 @@ impl Counterparts {
             }
         }
         self.authorities[catalog] = Authority {
-            entries: entries.iter().map(|entries| entries.iter().copied().collect()).collect(),
+            entries: entries.into_iter().cloned().collect(),
             index: Index::new(texts.iter().map(Vec::as_slice)),
             reach,
         };
@@ -84,11 +86,39 @@ impl Counterparts {
 
     /// Whether the nearest trusted examples are within reach, and all disagree with `entries`.
     pub fn is_overruled(&self, text: &[char], catalog: usize, entries: &[EntryId]) -> bool {
-        let Authority { entries: trusted, index, reach } = &self.authorities[catalog];
+        let set = |ids: &[EntryId]| BTreeSet::from_iter(ids.iter().copied());
+        self.all_differ(text, catalog, self.authorities[catalog].reach, |own| {
+            set(own) != set(entries)
+        })
+    }
+
+    /// Takes from `example` the carried labels whose very standard codes the nearest trusted
+    /// examples dispute, even from afar. That is for a source with conventions of its own.
+    pub fn confine(&self, example: &mut Example) {
+        let text = example.chars();
+        for (at, catalog) in
+            self.catalogs.iter().enumerate().filter(|one| one.0 != example.labelled_in)
+        {
+            let codes =
+                |ids: &[EntryId]| BTreeSet::from_iter(ids.iter().map(|id| catalog.code(*id)));
+            example.entries[at].take_if(|carried| {
+                self.all_differ(&text, at, FAR_REACH, |own| codes(own).is_disjoint(&codes(carried)))
+            });
+        }
+    }
+
+    fn all_differ(
+        &self,
+        text: &[char],
+        catalog: usize,
+        reach: f32,
+        differs: impl Fn(&[EntryId]) -> bool,
+    ) -> bool {
+        let Authority { entries, index, .. } = &self.authorities[catalog];
         let similarity = index.scores(text, Weighting::Cosine);
-        let (nearest, own) = (retrieval::best(&similarity, 2), BTreeSet::from_iter(entries));
-        nearest.first().is_some_and(|at| similarity[*at] > *reach)
-            && !nearest.iter().any(|at| trusted[*at].iter().eq(own.iter().copied()))
+        let nearest = retrieval::best(&similarity, 2);
+        nearest.first().is_some_and(|at| similarity[*at] > reach)
+            && nearest.iter().all(|at| differs(&entries[*at]))
     }
 
     /// `examples`, each with its entries in the other catalogs too.

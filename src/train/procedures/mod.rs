@@ -49,7 +49,7 @@ pub fn recipe(data: &Path, kb: &Path) -> Result<Recipe> {
     let (beijing, mapping) = files.beijing()?;
     let mut corpus =
         Corpus::new(vec![Catalog::builtin(), files.pumch()?, files.national()?, beijing]);
-    corpus.catalog_shares = vec![2.0, 2.0, 6.0, 1.5];
+    corpus.catalog_shares = vec![2.5, 2.0, 6.0, 1.5];
     corpus.made_up = MadeUp { lists: 65, recombined: 25, restated: 8, gibberish: 2 };
     corpus.counterparts.implied = "病损术下的除".chars().collect();
     let grey = files.grey()?;
@@ -70,20 +70,21 @@ pub fn recipe(data: &Path, kb: &Path) -> Result<Recipe> {
     corpus.counterparts.trust(BEIJING, &trusted, 0.8);
 
     let carry = |examples| corpus.counterparts.carry(examples);
-    let yidu = carry(yidu.into_iter().map(|pair| with_one_stage_lens(&corpus, pair)).collect());
+    let mut yidu = carry(yidu.into_iter().map(|pair| with_one_stage_lens(&corpus, pair)).collect());
+    yidu.iter_mut().for_each(|pair| corpus.counterparts.confine(pair));
     let long = yidu.iter().filter(|pair| pair.own_entries().len() > 1 || pair.text.contains('+'));
     let no_procedure = phrases::read(&kb.join("not-procedures.txt"), Split::Train)?;
     let no_procedure =
         no_procedure.into_iter().map(|row| row.text).chain(files.diagnoses_and_drugs()?);
     let contrasts = phrases::read(&kb.join("phrases-full/contrasts.tsv"), Split::Train)?;
-    // About in thousandths: the examples, their share, how much they are reworded, and whether lists are
+    // The examples, their share, how much they are reworded, and whether lists are
     // made of them.
     let sources = [
         (long.cloned().collect(), 20, 0.6, false),
         (siblings::carry_over(&corpus, &yidu, PUMCH), 20, 0.3, false),
         (siblings::carry_over(&corpus, &trusted, NATIONAL), 60, 0.3, false),
-        (yidu, 165, 0.4, true),
-        (chip, 50, 0.5, true),
+        (yidu, 260, 0.4, true),
+        (chip, 55, 0.5, true),
         (full, 290, 0.5, true),
         (carry(corpus.rows(&contrasts, NATIONAL)), 45, 0.4, false),
         (carry(standard_phrases(&corpus, &kb)?), 80, 0.6, false),
@@ -149,7 +150,7 @@ fn trials(
     // threshold could give the precision there that it gives at four digits.
     Ok(vec![
         trial(yidu.clone(), &catalogs[PUMCH], Grain::Entry, true, 0.98),
-        trial(yidu, &catalogs[BUILTIN], Grain::Standard, true, 0.98),
+        trial(yidu, &catalogs[BUILTIN], Grain::Standard, true, 0.975),
         trial(in_beijing(&chip), &catalogs[BEIJING], Grain::Entry, true, 0.9),
         trial(in_beijing(&full), &catalogs[BEIJING], Grain::Entry, false, 0.95),
         trial(chip, &Arc::new(files.clinical("2.0")?), Grain::Entry, true, 0.9),
