@@ -25,15 +25,17 @@ enum Role {
 }
 
 /// Cue phrases, separated by spaces. Where several start at one character, the longest counts.
-const CUES: [(Role, &str); 11] = [
+const CUES: [(Role, &str); 12] = [
     (Role::Denial, cue_words::DENIALS),
     (Role::Denial, "未施行 未及 不行 不能 不接受 无行 避免"),
     (Role::Plan, cue_words::PLANS),
     (Role::Plan, "拟 计划 择期 准备 为求 为进一步 欲行 要求 考虑行 定于 明晨 下月 将在 需要 返院"),
     (Role::Past, cue_words::PAST),
     (Role::Past, "曾 周前 年余前 月余前 年多前 多年 去年 前年 幼时 此前 以前 当地医院"),
+    // A relative's operation is no more this stay's than an old one.
+    (Role::Past, "其父 其母 父亲患 母亲患 父亲因 母亲因 父亲行 母亲行 兄患 姐患 弟患 妹患"),
     // Headings, under which every sentence of the line is past.
-    (Role::History, "既往史 手术史: 既往手术"),
+    (Role::History, "既往史 手术史: 既往手术 家族史"),
     // Bring the account back to this stay.
     (
         Role::Now,
@@ -165,6 +167,7 @@ mod tests {
             ("10年前因外伤，行X，本次行X", "p -"),
             ("既往史：高血压。2010年行X。\n行X", "p -"),
             ("否认X史", "np"),
+            ("今日行X。父亲患胃癌，行X。", "- p"),
             ("完善术前准备后行X", "-"),
             ("拟手术名称：X\n手术名称：X", "f -"),
         ] {
