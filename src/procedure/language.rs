@@ -84,7 +84,7 @@ pub(super) const CUES: Cues = Cues {
         [Words(&["低位产钳"]), Words(&["中位产钳 高位产钳"])],
         [Words(&["脑室"]), Words(&["脑池"])],
     ],
-    trimmings: Words(&["左侧 右侧 左眼 右眼 左耳 右耳 左 右 手术 术 下 ( )"]),
+    trimmings: Words(&["左侧 右侧 左眼 右眼 左耳 右耳 左 右 手术 术 下 经 ( )"]),
     residuals: Words(&["其他 其它 未特指"]),
     // `脑脊液鼻漏` is much like a procedure's name, but speaks of doing nothing.
     hallmarks: "术切除补置植查镜刺引缝扎吻换取造疗析滤注输检复固解扩封融碎剖刮拔插搭扫监测洗灌拆摘剥电激射超图影像吸通按麻牵产试训搏",

@@ -94,6 +94,7 @@ impl Lattice {
     }
 
     /// The spans of the single likeliest tagging (Viterbi).
+    #[cfg(feature = "train")]
     pub fn best_path(&self) -> Vec<Range<usize>> {
         let Some(first) = self.emissions.first() else { return Vec::new() };
         let argmax = |scores: Scores| {

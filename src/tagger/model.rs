@@ -40,6 +40,7 @@ impl Crf {
     }
 
     /// The model file: magic, checksum, transitions, sorted feature ids, then their weights.
+    #[cfg(feature = "train")]
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut rows: Vec<_> = self.weights.iter().collect();
         rows.sort_unstable();

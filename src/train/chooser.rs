@@ -27,6 +27,9 @@ const FOLDS: u32 = 5;
 const MODEL_LABELLED: f32 = 0.4;
 /// How strongly weights are drawn to zero, and a style's own to the shared ones.
 const PENALTIES: [f32; 2] = [0.5, 4.0];
+const CONTRADICTION: f32 = 2.5;
+/// An answer that is wrong more often than this allows is not `confident`, however few there are.
+const LOWEST_THRESHOLD: f32 = 0.85;
 
 /// Rows to be coded against one catalog.
 pub struct Trial {
@@ -95,10 +98,10 @@ pub fn fit(
     let mut fitted = vec![Chooser::default(); styles];
     let outcomes = run(&fitted, false)?;
     let weights = by_style(&Vec::from_iter(&outcomes), &|one| one.among(|_| true));
-    fitted.iter_mut().zip(weights).for_each(|(one, own)| one.cheap = Evidence::from_values(&own));
+    fitted.iter_mut().zip(weights).for_each(|(one, own)| one.cheap = ranking(&own));
     let outcomes = run(&fitted, true)?;
     let weights = by_style(&Vec::from_iter(&outcomes), &|one| one.among(|c| c.reranker.is_some()));
-    fitted.iter_mut().zip(weights).for_each(|(one, own)| one.full = Evidence::from_values(&own));
+    fitted.iter_mut().zip(weights).for_each(|(one, own)| one.full = ranking(&own));
     let outcomes = run(&fitted, true)?;
     let weights = by_style(&Vec::from_iter(&outcomes), &|one| one.verdict());
     fitted
@@ -131,8 +134,12 @@ pub fn fit(
     Ok(fitted)
 }
 
-/// An answer that is wrong more often than this allows is not `confident`, however few there are.
-const LOWEST_THRESHOLD: f32 = 0.85;
+/// The weights for ranking. Some labels contradict their own text, and would teach that to matter
+/// little, so a contradiction always costs at least [`CONTRADICTION`].
+fn ranking(fitted: &[f32]) -> Evidence {
+    let weights = Evidence::from_values(fitted);
+    Evidence { contradictions: weights.contradictions.min(-CONTRADICTION), ..weights }
+}
 
 impl Trial {
     fn run(&self, model: &Arc<Model>, rerank: bool) -> Result<Vec<Outcome<'_>>> {

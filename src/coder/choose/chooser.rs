@@ -59,6 +59,7 @@ pub fn signs(chosen: &Candidate) -> Vec<f32> {
         evidence.residuals.min(1.0),
         evidence.general_entries.min(1.0),
         evidence.contradictions.min(1.0),
+        evidence.repeated_codes.min(1.0),
     ]
 }
 

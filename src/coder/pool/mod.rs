@@ -30,6 +30,8 @@ const RETRIEVED: usize = 3;
 const TOP_CODES: usize = 3;
 /// An entry whose code has a logit below this is not worth scoring as a rival.
 const RIVAL_FLOOR: f32 = -5.0;
+/// A name whose n-gram cosine with the text is above this is a rival whatever its code.
+const NEAR_NAME: f32 = 0.7;
 
 impl Run<'_> {
     /// Adds candidates from elsewhere to the beam's. Returns the code head's logits.
@@ -98,6 +100,12 @@ impl Run<'_> {
         } else if !by_clause.is_empty() {
             self.add(by_clause.clone(), Source::Beam);
         }
+        // Two entries under one standard code are often two readings of the same words.
+        for id in &best {
+            if best.iter().any(|other| other != id && catalog.code(*other) == catalog.code(*id)) {
+                self.add(best.iter().copied().filter(|other| other != id).collect(), Source::Beam);
+            }
+        }
         // Each entry from elsewhere may stand alone, or mend a set that has several.
         let mut others: Vec<_> = leanings
             .iter()
@@ -158,7 +166,10 @@ impl Run<'_> {
             .into_iter()
             .map(|at| EntryId(at as u32))
             .collect();
-        found.retain(|id| self.code_logit(*id, code_logits) > RIVAL_FLOOR);
+        // A vendor's catalog may keep a name under another code than the classification does.
+        found.retain(|id| {
+            self.code_logit(*id, code_logits) > RIVAL_FLOOR || similarity[id.index()] > NEAR_NAME
+        });
         let shifted: Vec<_> = code_logits.iter().map(|logit| logit - RIVAL_FLOOR).collect();
         for (rank, row) in retrieval::best(&shifted, TOP_CODES).into_iter().enumerate() {
             let under =
@@ -173,7 +184,7 @@ impl Run<'_> {
     }
 
     /// The entry under `code` that would best take the place of `id` among `entries`, and how much
-    /// more of the text they would then account for. The text must bear its name out no worse.
+    /// more of the text they would then account for. The text must bear its name out hardly worse.
     pub(super) fn finer(
         &self,
         entries: &[EntryId],
@@ -190,7 +201,7 @@ impl Run<'_> {
             index.coverage(text, &names.collect::<Vec<_>>().concat())
         };
         let borne_out = |id: EntryId| index.coverage(catalog.key(id), text);
-        let (said, floor) = (said_with(id), borne_out(id) - 0.1);
+        let (said, floor) = (said_with(id), borne_out(id) - 0.2);
         let nearest =
             retrieval::best(similarity, 4).into_iter().map(|at| EntryId((first + at) as u32));
         let rivals = nearest.map(|rival| catalog.most_specific(rival)).filter(|rival| {

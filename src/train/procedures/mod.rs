@@ -139,10 +139,12 @@ fn trials(
         };
         carried.into_iter().filter_map(row).collect()
     };
-    // Some rows are labelled with a heading, which the built-in catalog cannot give.
+    // The built-in catalog has no headings to give, and is not to learn the pairs' 13.70.
     let is_final = |label: &Label| {
         let code = label.code.as_ref().and_then(|code| SYSTEM.code(code));
-        code.is_some_and(|code| (SYSTEM.syntax.is_standard)(code.as_str()))
+        code.is_some_and(|code| {
+            (SYSTEM.syntax.is_standard)(code.as_str()) && code.as_str() != "13.70"
+        })
     };
     let answerable = yidu.iter().filter(|row| row.labels.iter().all(is_final)).cloned().collect();
     let trial = |rows, catalog: &Arc<Catalog>, grain, is_real, precision| Trial {
@@ -156,7 +158,7 @@ fn trials(
     // threshold could give the precision there that it gives at four digits.
     Ok(vec![
         trial(yidu, &catalogs[PUMCH], Grain::Entry, true, 0.98),
-        trial(answerable, &catalogs[BUILTIN], Grain::Standard, true, 0.975),
+        trial(answerable, &catalogs[BUILTIN], Grain::Standard, true, 0.985),
         trial(in_beijing(&chip), &catalogs[BEIJING], Grain::Entry, true, 0.9),
         trial(in_beijing(&full), &catalogs[BEIJING], Grain::Entry, false, 0.95),
         trial(chip, &Arc::new(files.clinical("2.0")?), Grain::Entry, true, 0.9),

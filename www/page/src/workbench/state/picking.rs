@@ -10,7 +10,10 @@ use guiyi::{
     coder::{Entity, Question, Record},
     review::{Coded, Decision, Edit, entries_of},
 };
-use guiyi_worker::{Failure, revise::Revise};
+use guiyi_worker::{
+    Failure,
+    revise::{Choice, Revise},
+};
 use leptos::{prelude::*, task::spawn_local};
 use std::sync::Arc;
 
@@ -95,7 +98,8 @@ impl Desk {
         Decision { text, entries, .. }: &Decision,
     ) -> Result<Option<Record>, Failure> {
         let entity = |Coded { code, name }: Coded| Entity { code, name, ..Entity::default() };
-        let picks = vec![(text.clone(), entries.iter().cloned().map(entity).collect())];
-        Ok(workers::call(Revise { system: self.system, picks }).await?.0.pop())
+        let entries = entries.iter().cloned().map(entity).collect();
+        let choices = vec![Choice { text: text.clone(), entries, replies: Vec::new() }];
+        Ok(workers::call(Revise { system: self.system, choices }).await?.0.pop().flatten())
     }
 }
