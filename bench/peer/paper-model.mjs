@@ -12,9 +12,9 @@ const MENTIONS = Math.ceil(mentions.length / 30);
 export async function measurePaperModel() {
   const texts = spread(mentions, MENTIONS);
   /** @type {{text: string, entities: {name: string}[]}[]} */
-  const records = records( texts, labelledCatalog);
+  const coded = records(texts, labelledCatalog);
   // Random weights write nothing useful, so the paper's beam runs as long as our answer is.
-  const inputs = records.map(({ text, entities }) => ({
+  const inputs = coded.map(({ text, entities }) => ({
     text,
     mention: [...text].length,
     names: entities.map(({ name }) => [...name].length),

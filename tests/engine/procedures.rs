@@ -7,7 +7,7 @@ use guiyi::{
         labelled::{self, Grain, Labelled},
         report::Report,
     },
-    procedure::{Engine, Error, MAX_CHARS, Method, Model, Options, Reason, Record, Status},
+    procedure::{Engine, Error, MAX_CHARS, Method, Model, Options, Reason, Record, SYSTEM, Status},
 };
 use rand::prelude::*;
 use std::sync::LazyLock;
@@ -61,20 +61,45 @@ fn accuracy_on_the_validation_pairs_holds() {
     else {
         return;
     };
-    let pumch = Engine::new(
-        ENGINE.model().clone(),
-        labelled::read_catalog(&guiyi::procedure::SYSTEM, &catalog).unwrap(),
-    );
+    let pumch =
+        Engine::new(ENGINE.model().clone(), labelled::read_catalog(&SYSTEM, &catalog).unwrap());
     let rows = labelled::read(&rows, pumch.catalog()).unwrap();
     for (engine, grain, floor) in [(&pumch, Grain::Entry, 90.0), (&*ENGINE, Grain::Standard, 91.0)]
     {
         let report = Report::new(engine, &Options::default(), &rows, grain).unwrap();
         assert!(report.accuracy(|_| true).percent() >= floor, "{report}");
+        // A few rows are labelled with a heading, which the built-in catalog does not have.
+        let is_answerable = |row: &Labelled| {
+            let mut codes = row.labels.iter().filter_map(|label| SYSTEM.code(label.code.as_ref()?));
+            codes.all(|code| engine.catalog().under(code).next().is_some())
+        };
         assert!(
-            report.accuracy(|row| row.record.status == Status::Confident).percent() >= 98.0,
+            report
+                .accuracy(|row| row.record.status == Status::Confident && is_answerable(row.row))
+                .percent()
+                >= 98.0,
             "{report}"
         );
     }
+}
+
+#[test]
+fn accuracy_at_the_full_code_holds_on_the_validation_phrasings() {
+    let files = ["insurance-2.0.dat", "insurance-2.0-grey.dat"];
+    let [Some(catalog), Some(grey)] =
+        files.map(|name| crate::data_file(&format!("catalogs/{name}")))
+    else {
+        return;
+    };
+    let output = std::process::Command::new(env!("CARGO_BIN_EXE_guiyi"))
+        .args(["eval", "kb/procedures/phrases-full", "--validation", "--catalog"])
+        .args([catalog, "--grey".into(), grey])
+        .output();
+    let report = String::from_utf8(output.unwrap().stdout).unwrap();
+    let figure = |name: &str| -> f32 {
+        report.split_once(name).unwrap().1.split_whitespace().next().unwrap().parse().unwrap()
+    };
+    assert!(figure("strict accuracy") >= 85.0 && figure("of those right") >= 95.0, "{report}");
 }
 
 #[test]
