@@ -224,10 +224,13 @@ pub(super) fn describe(corpus: &Corpus, noise: &Noise) -> Description {
         entries().filter(|(c, id)| !c.is_heading(*id)).map(|(c, id)| c.code(id)).collect();
     let system = corpus.catalogs[0].system();
 
-    let (tokenizer, labels) =
-        Vocabulary::json(system, styles(corpus), chars.iter().map(char::to_string));
+    // The output layer's rows come in sixteens, and each is a token's.
+    let spare =
+        (0..15usize.saturating_sub(chars.len() - writable.len())).map(|at| format!("<spare {at}>"));
+    let texts: Vec<_> = chars.iter().map(char::to_string).chain(spare).collect();
+    let (tokenizer, labels) = Vocabulary::json(system, styles(corpus), texts.iter().cloned());
     let sizes = Sizes {
-        tokens: labels.end as usize + chars.len(),
+        tokens: labels.end as usize + texts.len(),
         writable: (labels.end as usize + writable.len()).next_multiple_of(16),
         codes: codes.len().next_multiple_of(16),
     };

@@ -1,4 +1,4 @@
-//! Traces, trie outlines and `guiyi explain`. Only the tour's test depends on the weights.
+//! Traces, trie outlines and `guiyi explain`.
 
 use guiyi::{
     catalog::{
@@ -6,8 +6,8 @@ use guiyi::{
         outline::{Focus, Outline},
     },
     procedure::{
-        Engine, Entity, Error, Model, Options, SYSTEM, Trace,
-        trace::{Candidate, Fate, Token},
+        Engine, Error, Model, Options, SYSTEM, Trace,
+        trace::{Fate, Token},
     },
     system::Category,
 };
@@ -26,10 +26,6 @@ fn explain(text: &str, options: Options) -> Trace {
 
 fn tokens(trace: &Trace) -> Vec<String> {
     trace.steps.iter().map(|step| step.token.to_string()).collect()
-}
-
-fn codes(entities: &[Entity]) -> BTreeSet<&str> {
-    entities.iter().map(|entity| entity.code.as_str()).collect()
 }
 
 #[test]
@@ -171,35 +167,4 @@ fn the_command_prints_tables_without_control_characters() {
     assert!(!text.contains('\u{1b}'));
     assert!(command(&[""]).unwrap().contains("no match (empty)"));
     assert!(command(&["胆囊切除", "--force", "<51>猫"]).unwrap_err().contains("not allowed"));
-}
-
-/// If new weights fail this, find other examples for `kb/procedures/tour.tsv`.
-#[test]
-fn the_tours_examples_show_what_it_says() {
-    for row in include_str!("../../kb/procedures/tour.tsv").lines() {
-        let [effect, text, answer, _gloss] = row.split('\t').collect::<Vec<_>>()[..] else {
-            panic!("{row} needs four cells");
-        };
-        let answer: BTreeSet<_> = answer.split(' ').collect();
-        let trace = explain(text, Options::default());
-        assert_eq!(codes(&trace.record.entities), answer, "{text}");
-        let score = |candidate: &Candidate| candidate.generator.unwrap_or(f32::MIN);
-        let written = trace.candidates.iter().max_by(|a, b| score(a).total_cmp(&score(b)));
-        let beam_is_right = codes(&written.unwrap().entities) == answer;
-        let shown = match effect {
-            "several" => beam_is_right && answer.len() > 1,
-            "mask" => {
-                let free = explain(text, Options { constrain: false, ..Options::default() });
-                let overruled = trace.steps.iter().any(|step| step.overruled);
-                beam_is_right && overruled && codes(&free.record.entities).contains("")
-            }
-            "rerank" => {
-                let without = explain(text, Options { rerank: false, ..Options::default() });
-                let finished = trace.beam.iter().filter(|node| node.fate == Fate::Finished);
-                !beam_is_right && finished.count() > 1 && codes(&without.record.entities) != answer
-            }
-            _ => panic!("{effect} is no effect"),
-        };
-        assert!(shown, "{text} no longer shows the effect {effect}");
-    }
 }

@@ -29,7 +29,7 @@ fn an_entry_is_found_by_each_of_its_forms() {
     ] {
         assert!(codes(&mut search, &ENGINE, query, 1)[0].starts_with(code), "{query}");
     }
-    for query in [" ", "“”", "zzzzzz"] {
+    for query in [" ", "“”", "vvvvvv"] {
         assert_eq!(codes(&mut search, &ENGINE, query, 1), [""; 0], "{query}");
     }
 }

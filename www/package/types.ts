@@ -95,6 +95,10 @@ export interface DiseaseMention {
   negated: boolean;
   /** Whether it is a relative's disease. */
   family: boolean;
+  /** Whether it is only suspected, looked for, or warned of. */
+  uncertain: boolean;
+  /** Whether the text puts it in the patient's history. */
+  historical: boolean;
   /** The estimated probability that this very span is a mention. */
   confidence: number;
   /** The reason for each of its concepts. */
@@ -225,7 +229,7 @@ export interface NoteMention {
   text: string;
   /** How far to trust the answer. */
   status: Status;
-  /** The estimated probability that `entities` is exactly right; 0 where there are none. */
+  /** The estimated probability that `entities` is exactly right; 0 where there are none. Only the default stages are calibrated: after any other run it is a raw score. */
   confidence: number;
   /** The entries, in the order of the text. */
   entities: Entity[];
@@ -257,7 +261,7 @@ export interface NoteMention {
 
 /** Which stages run. */
 export interface DecodingOptions {
-  /** How many hypotheses the beam keeps, from 1 to `Options.MAX_BEAM`. */
+  /** How many hypotheses the beam keeps, from 1 to 16. */
   beam?: number;
   /** Where candidates come from. */
   candidates?: Candidates;
@@ -294,7 +298,7 @@ export interface StepRange {
 export type Reason =
   /** The text is blank, or a placeholder such as a dash. */
   | "empty"
-  /** The text has more than `MAX_CHARS` characters, and was not read. */
+  /** The text has more than 500 characters, and was not read. */
   | "too_long"
   /** The text looks like a diagnosis, a drug or something else that is no procedure. */
   | "not_procedure"
@@ -308,7 +312,7 @@ export type Reason =
   | "uncovered_clause"
   /** An entry is a heading with finer entries below it. */
   | "heading"
-  /** A coding rule needs something that the text does not say. The record's questions ask for it. */
+  /** A coding rule needs something that the text does not say. The record's questions ask for it, and nothing else is in doubt. */
   | "needs_detail"
   /** An entry says the opposite of a word in the text. */
   | "contradicted"
@@ -323,7 +327,7 @@ export interface ProcedureRecord {
   text: string;
   /** How far to trust the answer. */
   status: Status;
-  /** The estimated probability that `entities` is exactly right; 0 where there are none. */
+  /** The estimated probability that `entities` is exactly right; 0 where there are none. Only the default stages are calibrated: after any other run it is a raw score. */
   confidence: number;
   /** The entries, in the order of the text. */
   entities: Entity[];
@@ -443,7 +447,7 @@ export interface Trace {
   text: string;
   /** How far to trust the answer. */
   status: Status;
-  /** The estimated probability that `entities` is exactly right; 0 where there are none. */
+  /** The estimated probability that `entities` is exactly right; 0 where there are none. Only the default stages are calibrated: after any other run it is a raw score. */
   confidence: number;
   /** The entries, in the order of the text. */
   entities: Entity[];
