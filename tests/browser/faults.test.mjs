@@ -69,7 +69,7 @@ for (const [name, asset, respond, message, host] of [
   test(`${name} gets a message, and another try works`, async (t) => {
     const { page, mend } = await openBroken(t, asset, respond, host);
     await page.fill("#mentions", GALLBLADDER);
-    assert.match(await page.innerText(".startup [role=alert]"), message);
+    assert.match(await page.textContent(".startup [role=alert]"), message);
     mend();
     await page.getByRole("button", { name: "重试" }).click();
     await page.locator('.entity:has-text("51.23")').waitFor();
@@ -169,7 +169,11 @@ test("workers that die in a long list are restarted, and their rows are redone",
     await page.click("#copy-all");
     return page.evaluate(() => navigator.clipboard.readText());
   };
-  const page = await openWithFatalOrders(t, "((count) => () => ++count % 10 === 0)(0)");
+  // An order kills a worker only once, so that no text is blamed however the workers take turns.
+  const page = await openWithFatalOrders(
+    t,
+    "((seen) => (texts) => !seen.has(texts[0]) && seen.add(texts[0]).size % 2 === 0)(new Set())",
+  );
   const rows = await copyAll(page);
   assert((await page.evaluate("deaths")) >= 3);
   assert.equal(rows, await copyAll(await open(t)));
@@ -178,5 +182,5 @@ test("workers that die in a long list are restarted, and their rows are redone",
 test("a line that kills every worker fails alone", async (t) => {
   const page = await openWithFatalOrders(t, "(texts) => texts.includes('毒')");
   assert.deepEqual(await code(page, `毒\n${GALLBLADDER}`), [[], ["51.23"]]);
-  assert.match(await page.innerText(".result [role=alert]"), /多次中止.*out of memory/s);
+  assert.match(await page.textContent(".result [role=alert]"), /多次中止.*out of memory/s);
 });
