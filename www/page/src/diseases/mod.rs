@@ -59,7 +59,7 @@ fn results(finder: Finder, trouble: LastTrouble) -> impl IntoView {
     });
     let shown = RwSignal::new(0);
     let count = Memo::new(move |_| finder.findings().map_or(0, |found| found.reports.len()));
-    Effect::watch(move || count.track(), move |_, _, _| shown.set(0), false);
+    Effect::watch(move || count.get(), move |_, _, _| shown.set(0), false);
     let draw = move |part: fn(&Report, Chosen) -> AnyView| {
         move || Some(part(finder.findings()?.reports.get(shown.get())?, chosen))
     };
