@@ -111,6 +111,7 @@ pub fn Finder(
         ),
         _ => hint.get(),
     };
+    let is_browsing = RwSignal::new(false);
     let browse = move |label: &str| {
         ask(label.to_owned());
         focus::hold(&format!("#{id}"));
@@ -119,7 +120,7 @@ pub fn Finder(
         system.chapters.iter().map(|one| chapter(system, one, browse)).collect_view().into_any()
     };
     view! {
-        <div class="finder" aria-busy=move || busy.get().to_string()>
+        <div class="finder" class:browsing=is_browsing aria-busy=move || busy.get().to_string()>
             <div class="finder-box">
                 <input id=id type="search" autocomplete="off" spellcheck="false" aria-label=t("查目录", "Search the catalog")
                     placeholder=t("查目录：名称、缩写、编码或拼音首字母", "Search: name, code, English, pinyin")
@@ -133,7 +134,7 @@ pub fn Finder(
                 <ul>{move || hits.get().into_iter().enumerate().map(result).collect_view()}</ul>
                 <button class="button quiet small" hidden=move || { count() < limit.get() } on:click=move |_| *limit.write() += 5 * RESULTS>{t("更多", "More")}</button>
                 <div class="finder-chapters" hidden=is_searching>
-                    {disclosure(RwSignal::new(false), t("按章节浏览", "Browse by chapter").into_any(), chapters)}
+                    {disclosure(is_browsing, t("按章节浏览", "Browse by chapter").into_any(), chapters)}
                 </div>
             </div>
         </div>

@@ -1,6 +1,13 @@
 //! The field's lines, each of which keeps its identity until an edit touches it.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::VecDeque,
+    hash::{DefaultHasher, Hash, Hasher},
+    sync::Arc,
+};
+
+/// How many edits back an undo still finds its lines' identities.
+const REMEMBERED_EDITS: usize = 200;
 
 /// A line that is not blank.
 #[derive(Clone, PartialEq)]
@@ -40,13 +47,25 @@ impl Edit {
 #[derive(Default)]
 pub struct Occurrences {
     last: u64,
-    /// The lines that edits have taken away, by their number and text.
-    gone: HashMap<(usize, Arc<str>), u64>,
+    /// The text before each edit, latest first: its fingerprint, and its lines' occurrences.
+    earlier: VecDeque<(u64, Vec<u64>)>,
 }
 
 impl Occurrences {
     /// Tells which of the `new` lines are `old` ones.
     pub fn identify(&mut self, old: &[Line], new: &mut [Line], edit: Edit) {
+        let restored = matches!(edit, Edit::History).then(|| fingerprint(new));
+        match self.earlier.iter().find(|state| Some(state.0) == restored) {
+            Some((_, own)) => new.iter_mut().zip(own).for_each(|(line, id)| line.occurrence = *id),
+            None => self.carry_over(old, new, edit),
+        }
+        self.earlier.truncate(REMEMBERED_EDITS);
+        self.earlier
+            .push_front((fingerprint(old), old.iter().map(|line| line.occurrence).collect()));
+    }
+
+    /// Keeps the identity of the lines at either end that the edit left alone.
+    fn carry_over(&mut self, old: &[Line], new: &mut [Line], edit: Edit) {
         let (before, after) = match edit {
             Edit::Between(before, after) => (before, after),
             _ => (usize::MAX, usize::MAX),
@@ -60,16 +79,17 @@ impl Occurrences {
             line.occurrence = match at {
                 _ if at < head => old[at].occurrence,
                 _ if at >= new_end => old[old_end + at - new_end].occurrence,
-                _ => self.arrived(line, edit),
+                _ => {
+                    self.last += 1;
+                    self.last
+                }
             };
         }
-        let gone = old[head..old_end].iter();
-        self.gone.extend(gone.map(|line| ((line.number, line.text.clone()), line.occurrence)));
     }
+}
 
-    fn arrived(&mut self, line: &Line, edit: Edit) -> u64 {
-        self.last += 1;
-        let back = || self.gone.remove(&(line.number, line.text.clone()));
-        matches!(edit, Edit::History).then(back).flatten().unwrap_or(self.last)
-    }
+fn fingerprint(lines: &[Line]) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    lines.iter().for_each(|line| line.text.hash(&mut hasher));
+    hasher.finish()
 }

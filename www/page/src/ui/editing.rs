@@ -7,6 +7,9 @@ use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Event, HtmlDocument, HtmlTextAreaElement};
 
+/// So many lines are still quick to insert as if they were typed.
+const FEW_LINES: usize = 20;
+
 /// Puts `text` in the place of all that the field holds.
 pub fn replace_text(field: &HtmlTextAreaElement, text: &str) {
     field.select();
@@ -34,7 +37,9 @@ pub fn replace_selection(field: &HtmlTextAreaElement, text: &str) {
     let is_done = has_focus
         && match text {
             "" => command("delete", ""),
-            // Chrome's `insertText` takes seconds for a thousand lines, and Firefox has only that.
+            // Undoing `insertHTML` on an empty last line can go wrong in Chrome.
+            _ if text.lines().nth(FEW_LINES).is_none() => command("insertText", text),
+            // But its `insertText` takes seconds for a thousand lines, and Firefox has only that.
             _ => command("insertHTML", &escape_markup(text)) || command("insertText", text),
         };
     if !is_done && let Ok(event) = Event::new("input") {
