@@ -46,7 +46,7 @@ static GROCERIES: LazyLock<System> = LazyLock::new(|| System {
     cues: Cues { denials: Words(&["不要"]), ..Cues::default() },
     clauses: Clauses { separators: "+&", ..Clauses::default() },
     conventions: Conventions { table: "bag\tF1.2\t\tadd Z9.1\n", counters: &[] },
-    titles: Titles { subjects: Words(&["食材"]), ..Titles::default() },
+    titles: Titles { subjects: Words(&["食材"]), classification: "groc", ..Titles::default() },
 });
 
 const CATALOG: &str =
