@@ -64,7 +64,10 @@ pub fn write_methods(out: &mut impl Write, engine: &Engine, rows: &[Labelled]) -
     };
 
     heading(out, "Table 4: the right number of entries", &[&["method"], &by_count[..]].concat())?;
-    let counted = |row: &Scored| row.record.entities.len() == row.row.labels.len();
+    let counted = |row: &Scored| {
+        row.record.entities.iter().filter(|entity| entity.rule.is_none()).count()
+            == row.row.labels.len()
+    };
     let split = |row: &Scored| {
         engine.catalog().system().clean(&row.row.text).text().split('+').count()
             == row.row.labels.len()
