@@ -27,7 +27,12 @@ await page.waitForSelector('html[data-offline="ready"] .result-list[aria-busy="f
 await page.mouse.move(0, 0);
 await page.screenshot({ path: "docs/images/page.png", fullPage: true });
 
-/** Takes the picture of a tour's stop, from the top of one element to the bottom of another. */
+/**
+ * Takes the picture of a tour's stop, from the top of one element to the bottom of another.
+ * @param {number} stop
+ * @param {[string, string]} ends
+ * @param {string} name
+ */
 async function shootStop(stop, [first, last], name) {
   await page.click("#trace-tour");
   for (let at = 1; at < stop; at++) await page.click("#trace-tour-next");
@@ -36,6 +41,7 @@ async function shootStop(stop, [first, last], name) {
   const [top, bottom] = await Promise.all(
     [first, last].map((id) => page.locator(id).boundingBox()),
   );
+  if (!top || !bottom) throw new Error(`${first} or ${last} is not on the page`);
   const clip = { ...top, height: bottom.y + bottom.height - top.y };
   await page.screenshot({ path: `docs/images/${name}.png`, clip, scale: "css" });
 }

@@ -199,6 +199,7 @@ fn a_denial_covers_what_it_denies_and_no_more() {
         &RECOGNIZER,
         &[
             "ROS: Negative for [fever=D005334!].",
+            "ROS: negative for [fever=D005334!], positive for [headache=D006261].",
             "ROS: negative for [fever=D005334!], [cough=D003371!] and [nausea=D009325!]; positive for [headache=D006261].",
             "Denies:\n- [fever=D005334!]\n- [vomiting=D014839!]",
             "Denies:\n1. [Fever=D005334!]\n2. [Vomiting=D014839!]\n[Asthma=D001249] is stable.",
