@@ -113,7 +113,8 @@ async function timeViews(page) {
    */
   const timeView = async (tab, field, texts) => {
     await showTab(page, tab);
-    const done = `#panel-${tab} [aria-busy="false"]`;
+    // The catalog search in the same panel is idle all along.
+    const done = `#panel-${tab} [aria-busy="false"]:not(.finder)`;
     return timeTyping(page, { field: `#panel-${tab} ${field}`, done }, texts);
   };
   return {
