@@ -3,6 +3,7 @@
 mod catalog;
 mod diseases;
 mod fetch;
+mod phrasings;
 mod simplified;
 
 use std::{env, path::PathBuf};
@@ -11,6 +12,7 @@ fn main() -> anyhow::Result<()> {
     println!("cargo::rerun-if-changed=build");
     let out = PathBuf::from(env::var("OUT_DIR")?);
     catalog::write(&out)?;
+    phrasings::write(&out)?;
     simplified::write(&out)?;
     diseases::write(&out)
 }

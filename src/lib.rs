@@ -18,6 +18,7 @@ pub mod catalog;
 #[doc(hidden)]
 pub mod cli;
 pub mod coder;
+pub mod diagnosis;
 pub mod disease;
 #[cfg(feature = "train")]
 #[doc(hidden)]
@@ -38,4 +39,4 @@ pub mod train;
 mod whole_file;
 
 /// Every code system that ships with the crate. The first is the default.
-pub static SYSTEMS: [&system::System; 1] = [&procedure::SYSTEM];
+pub static SYSTEMS: [&system::System; 2] = [&procedure::SYSTEM, &diagnosis::SYSTEM];

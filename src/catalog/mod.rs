@@ -17,7 +17,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use std::{ops::Range, sync::OnceLock};
 
-/// The most entries in a catalog. The largest in use has about 14,000.
+/// The most entries in a catalog. The largest in use has about 40,000.
 pub const MAX_ENTRIES: usize = 200_000;
 /// The most characters in a name.
 pub const MAX_NAME_CHARS: usize = 200;
@@ -112,7 +112,7 @@ impl Catalog {
             _ => {}
         }
         entries.sort_by_cached_key(|entry| {
-            (system.category_of(&entry.code), entry.code.to_ascii_lowercase())
+            (system.category_of(&entry.code), String::from_iter(folded(&entry.code)))
         });
         entries.dedup_by(|a, b| a.code == b.code && a.name == b.name);
         let (mut derived, mut codes) = (Vec::with_capacity(entries.len()), Vec::new());
@@ -132,7 +132,7 @@ impl Catalog {
             let later = &entries[at..];
             let next = later.partition_point(|other| other.code.eq_ignore_ascii_case(&entry.code));
             let heading = parts.extension.is_empty()
-                && later.get(next).is_some_and(|next| next.code.starts_with(&entry.code));
+                && later.get(next).is_some_and(|next| next.code.starts_with(parts.standard));
             derived.push(Derived { category, group, code, key, heading });
             codes.push(parts);
         }
@@ -154,6 +154,16 @@ impl Catalog {
         let (style, index) = ((system.syntax.style)(&codes), OnceLock::new());
         let tries = system.categories.all().map(|_| OnceLock::new()).collect();
         Ok(Self { system, style, entries, derived, by_name, tries, index })
+    }
+
+    /// A catalog of lines that hold a code, a Chinese name and an English one, with tabs between.
+    pub fn from_rows(system: &'static System, rows: &str) -> Result<Self, Error> {
+        let entries = rows.lines().map(|row| {
+            let mut cells = row.split('\t').map(str::to_owned);
+            let (code, name) = (cells.next().unwrap_or_default(), cells.next().unwrap_or_default());
+            Entry { code, name, english: cells.next(), ..Entry::default() }
+        });
+        Self::of(system, entries.collect())
     }
 
     /// This catalog with these codes grey as well. Codes that it lacks are passed over.
@@ -227,7 +237,7 @@ impl Catalog {
 
     /// Every entry with this code, in any letter case. A few catalogs give a code two names.
     pub fn with_code<'a>(&'a self, code: &'a str) -> impl Iterator<Item = EntryId> + 'a {
-        self.starting_with(code).take_while(|id| self.entry(*id).code.len() == code.len())
+        self.starting_with(code).take_while(|id| folded(&self.entry(*id).code).eq(folded(code)))
     }
 
     /// The entries whose codes start with `prefix`, which reaches at least to their category.
@@ -237,10 +247,8 @@ impl Catalog {
     ) -> impl ExactSizeIterator<Item = EntryId> + use<> {
         let category = self.system.category_of(prefix);
         let Range { start, end } = category.map_or(0..0, |category| self.range(category));
-        let order = |entry: &Entry| {
-            let lower = |byte: u8| byte.to_ascii_lowercase();
-            entry.code.bytes().take(prefix.len()).map(lower).cmp(prefix.bytes().map(lower))
-        };
+        let length = prefix.chars().count();
+        let order = |entry: &Entry| folded(&entry.code).take(length).cmp(folded(prefix));
         let entries = &self.entries[start..end];
         let from = start + entries.partition_point(|entry| order(entry).is_lt());
         let to = start + entries.partition_point(|entry| order(entry).is_le());
@@ -315,6 +323,11 @@ impl Catalog {
         }
         format!("{}-{:08x}", self.entries.len(), hasher.finalize())
     }
+}
+
+/// A code as it is compared: in lower case, and with one spelling of the dagger.
+fn folded(code: &str) -> impl Iterator<Item = char> {
+    code.chars().map(|char| if char == '†' { '+' } else { char.to_ascii_lowercase() })
 }
 
 /// Keeps the first of equal items, in a list as short as an answer.

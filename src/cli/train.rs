@@ -9,6 +9,9 @@ use std::path::PathBuf;
 pub struct Args {
     #[command(flatten)]
     data: DataArgs,
+    /// The code system whose model is trained
+    #[arg(long, default_value = "procedures", value_parser = crate::SYSTEMS.map(|one| one.name))]
+    system: String,
     /// Train only this network, and export nothing
     #[arg(long, value_enum)]
     stage: Option<Stage>,
@@ -46,7 +49,9 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let data = args.data.folder()?;
-    let mut project = Project::open(data, &args.kb, &args.run)?;
+    let system = crate::SYSTEMS.into_iter().find(|system| system.name == args.system);
+    let mut project =
+        Project::open(system.context("there is no such system")?, data, &args.kb, &args.run)?;
     if let Some(path) = &args.from {
         project.start_from(&std::fs::read(path).with_context(|| path.display().to_string())?)?;
     }

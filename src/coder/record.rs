@@ -17,7 +17,7 @@ pub enum Status {
     Confident,
     /// A person should check it.
     Review,
-    /// The text is no procedure. Only this status has no entities.
+    /// The text has no code. Only this status has no entities.
     NoMatch,
 }
 
@@ -30,14 +30,16 @@ pub enum Reason {
     Empty,
     /// The text has more than 500 characters, and was not read.
     TooLong,
-    /// The text looks like a diagnosis, a drug or something else that is no procedure.
+    /// The text is not of the system: no procedure or, for diagnoses, no diagnosis.
     NotProcedure,
-    /// The text says that a procedure was not done.
+    /// The text says that a procedure was not done, or denies a diagnosis.
     Negated,
     /// The text says that a procedure is only planned.
     Planned,
     /// The text speaks of an earlier procedure.
     Past,
+    /// The text says that a diagnosis is only suspected.
+    Doubtful,
     /// No entry accounts for one of the clauses.
     UncoveredClause,
     /// An entry is a heading with finer entries below it.
@@ -60,6 +62,7 @@ impl From<Cue> for Reason {
             Cue::Planned => Self::Planned,
             Cue::Past => Self::Past,
             Cue::Doubtful => Self::Unsure,
+            Cue::Suspected => Self::Doubtful,
         }
     }
 }
@@ -159,7 +162,7 @@ pub struct Record {
     /// The coding rules that the entities, the omitted entries and the questions name.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub rules: Vec<RuleTitle>,
-    /// The parts of the text that were left out, since it says that they were not done.
+    /// The parts of the text that were left out, since it denies them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub denied: Vec<Span>,
 }

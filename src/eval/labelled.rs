@@ -1,6 +1,11 @@
 //! Files of texts with their right entries.
 
-use crate::{catalog::Catalog, system::System, table, text::clean_name};
+use crate::{
+    catalog::{Catalog, distinct},
+    system::System,
+    table,
+    text::clean_name,
+};
 use anyhow::{Context, Result};
 use std::{collections::BTreeSet, fmt, fs, path::Path};
 
@@ -17,15 +22,22 @@ pub struct Label {
 impl Label {
     /// Whether it tells more than the standard code.
     pub fn is_fine(&self, system: &System) -> bool {
-        let parts = self
-            .code
-            .as_deref()
-            .and_then(|code| (system.syntax.split)(code.rsplit(['?', '/']).next()?));
+        let code = self.code.as_deref().and_then(|code| options(code).last());
+        let parts = code.and_then(system.syntax.split);
         self.name.is_some() || parts.is_some_and(|parts| !parts.extension.is_empty())
     }
 }
 
-/// A text and its right entries. None means that it is no procedure.
+/// The codes that a label accepts. The slash of a morphology, as in `M81400/3`, parts nothing.
+fn options(codes: &str) -> impl Iterator<Item = &str> {
+    let codes = codes.trim_start_matches('?');
+    let is_cut = move |at: &usize| codes[at + 1..].split('/').next().is_some_and(|p| p.len() > 1);
+    let cuts = codes.match_indices('/').map(|slash| slash.0).filter(is_cut);
+    cuts.chain([codes.len()])
+        .scan(0, |start, end| Some(&codes[std::mem::replace(start, end + 1)..end]))
+}
+
+/// A text and its right entries. None means that it has no code.
 #[derive(Clone, Debug)]
 pub struct Labelled {
     /// The text.
@@ -96,9 +108,8 @@ impl Labelled {
         let (given_count, mut right, mut shared) = (given.len(), BTreeSet::new(), 0);
         for Label { name, code } in &self.labels {
             let code = code.as_deref().unwrap_or_default();
-            let options = code.trim_start_matches('?').split('/');
             let keys: Vec<_> =
-                options.map(|code| key(code, name.as_deref().unwrap_or_default())).collect();
+                options(code).map(|code| key(code, name.as_deref().unwrap_or_default())).collect();
             let is_given = keys.iter().any(|key| given.remove(key));
             shared += usize::from(is_given);
             if is_given || !code.starts_with('?') {
@@ -122,33 +133,42 @@ pub fn read_catalog(system: &'static System, path: &Path) -> Result<Catalog> {
     read().with_context(|| path.display().to_string())
 }
 
+/// A row of CHIP-CDN's files.
+#[derive(serde::Deserialize)]
+struct JsonRow {
+    text: String,
+    normalized_result: String,
+}
+
 /// Reads a table whose first two columns are the text, and either codes separated by commas or `|`,
-/// or names of `catalog` separated by `##`.
+/// or names of `catalog` separated by `##`. A `.json` file has the form of CHIP-CDN's.
 pub fn read(path: &Path, catalog: &Catalog) -> Result<Vec<Labelled>> {
-    let read = || anyhow::Ok(table::read(&fs::read(path)?)?);
-    let sheets = read().with_context(|| path.display().to_string())?;
-    let rows = sheets.iter().take(1).flat_map(|sheet| &sheet.rows);
     let is_codes = |cell: &str| {
-        cell.split([',', '|', '/', '?'])
-            .all(|code| code.is_empty() || catalog.system().code(code.trim()).is_some())
+        let mut codes = cell.split([',', '|']).flat_map(|codes| options(codes.trim()));
+        codes.all(|code| code.is_empty() || catalog.system().code(code).is_some())
     };
-    let mut rows = rows.filter(|row| row.iter().any(|cell| !cell.is_empty())).peekable();
-    // A first row with codes is no header.
-    rows.next_if(|row| !row.get(1).is_some_and(is_codes));
-    let labelled = rows.map(|row| {
-        let answer = row.get(1).map_or("", |cell| cell.trim());
-        if is_codes(answer) {
-            return Labelled::coded(&row[0], answer);
+    let read = || -> Result<Vec<[String; 2]>> {
+        let bytes = fs::read(path)?;
+        if path.extension().is_some_and(|extension| extension == "json") {
+            let rows: Vec<JsonRow> = serde_json::from_slice(&bytes)?;
+            return Ok(rows.into_iter().map(|row| [row.text, row.normalized_result]).collect());
         }
-        let label = |name: &str| {
-            let namesakes = catalog.named(&clean_name(name)).iter();
-            let entry = namesakes.min_by_key(|id| catalog.is_heading(**id));
-            Label {
-                name: Some(name.to_owned()),
-                code: entry.map(|id| catalog.entry(*id).code.clone()),
-            }
-        };
-        Labelled { text: row[0].to_owned(), labels: answer.split("##").map(label).collect() }
-    });
-    Ok(labelled.collect())
+        let sheets = table::read(&bytes)?;
+        let rows = sheets.iter().take(1).flat_map(|sheet| &sheet.rows);
+        let mut rows = rows.filter(|row| row.iter().any(|cell| !cell.is_empty())).peekable();
+        // A first row with codes is no header.
+        rows.next_if(|row| !row.get(1).is_some_and(is_codes));
+        Ok(rows.map(|row| [&row[0], row.get(1).unwrap_or("").trim()].map(str::to_owned)).collect())
+    };
+    let label = |name: &str| {
+        let name = name.trim_matches('"');
+        let entry =
+            catalog.named(&clean_name(name)).iter().min_by_key(|id| catalog.is_heading(**id));
+        Label { name: Some(name.to_owned()), code: entry.map(|id| catalog.entry(*id).code.clone()) }
+    };
+    let labelled = |[text, answer]: [String; 2]| match is_codes(&answer) {
+        true => Labelled::coded(&text, &answer),
+        false => Labelled { text, labels: distinct(answer.split("##").map(label).collect()) },
+    };
+    Ok(read().with_context(|| path.display().to_string())?.into_iter().map(labelled).collect())
 }

@@ -7,13 +7,8 @@ use crate::catalog::{self, Catalog, Entry};
 impl Catalog {
     /// The built-in procedure catalog: 3,882 codes of up to four digits, in Chinese and English.
     pub fn builtin() -> Self {
-        let rows = include_str!(concat!(env!("OUT_DIR"), "/catalog.tsv")).lines();
-        let entries = rows.map(|row| {
-            let mut cells = row.split('\t').map(str::to_owned);
-            let (code, name) = (cells.next().unwrap_or_default(), cells.next().unwrap_or_default());
-            Entry { code, name, english: cells.next(), ..Entry::default() }
-        });
-        Self::new(entries.collect()).expect("the build pins a valid catalog")
+        let rows = include_str!(concat!(env!("OUT_DIR"), "/procedures.tsv"));
+        Self::from_rows(&SYSTEM, rows).expect("the build pins a valid catalog")
     }
 
     /// A procedure catalog of `entries`. See [`Catalog::of`].

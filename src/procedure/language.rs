@@ -89,6 +89,7 @@ pub(super) const CUES: Cues = Cues {
     // `脑脊液鼻漏` is much like a procedure's name, but speaks of doing nothing.
     hallmarks: "术切除补置植查镜刺引缝扎吻换取造疗析滤注输检复固解扩封融碎剖刮拔插搭扫监测洗灌拆摘剥电激射超图影像吸通按麻牵产试训搏",
     markers: "镜",
+    ..Cues::NONE
 };
 
 pub(super) const CLAUSES: Clauses = Clauses {
@@ -99,4 +100,5 @@ pub(super) const CLAUSES: Clauses = Clauses {
     endings: "术",
     closers: "术除补查刺流合扎换疗析注检影入出解扫形建护测针灸痧罐拿",
     not_endings: ["手技", "中后前式者区野口"],
+    ..Clauses::NONE
 };

@@ -6,7 +6,7 @@ pub(super) const SYNTAX: Syntax =
     Syntax { example: "51.2300", split, is_standard, length_in_text, style };
 
 /// The classification's final codes in order, each padded to five characters.
-const STANDARD: &str = include_str!(concat!(env!("OUT_DIR"), "/codes.txt"));
+const STANDARD: &str = include_str!(concat!(env!("OUT_DIR"), "/procedure-codes.txt"));
 
 fn is_standard(code: &str) -> bool {
     let codes = STANDARD.as_bytes().as_chunks::<5>().0;

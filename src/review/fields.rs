@@ -67,7 +67,7 @@ pub(super) fn finding(finding: Option<Finding>) -> Word {
     }
 }
 
-pub(super) const REASONS: [(Reason, Word); 12] = [
+pub(super) const REASONS: [(Reason, Word); 13] = [
     (Reason::Empty, ["empty", "空白"]),
     (Reason::TooLong, ["too_long", "文本过长，未读取"]),
     (Reason::NotProcedure, ["not_procedure", "不像手术操作"]),
@@ -78,6 +78,7 @@ pub(super) const REASONS: [(Reason, Word); 12] = [
     (Reason::Heading, ["heading", "非末级编码"]),
     (Reason::NeedsDetail, ["needs_detail", "缺少规则所需的信息"]),
     (Reason::Contradicted, ["contradicted", "与原文有矛盾"]),
+    (Reason::Doubtful, ["doubtful", "疑似诊断"]),
     (Reason::Unexplained, ["unexplained", "有未对应的词"]),
     (Reason::Unsure, ["unsure", "把握不足"]),
 ];

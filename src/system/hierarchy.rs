@@ -73,6 +73,15 @@ pub struct Chapter {
 }
 
 impl Chapter {
+    /// The chapter from one label to another, with its title.
+    pub const fn new(
+        [first, last]: [&'static str; 2],
+        chinese: &'static str,
+        english: &'static str,
+    ) -> Self {
+        Self { first, last, title: Bilingual { chinese, english } }
+    }
+
     /// Its labels as people write them: `42-54`, or `17`.
     pub fn range(&self) -> String {
         match self.first == self.last {

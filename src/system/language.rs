@@ -43,6 +43,8 @@ pub enum Cue {
     Past,
     /// It is unclear whether it was so.
     Doubtful,
+    /// The writer says that it may or may not be so.
+    Suspected,
 }
 
 /// The words that keep a text from stating something as a fact of this stay.
@@ -50,6 +52,10 @@ pub enum Cue {
 pub struct Cues {
     /// Deny what follows or, with nothing after them, what came before.
     pub denials: Words,
+    /// Say that something is only suspected. A denial inside one is none: 不**排除**.
+    pub doubts: Words,
+    /// The separators across which a denial goes on: 否认肝炎**、**结核.
+    pub list_marks: &'static str,
     /// Are no object for a denial, since they stand for whatever came before: 拒绝**手术**.
     pub stand_ins: Words,
     /// Likewise, wherever they stand after it: 未能**完成**.
@@ -99,6 +105,38 @@ pub struct Cues {
     pub markers: &'static str,
 }
 
+impl Cues {
+    /// No words at all, for a system to add its own to.
+    pub const NONE: Self = Self {
+        denials: Words(&[]),
+        doubts: Words(&[]),
+        list_marks: "",
+        stand_ins: Words(&[]),
+        light_verbs: Words(&[]),
+        plans: Words(&[]),
+        past: Words(&[]),
+        openings: &[],
+        past_endings: Words(&[]),
+        withouts: Words(&[]),
+        extras: Words(&[]),
+        replacements: Words(&[]),
+        conversions: Words(&[]),
+        non_conversions: Words(&[]),
+        failures: Words(&[]),
+        earlier: Words(&[]),
+        abandoned: Words(&[]),
+        remarks: Words(&[]),
+        fillers: "",
+        asides: Words(&[]),
+        aside_frames: &[],
+        opposites: &[],
+        trimmings: Words(&[]),
+        residuals: Words(&[]),
+        hallmarks: "",
+        markers: "",
+    };
+}
+
 /// How a text falls into clauses.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Clauses {
@@ -112,11 +150,36 @@ pub struct Clauses {
     pub endings: &'static str,
     /// The characters that end a name if a space follows.
     pub closers: &'static str,
+    /// If there are any, a space ends a name after every character but these.
+    pub openers: &'static str,
+    /// A clause of nothing but these, digits and Latin letters belongs to the one before it.
+    pub qualifiers: Words,
     /// The characters after which, and before which, an ending is part of a longer word.
     pub not_endings: [&'static str; 2],
 }
 
 impl Clauses {
+    /// No words at all, for a system to add its own to.
+    pub const NONE: Self = Self {
+        separators: "",
+        weak_separators: "",
+        incidental: Words(&[]),
+        endings: "",
+        closers: "",
+        openers: "",
+        qualifiers: Words(&[]),
+        not_endings: ["", ""],
+    };
+
+    /// Whether a clause only qualifies the one before it, as `极高危` and `pt2n0m0` do.
+    pub(crate) fn is_qualifier(&self, clause: &[char]) -> bool {
+        let mut rest = Vec::from_iter(clause.iter().copied().filter(|c| !c.is_ascii()));
+        while let Some(word) = self.qualifiers.find(&rest).filter(|word| word.start == 0) {
+            rest.drain(word);
+        }
+        rest.is_empty() && !self.qualifiers.0.is_empty()
+    }
+
     /// Whether a name ends just before position `at`, with room for another after it.
     pub(crate) fn ends_name(&self, chars: &[char], at: usize) -> bool {
         self.ends_in(self.endings, chars, at)
@@ -135,7 +198,12 @@ impl Clauses {
     pub(super) fn separate(&self, mut text: Cleaned) -> Cleaned {
         for at in (1..text.chars.len()).rev() {
             let gap = (text.origins[at - 1].end, text.origins[at].start);
-            if !self.ends_in(self.closers, &text.chars, at) {
+            let (before, next) = (text.chars[at - 1], text.chars[at]);
+            let ends_any_name = !self.openers.is_empty()
+                && !self.openers.contains(before)
+                && (before == ')' || before.is_alphabetic() && !before.is_ascii())
+                && next.is_alphanumeric();
+            if !ends_any_name && !self.ends_in(self.closers, &text.chars, at) {
                 continue;
             } else if text.chars[at] == ' ' {
                 text.chars[at] = '+';

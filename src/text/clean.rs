@@ -81,7 +81,10 @@ pub(crate) fn clean(text: &str, code_length: fn(&[char]) -> Option<usize>) -> Cl
         let after_word = before.last().is_some_and(|c| c.is_ascii_alphanumeric() || *c == '.');
         let (char, length) = match (code_length(rest), list_number_length(rest, next_number)) {
             (Some(length), _) if !after_word => (' ', length),
-            (_, Some(length)) if !after_word && (next_number > 1 || cleaned.chars.is_empty()) => {
+            (_, Some(length))
+                if !after_word
+                    && (next_number > 1 || matches!(cleaned.chars.last(), None | Some(':'))) =>
+            {
                 next_number += 1;
                 ('+', length)
             }
@@ -134,7 +137,9 @@ fn list_number_length(chars: &[char], expected: u32) -> Option<usize> {
     let end = open + digits(&chars[open..]).min(3);
     let number = chars[open..end].iter().fold(0, |n, c| n * 10 + c.to_digit(10).unwrap_or(0));
     let closed = matches!((open, chars.get(end)?), (_, ')') | (0, '.' | '、' | ',' | ':'));
-    let goes_on = chars.get(end + 1).is_some_and(char::is_ascii_digit);
+    // `1.2型糖尿病` is the first item of a list.
+    let goes_on = chars.get(end + 1).is_some_and(char::is_ascii_digit)
+        && (chars[end], chars.get(end + 2)) != ('.', Some(&'型'));
     (number == expected && closed && !goes_on).then_some(end + 1)
 }
 

@@ -3,6 +3,7 @@
 mod adapters;
 mod chooser;
 mod data;
+mod diagnoses;
 mod fine_tune;
 mod generator;
 pub(crate) mod granularity;

@@ -4,6 +4,7 @@ use super::{
     adapters::AdapterTask,
     chooser::{self, Trial},
     data::{corpus::Corpus, noise::Noise, sampler::Sampler},
+    diagnoses,
     generator::{GeneratorTask, Teacher},
     inherit,
     parameters::{self, Parameters, Precision, Tensors},
@@ -17,7 +18,7 @@ use crate::{
         Model, choose::chooser::Chooser, model::Description, model::generator::Sizes,
         model::vocabulary::Vocabulary,
     },
-    system::Code,
+    system::{Code, System},
 };
 use anyhow::{Context, Result, ensure};
 use std::{
@@ -83,8 +84,17 @@ pub struct Project {
 
 impl Project {
     /// Reads the labelled `data` and the phrasings in `kb`. A new `folder` gets its vocabulary.
-    pub fn open(data: &Path, kb: &Path, folder: &Path) -> Result<Self> {
-        Self::new(procedures::recipe(data, kb)?, folder)
+    pub fn open(system: &System, data: &Path, kb: &Path, folder: &Path) -> Result<Self> {
+        let is_diagnoses = *system == crate::diagnosis::SYSTEM;
+        let recipe = if is_diagnoses { diagnoses::recipe } else { procedures::recipe };
+        let project = Self::new(recipe(data, kb)?, folder)?;
+        let own = &project.description.system;
+        ensure!(
+            own == system.name,
+            "{} holds a run for {own}; give another --run",
+            folder.display()
+        );
+        Ok(project)
     }
 
     fn new(recipe: Recipe, folder: &Path) -> Result<Self> {
@@ -184,7 +194,9 @@ impl Project {
             models.join(format!("{}.gguf", self.description.system)),
             export(&choosers, Precision::Int8)?,
         )?;
-        fs::write(models.join("tokenizer.json"), &self.description.tokenizer)?;
+        if self.description.system == crate::SYSTEMS[0].name {
+            fs::write(models.join("tokenizer.json"), &self.description.tokenizer)?;
+        }
         Ok(fs::write(self.folder.join("float.gguf"), export(&choosers, Precision::Float)?)?)
     }
 }

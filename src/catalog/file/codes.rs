@@ -89,7 +89,9 @@ pub(super) fn code_in(system: &System, cell: &str) -> Option<String> {
     system.code(&code).map(|_| code)
 }
 
-/// Whether a cell is a code with a point, which tells it from a serial number.
+/// Whether a cell is a code with a point, or with what stands in for one in `C56xx02` and
+/// `M81400/3`, which tells it from a serial number.
 pub(crate) fn is_dotted_code(system: &System, cell: &str) -> bool {
-    code_in(system, cell).is_some_and(|code| code.contains('.') && !code.ends_with('.'))
+    code_in(system, cell)
+        .is_some_and(|code| code.contains(['.', 'x', 'X', '/']) && !code.ends_with('.'))
 }

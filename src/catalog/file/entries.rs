@@ -60,7 +60,8 @@ fn entry(columns: &Columns, row: usize, level: Level) -> Result<Option<Entry>, C
     }
     if code_in(system, &code).is_none() {
         // Chapter titles, totals and repeated headers have no code, nor an attempt at one.
-        let is_remark = name.is_empty() || code == tidy_code(columns.title(level.code));
+        let is_remark =
+            name.is_empty() || name == code || code == tidy_code(columns.title(level.code));
         let is_total = ["合计", "总计", "total"].contains(&code.to_lowercase().as_str());
         let is_range = code
             .split_once('-')
@@ -115,7 +116,7 @@ pub(super) fn add_hints(columns: &Columns, entries: &mut [Entry]) {
         }
     }
     for entry in entries.iter_mut().filter(|entry| entry.code_also.is_none()) {
-        let mut prefixes = (2..=entry.code.len()).rev().map(|end| &entry.code[..end]);
+        let mut prefixes = (2..=entry.code.len()).rev().filter_map(|end| entry.code.get(..end));
         entry.code_also = prefixes.find_map(|prefix| hints.get(prefix).map(|hint| shortened(hint)));
     }
 }

@@ -33,6 +33,13 @@ pub fn split(system: &System, chars: &[char]) -> Vec<Range<usize>> {
     }
     clauses.push(start..chars.len());
     clauses.retain(|clause| !clause.is_empty());
+    clauses.dedup_by(|clause, before| {
+        let is_qualifier = system.clauses.is_qualifier(&chars[clause.clone()]);
+        if is_qualifier {
+            before.end = clause.end;
+        }
+        is_qualifier
+    });
     clauses
 }
 

@@ -3,6 +3,7 @@
 
 use super::{Reading, clauses};
 use crate::system::{Cue, Cues, System};
+use std::ops::Range;
 
 /// The most characters between the start of a clause and a change that opens it, as in `术中改行`.
 const LEAD_IN: usize = 3;
@@ -17,7 +18,11 @@ pub fn has_hallmark(cues: &Cues, text: &[char]) -> bool {
 
 /// Why a clause does not state something as so now, and from where on that holds.
 fn cue(cues: &Cues, clause: &[char]) -> Option<(Cue, usize)> {
-    if let Some(denial) = cues.denials.find(clause) {
+    let doubt = cues.doubts.find(clause);
+    let is_denial = |denial: &Range<usize>| {
+        doubt.as_ref().is_none_or(|doubt| denial.start < doubt.start || denial.start >= doubt.end)
+    };
+    if let Some(denial) = cues.denials.find(clause).filter(is_denial) {
         // `切除(未放引流)` denies what follows, but `切除(未做)` and `切除(患者拒绝手术)` what came before.
         let object: String =
             clause[denial.end..].iter().filter(|char| char.is_alphanumeric()).collect();
@@ -42,8 +47,19 @@ impl Reading {
     pub(super) fn drop_denied(&mut self, system: &System) {
         let (cues, chars) = (&system.cues, self.text.chars.clone());
         let clauses = clauses::split(system, &chars).into_iter();
-        let clauses: Vec<_> =
+        let mut clauses: Vec<_> =
             clauses.map(|range| (cue(cues, &chars[range.clone()]), range)).collect();
+        for at in 1..clauses.len() {
+            let (before, range) = clauses[at - 1].clone();
+            let denial = cues.denials.find(&chars[range.clone()]);
+            let looks_back = denial.is_some_and(|denial| denial.end == range.len());
+            if matches!(before, Some((Cue::Negated, _)))
+                && cues.list_marks.contains(chars[range.end])
+                && !looks_back
+            {
+                clauses[at].0.get_or_insert((Cue::Negated, 0));
+            }
+        }
         let names_something =
             |part: &[char]| part.len() >= SHORTEST_NAME && has_hallmark(cues, part);
         let has_present = clauses

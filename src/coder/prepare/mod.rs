@@ -46,6 +46,9 @@ impl Reading {
         reading.follow_changes(system);
         reading.drop_absent(&system.cues);
         reading.drop_denied(system);
+        if system.cues.doubts.find(&reading.text.chars).is_some() {
+            reading.cue = Some(Reason::Doubtful);
+        }
         if !reading.denied.is_empty() {
             reading.denied = Span::merged(reading.denied);
             let typed = system.clean(text);

@@ -36,8 +36,8 @@ pub struct Source {
     pub share: u32,
     /// How much its texts are reworded, up to 1.
     pub rewording: f64,
-    /// Whether its texts are also joined into lists.
-    pub is_joined: bool,
+    /// The weight of each of its texts as a part of a made-up list.
+    pub in_lists: usize,
 }
 
 /// The weights of the samples that are made up as they are drawn.
@@ -59,6 +59,8 @@ pub struct Corpus {
     pub catalog_shares: Vec<f32>,
     pub sources: Vec<Source>,
     pub made_up: MadeUp,
+    /// The most entries in a part of a made-up list.
+    pub longest_part: usize,
     /// Named sets of examples that are not trained on, to follow a run by.
     pub validation: Vec<(&'static str, Vec<Example>)>,
     pub counterparts: Counterparts,
@@ -72,6 +74,7 @@ impl Corpus {
             catalog_shares: vec![1.0; catalogs.len()],
             sources: Vec::new(),
             made_up: MadeUp::default(),
+            longest_part: 1,
             validation: Vec::new(),
             counterparts: Counterparts::new(catalogs.clone()),
             catalogs,
@@ -82,7 +85,7 @@ impl Corpus {
     pub fn of_names(catalogs: Vec<Catalog>) -> Self {
         let mut corpus = Self::new(catalogs);
         for catalog in 0..corpus.catalogs.len() {
-            corpus.add(corpus.names(catalog), 1, 0.0, true);
+            corpus.add(corpus.names(catalog), 1, 0.0, 1);
         }
         corpus
     }
@@ -92,8 +95,8 @@ impl Corpus {
     }
 
     /// Adds a [`Source`].
-    pub fn add(&mut self, examples: Vec<Example>, share: u32, rewording: f64, is_joined: bool) {
-        self.sources.push(Source { examples, share, rewording, is_joined });
+    pub fn add(&mut self, examples: Vec<Example>, share: u32, rewording: f64, in_lists: usize) {
+        self.sources.push(Source { examples, share, rewording, in_lists });
     }
 
     /// A text with entries in one catalog only.

@@ -8,6 +8,7 @@ use crate::catalog::{
     Catalog, EntryId, distinct,
     retrieval::{self, Index, Weighting},
 };
+use crate::system::Category;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::{collections::BTreeSet, sync::Arc};
@@ -43,6 +44,8 @@ pub struct Counterparts {
     pub last_resorts: FxHashSet<Place>,
     /// Characters of a name that a text need not spell out.
     pub implied: Vec<char>,
+    /// A category whose entries only add to others, so that a catalog may do without it.
+    pub optional: Option<Category>,
 }
 
 impl Counterparts {
@@ -54,6 +57,7 @@ impl Counterparts {
             mapped: FxHashMap::default(),
             last_resorts: FxHashSet::default(),
             implied: Vec::new(),
+            optional: None,
         }
     }
 
@@ -75,8 +79,10 @@ impl Counterparts {
 
     /// Notes that an official mapping pairs two entries.
     pub fn link(&mut self, a: Place, b: Place) {
-        self.mapped.entry((a, b.0)).or_default().push(b.1);
-        self.mapped.entry((b, a.0)).or_default().push(a.1);
+        for (from, (catalog, id)) in [(a, b), (b, a)] {
+            let known = self.mapped.entry((from, catalog)).or_default();
+            known.extend((!known.contains(&id)).then_some(id));
+        }
     }
 
     /// How many trusted examples have this entry alone.
@@ -127,9 +133,16 @@ impl Counterparts {
             let (text, from) = (example.chars(), example.labelled_in);
             for target in 0..self.catalogs.len() {
                 if example.entries[target].is_none() {
-                    let own = example.own_entries().iter();
+                    let is_wanted = |id: &&EntryId| {
+                        let category = self.catalogs[from].category_of(**id);
+                        self.optional != Some(category)
+                            || self.catalogs[target].category(category).len() > 0
+                    };
+                    let own = example.own_entries().iter().filter(is_wanted);
                     let carried = own.map(|id| self.counterpart(&text, (from, *id), target));
                     let carried = carried.collect::<Option<_>>().map(distinct);
+                    let carried =
+                        carried.filter(|c| c.is_empty() == example.own_entries().is_empty());
                     example.entries[target] =
                         carried.filter(|entries| !self.is_overruled(&text, target, entries));
                 }

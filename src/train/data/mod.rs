@@ -2,6 +2,7 @@
 
 pub mod corpus;
 mod counterpart;
+pub mod files;
 pub mod index;
 pub mod noise;
 pub mod sampler;

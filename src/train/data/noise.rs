@@ -1,10 +1,11 @@
 //! Rewords a text as a doctor might, without changing its entries.
 
 use super::corpus::{Corpus, Example};
+use crate::catalog::{Catalog, EntryId};
 use anyhow::Result;
 use rand::prelude::*;
 use rustc_hash::FxHashMap;
-use std::{fs, path::Path};
+use std::{fs, path::Path, sync::Arc};
 
 const SIDES: &[&str] = &["左", "右", "左侧", "右侧", "左侧", "右侧", "(左侧)", "(右侧)"];
 
@@ -110,6 +111,15 @@ impl Noise {
         let Some(first) = entries.first().filter(|_| !names.contains(['左', '右', '心'])) else {
             return text;
         };
+        // Nor is it where a catalog has an entry for each side.
+        let has_sides = |(catalog, entries): (&Arc<Catalog>, &Option<Vec<EntryId>>)| {
+            let mut siblings =
+                entries.iter().flatten().flat_map(|id| catalog.under(catalog.code(*id)));
+            siblings.any(|id| catalog.key(id).contains(&'左'))
+        };
+        if corpus.catalogs.iter().zip(&example.entries).any(has_sides) {
+            return text;
+        }
         if rng.random_bool(0.8 * strength) {
             let mirrored = |char| match char {
                 '左' => '右',

@@ -24,22 +24,25 @@ pub struct Sampler<'a> {
     shares: Vec<(Origin, u32)>,
     /// The examples with several entries that may be put in other words.
     lists: Vec<&'a Example>,
-    /// Texts with one entry, sorted by code: neighbours occur together.
+    /// Texts with few entries, sorted by code: neighbours occur together.
     parts: Vec<&'a Example>,
-    /// The same by the catalog that they were labelled in, and their entry.
+    /// Those with one, by the catalog that they were labelled in, and their entry.
     wordings: FxHashMap<(usize, EntryId), Vec<&'a Example>>,
 }
 
 impl<'a> Sampler<'a> {
     pub fn new(corpus: &'a Corpus, noise: &'a Noise) -> Self {
-        let joined = corpus.sources.iter().filter(|source| source.is_joined);
-        let coded =
-            joined.flat_map(|source| &source.examples).filter(|e| !e.own_entries().is_empty());
-        let (mut parts, lists): (Vec<_>, _) = coded.partition(|e| e.own_entries().len() == 1);
+        let joined = corpus.sources.iter().flat_map(|one| std::iter::repeat_n(one, one.in_lists));
+        let joined = joined.flat_map(|source| &source.examples);
+        let lists = joined.clone().filter(|example| example.own_entries().len() > 1).collect();
+        let is_part = |e: &&Example| (1..=corpus.longest_part).contains(&e.own_entries().len());
+        let mut parts: Vec<_> = joined.filter(is_part).collect();
         parts.retain(|part| !part.text.contains('+'));
-        parts.sort_by_key(|part| corpus.catalogs[part.labelled_in].code(part.own_entries()[0]));
+        parts.sort_by_cached_key(|part| {
+            corpus.catalogs[part.labelled_in].code(part.own_entries()[0])
+        });
         let mut wordings: FxHashMap<_, Vec<_>> = FxHashMap::default();
-        for part in &parts {
+        for part in parts.iter().filter(|part| part.own_entries().len() == 1) {
             wordings.entry((part.labelled_in, part.own_entries()[0])).or_default().push(*part);
         }
         let sources = corpus.sources.iter().enumerate();
@@ -126,7 +129,8 @@ impl<'a> Sampler<'a> {
 
     fn restated(&self, rng: &mut StdRng) -> Option<Example> {
         let first = self.parts.choose(rng)?;
-        let second = self.wordings[&(first.labelled_in, first.own_entries()[0])].choose(rng)?;
+        let second =
+            self.wordings.get(&(first.labelled_in, first.own_entries()[0]))?.choose(rng)?;
         let [a, b] = [first, second].map(|part| self.reworded(part, 0.5, rng).text);
         (first.text != second.text)
             .then(|| Example { text: format!("{a}({b})"), ..(*first).clone() })

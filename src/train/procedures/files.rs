@@ -1,25 +1,21 @@
 //! The files of the data folder that the procedure model learns from.
 
 use crate::{
-    catalog::{Catalog, Entry},
+    catalog::Catalog,
     eval::labelled::{self, Labelled},
-    table,
+    procedure::SYSTEM,
+    train::data::files::{Folder, Mapping},
 };
-use anyhow::{Context, Result};
+use anyhow::Result;
 use rustc_hash::FxHashSet;
-use std::{collections::BTreeSet, fs, path::Path};
+use std::path::Path;
 
 /// The data folder.
 pub struct Files<'a>(pub &'a Path);
 
 impl Files<'_> {
     fn catalog(&self, name: &str) -> Result<Catalog> {
-        labelled::read_catalog(&crate::procedure::SYSTEM, &self.0.join(name))
-    }
-
-    fn text(&self, name: &str) -> Result<String> {
-        let bytes = fs::read(self.0.join(name)).with_context(|| name.to_owned())?;
-        Ok(table::decode(&bytes).to_string())
+        Folder(self.0).catalog(&SYSTEM, name)
     }
 
     pub fn pumch(&self) -> Result<Catalog> {
@@ -32,8 +28,7 @@ impl Files<'_> {
 
     /// The grey codes of 医保版 2.0.
     pub fn grey(&self) -> Result<Vec<String>> {
-        let list = self.text("catalogs/insurance-2.0-grey.dat")?;
-        Ok(list.split_whitespace().map(str::to_owned).collect())
+        Folder(self.0).words("catalogs/insurance-2.0-grey.dat")
     }
 
     /// A version of 国家临床版.
@@ -50,16 +45,8 @@ impl Files<'_> {
     }
 
     /// 北京版 8.0, and the 医保版 code of each of its codes.
-    pub fn beijing(&self) -> Result<(Catalog, Vec<[String; 2]>)> {
-        let text = self.text("catalogs/beijing-8.0-to-insurance.csv")?;
-        let (mut entries, mut mapping) = (Vec::new(), Vec::new());
-        for row in csv::Reader::from_reader(text.as_bytes()).records() {
-            let row = row?;
-            let [code, name, target] = [0, 1, 2].map(|at| row[at].trim().to_owned());
-            mapping.push([code.clone(), target]);
-            entries.push(Entry { code, name, ..Entry::default() });
-        }
-        Ok((Catalog::new(entries)?, mapping))
+    pub fn beijing(&self) -> Result<(Catalog, Mapping)> {
+        Folder(self.0).mapped_catalog(&SYSTEM, "catalogs/beijing-8.0-to-insurance.csv")
     }
 
     /// A part of Yidu-N7K.
@@ -93,16 +80,7 @@ impl Files<'_> {
 
     /// The distinct diagnoses and drugs in CCKS 2019's training notes.
     pub fn diagnoses_and_drugs(&self) -> Result<Vec<String>> {
-        let mut found = BTreeSet::new();
-        for line in self.text("ccks2019/train.json")?.lines() {
-            let note: serde_json::Value = serde_json::from_str(line)?;
-            let lists =
-                note.as_object().into_iter().flatten().filter_map(|field| field.1.as_array());
-            let wanted = lists
-                .flatten()
-                .filter(|e| e["entity_type"] == "疾病和诊断" || e["entity_type"] == "药物");
-            found.extend(wanted.filter_map(|entity| Some(entity["entity"].as_str()?.to_owned())));
-        }
+        let found = Folder(self.0).entities(&["疾病和诊断", "药物"])?;
         Ok(found.into_iter().filter(|text| !text.contains(['术', '疗'])).collect())
     }
 }

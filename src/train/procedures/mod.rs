@@ -39,7 +39,7 @@ pub fn pairs(files: &Files) -> Result<Corpus> {
     let [pairs, validation] =
         ["train", "val"].map(|part| files.yidu(part, &corpus.catalogs[PUMCH]));
     corpus.validation.push(("Yidu-N7K", corpus.unordered_rows(&validation?, PUMCH)));
-    corpus.add(corpus.counterparts.carry(corpus.unordered_rows(&pairs?, PUMCH)), 1, 0.0, false);
+    corpus.add(corpus.counterparts.carry(corpus.unordered_rows(&pairs?, PUMCH)), 1, 0.0, 0);
     Ok(corpus)
 }
 
@@ -77,26 +77,25 @@ pub fn recipe(data: &Path, kb: &Path) -> Result<Recipe> {
     let no_procedure =
         no_procedure.into_iter().map(|row| row.text).chain(files.diagnoses_and_drugs()?);
     let contrasts = phrases::read(&kb.join("phrases-full/contrasts.tsv"), Split::Train)?;
-    // The examples, their share, how much they are reworded, and whether lists are
-    // made of them.
+    // The examples, their share, how much they are reworded, and their weight in made-up lists.
     let sources = [
-        (long.cloned().collect(), 20, 0.6, false),
-        (siblings::carry_over(&corpus, &yidu, PUMCH), 20, 0.3, false),
-        (siblings::carry_over(&corpus, &trusted, NATIONAL), 60, 0.3, false),
-        (yidu, 260, 0.4, true),
-        (chip, 55, 0.5, true),
-        (full, 290, 0.5, true),
-        (carry(corpus.rows(&contrasts, NATIONAL)), 45, 0.4, false),
-        (carry(standard_phrases(&corpus, &kb)?), 80, 0.6, false),
-        (carry(corpus.names(BUILTIN)), 10, 1.0, false),
-        (carry(corpus.names(PUMCH)), 25, 1.0, false),
-        (carry(corpus.names(NATIONAL)), 95, 1.0, false),
-        (carry(mapped), 35, 0.8, false),
-        (corpus.rows(&index::read(&data.join("indexes/icd9cm3.csv"))?, BUILTIN), 15, 0.3, false),
-        (no_procedure.map(|text| corpus.uncoded(&text)).collect(), 20, 0.0, false),
+        (long.cloned().collect(), 20, 0.6, 0),
+        (siblings::carry_over(&corpus, &yidu, PUMCH), 20, 0.3, 0),
+        (siblings::carry_over(&corpus, &trusted, NATIONAL), 60, 0.3, 0),
+        (yidu, 260, 0.4, 1),
+        (chip, 55, 0.5, 1),
+        (full, 290, 0.5, 1),
+        (carry(corpus.rows(&contrasts, NATIONAL)), 45, 0.4, 0),
+        (carry(standard_phrases(&corpus, &kb)?), 80, 0.6, 0),
+        (carry(corpus.names(BUILTIN)), 10, 1.0, 0),
+        (carry(corpus.names(PUMCH)), 25, 1.0, 0),
+        (carry(corpus.names(NATIONAL)), 95, 1.0, 0),
+        (carry(mapped), 35, 0.8, 0),
+        (corpus.rows(&index::read(&data.join("indexes/icd9cm3.csv"))?, BUILTIN), 15, 0.3, 0),
+        (no_procedure.map(|text| corpus.uncoded(&text)).collect(), 20, 0.0, 0),
     ];
-    for (examples, share, rewording, is_joined) in sources {
-        corpus.add(examples, share, rewording, is_joined);
+    for (examples, share, rewording, in_lists) in sources {
+        corpus.add(examples, share, rewording, in_lists);
     }
 
     let yidu = files.yidu("val", &corpus.catalogs[PUMCH])?;

@@ -63,6 +63,9 @@ fn reason_text(system: &System, reason: Reason) -> String {
         Reason::Contradicted => {
             tr("编码的名称与原文有矛盾。", "An entry says the opposite of the text.")
         }
+        Reason::Doubtful => {
+            tr("原文说这个诊断尚未确定。", "The text says that this is only suspected.")
+        }
         Reason::Unexplained => {
             tr("原文有个词可能改变编码。", "No entry accounts for a word that may change the code.")
         }
