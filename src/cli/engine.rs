@@ -1,26 +1,29 @@
-//! The arguments that choose a catalog, weights and a method.
+//! The arguments that choose catalogs, weights and a method.
 
-use super::input::load;
+use super::{input::load, routing::Router};
 use crate::{
     catalog::{Catalog, file},
-    procedure::{Engine, Method, Model, Options, SYSTEM},
+    coder::{Engine, Error, Method, Model, Options},
+    procedure,
+    review::{Bundled, Supplier, Workspaces},
+    system::System,
     train::FineTuner,
 };
-use anyhow::Result;
+use anyhow::{Result, bail, ensure};
 use std::{fs, path::PathBuf, sync::Arc};
 
-/// Arguments shared by the commands that code procedures.
+/// Arguments shared by the commands that code procedures or diagnoses.
 #[derive(clap::Args)]
 pub struct EngineArgs {
-    /// A table of codes and names to use instead of the built-in catalog; repeat it to merge several
+    /// A table of codes and names to use instead of the built-in catalog; repeat it to merge several, or for each system
     #[arg(long, value_name = "FILE")]
     pub catalog: Vec<PathBuf>,
     /// A list of the catalog's grey codes (灰码), which are never given; it may be repeated
     #[arg(long, value_name = "FILE")]
     pub grey: Vec<PathBuf>,
-    /// Weights to use instead of the built-in ones
+    /// Weights to use instead of the built-in ones; repeat it for each system
     #[arg(long, value_name = "FILE")]
-    pub model: Option<PathBuf>,
+    pub model: Vec<PathBuf>,
     /// How to find the entries
     #[arg(long, value_enum, default_value_t)]
     pub method: Method,
@@ -31,42 +34,77 @@ pub struct EngineArgs {
     pub(super) data: super::data::DataArgs,
 }
 
-impl EngineArgs {
-    /// Loads the chosen weights and catalog.
-    pub fn engine(&self) -> Result<Engine> {
-        let model = match &self.model {
-            Some(path) => load(path, Model::from_bytes)?,
-            None => Model::bundled()?,
+/// The weights that were chosen, and the bundled ones for the other systems.
+struct Weights {
+    chosen: Vec<Arc<Model>>,
+    tuner: Option<Arc<FineTuner>>,
+}
+
+impl Supplier for Weights {
+    fn catalog(&self, system: &'static System) -> Catalog {
+        Bundled.catalog(system)
+    }
+
+    fn engine(&self, catalog: Arc<Catalog>) -> Result<Engine, Error> {
+        let system = catalog.system();
+        let mut engine = match self.chosen.iter().find(|model| model.system == system.name) {
+            Some(model) => Engine::new(model.clone(), catalog),
+            None => Bundled.engine(catalog)?,
         };
-        let mut engine = Engine::new(model, self.load_catalog()?);
-        if self.method == Method::FineTuned {
-            let weights = self.model.as_ref().map_or(Ok(Model::BUNDLED.to_vec()), fs::read)?;
-            engine.set_refiner(Arc::new(FineTuner::new(&weights, self.data.folder()?)?));
+        if let Some(tuner) = self.tuner.clone().filter(|_| *system == procedure::SYSTEM) {
+            engine.set_refiner(tuner);
         }
         Ok(engine)
     }
+}
 
-    /// Loads the chosen catalogs as one, and says what was understood of each.
-    fn load_catalog(&self) -> Result<Catalog> {
-        let mut catalogs = Vec::new();
-        for path in &self.catalog {
-            let (catalog, summary) = load(path, |bytes| file::read(&SYSTEM, bytes))?;
-            eprintln!("guiyi: {}: {summary}", path.display());
-            catalogs.push(catalog);
+impl EngineArgs {
+    /// Loads one system's weights and catalog.
+    pub fn engine(&self, system: &'static System) -> Result<Engine> {
+        Ok(self.workspaces(&mut Router::new(&[system]))?.get(system)?.engine().clone())
+    }
+
+    /// Loads the chosen files of the systems in use, and says what was understood of each.
+    pub(super) fn workspaces(&self, router: &mut Router) -> Result<Workspaces> {
+        let catalogs = router.code_files(&self.catalog)?;
+        let mut workspaces = Workspaces::new(self.weights(router)?);
+        catalogs.each(|system, file| Ok(workspaces.add_catalog(system, file)?))?;
+        router.code_files(&self.grey)?.each(|system, file| {
+            Ok(format!("{} grey codes", workspaces.add_grey(system, file)?))
+        })?;
+        for system in router.used().iter().filter(|system| workspaces.has_own_catalog(system)) {
+            if file::wants_grey(workspaces.catalog(system)) {
+                eprintln!(
+                    "guiyi: this looks like 医保版 for {}; give its grey codes (灰码) with --grey, or answers may hold codes that settlement refuses",
+                    system.name
+                );
+            }
         }
-        let mut catalog =
-            if catalogs.is_empty() { Catalog::builtin() } else { file::merged(catalogs)? };
-        for path in &self.grey {
-            let codes = load(path, |bytes| file::grey_codes(bytes, &catalog))?;
-            eprintln!("guiyi: {}: {} grey codes", path.display(), codes.len());
-            catalog = catalog.with_grey(codes.iter().map(String::as_str));
+        Ok(workspaces)
+    }
+
+    fn weights(&self, router: &mut Router) -> Result<Weights> {
+        let (mut chosen, mut found) = (Vec::<Arc<Model>>::new(), Vec::new());
+        for path in &self.model {
+            let model = load(path, Model::from_bytes)?;
+            let (file, name) = (path.display(), &model.system);
+            let Some(system) = crate::SYSTEMS.into_iter().find(|system| system.name == name) else {
+                bail!("{file}: the model codes {name}, which is no system of this program");
+            };
+            let is_first = chosen.iter().all(|other| other.system != *name);
+            ensure!(is_first, "{file}: a model for {name} is given already");
+            found.push((path.as_path(), vec![system]));
+            chosen.push(model.into());
         }
-        if file::wants_grey(&catalog) {
-            eprintln!(
-                "guiyi: this looks like 医保版; give its grey codes (灰码) with --grey, or answers may hold codes that settlement refuses"
-            );
+        router.admit(&found)?;
+        let mut tuner = None;
+        if self.method == Method::FineTuned {
+            ensure!(router.used().contains(&&procedure::SYSTEM), "only procedures are fine-tuned");
+            let own = found.iter().find(|(_, systems)| *systems[0] == procedure::SYSTEM);
+            let weights = own.map_or(Ok(Model::BUNDLED.to_vec()), |(path, _)| fs::read(path))?;
+            tuner = Some(Arc::new(FineTuner::new(&weights, self.data.folder()?)?));
         }
-        Ok(catalog)
+        Ok(Weights { chosen, tuner })
     }
 
     /// The files that are read.

@@ -1,6 +1,6 @@
 //! `guiyi eval` and `guiyi tables`.
 
-use super::{EngineArgs, data::DataArgs};
+use super::{EngineArgs, SystemArg, data::DataArgs};
 use crate::{
     coder::{Engine, Model},
     eval::{
@@ -31,6 +31,8 @@ pub struct Args {
     /// A table with a header, then a text and its answer in each row: codes separated by commas, or
     /// names separated by `##`. A folder of phrasings under `kb` gives those that are held out
     file: PathBuf,
+    #[command(flatten)]
+    system: SystemArg,
     #[command(flatten)]
     engine: EngineArgs,
     /// The catalog of the file's names, if the one in use lacks some; codes are then compared to
@@ -107,7 +109,7 @@ impl Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let engine = args.engine.engine()?;
+    let engine = args.engine.engine(args.system.get())?;
     let (rows, grain) = args.rows(&engine)?;
     let grain = if args.companions { Grain::Companions } else { grain };
     let mut out = io::stdout().lock();

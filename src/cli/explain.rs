@@ -1,7 +1,7 @@
 //! `guiyi explain`: the trace of one text, as tables for a terminal or as JSON.
 
 use super::terminal::table;
-use super::{WorkspaceArgs, output::write_to};
+use super::{SystemArg, WorkspaceArgs, output::write_to};
 use crate::{
     coder::{
         Entity, Options, Trace,
@@ -15,7 +15,7 @@ use std::io::{self, Write};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The procedure text
+    /// The text of a procedure or a diagnosis
     text: String,
     /// How to print the trace
     #[arg(long, value_enum, default_value_t)]
@@ -23,6 +23,8 @@ pub struct Args {
     /// Start the output with these tokens, as in '<51>胆囊'
     #[arg(long, value_name = "TOKENS", default_value = "", hide_default_value = true)]
     force: String,
+    #[command(flatten)]
+    system: SystemArg,
     #[command(flatten)]
     workspace: WorkspaceArgs,
 }
@@ -39,7 +41,8 @@ enum Format {
 pub fn run(args: Args) -> Result<()> {
     let prefix = Token::split(&args.force).iter().map(Token::to_string).collect();
     let options = Options { prefix, ..args.workspace.options() };
-    let workspace = args.workspace.workspace()?;
+    let workspaces = args.workspace.workspaces(&[args.system.get()])?;
+    let workspace = workspaces.get(args.system.get())?;
     let trace = workspace.explain(&args.text, &options)?;
     write_to(None, |out| match args.format {
         Format::Text => Ok(print(out, workspace.system(), &trace)?),

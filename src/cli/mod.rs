@@ -9,7 +9,9 @@ mod explain;
 mod input;
 mod normalize;
 mod output;
+mod routing;
 mod serve;
+mod system;
 mod taggers;
 mod terminal;
 mod train;
@@ -17,6 +19,7 @@ mod train;
 mod workspace;
 
 pub use engine::EngineArgs;
+pub use system::SystemArg;
 pub use workspace::WorkspaceArgs;
 
 use clap::{CommandFactory, Parser};
@@ -26,7 +29,7 @@ use std::{io, process::ExitCode};
 #[derive(Parser)]
 #[command(name = "guiyi", version)]
 enum Command {
-    /// Code Chinese procedure text with ICD-9-CM-3
+    /// Code Chinese procedures with ICD-9-CM-3, and diagnoses with ICD-10
     Normalize(normalize::Args),
     /// Show how one text is decoded, step by step
     Explain(explain::Args),

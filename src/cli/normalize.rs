@@ -6,7 +6,7 @@ mod notes;
 mod sink;
 
 use super::{
-    WorkspaceArgs,
+    SystemArg, WorkspaceArgs,
     input::{load, read_capped},
     output::{refuse_inputs, write_to},
 };
@@ -69,13 +69,17 @@ pub struct Args {
     #[arg(long, value_enum, default_value_t)]
     row_per: Shape,
     #[command(flatten)]
+    system: SystemArg,
+    #[command(flatten)]
     workspace: WorkspaceArgs,
 }
 
 pub fn run(args: Args) -> Result<()> {
     let format = args.format()?;
     refuse_inputs(args.output.as_deref(), args.file.iter().chain(args.workspace.files()))?;
-    let (workspace, options) = (args.workspace.workspace()?, args.workspace.options());
+    let used = if args.notes { crate::SYSTEMS.to_vec() } else { vec![args.system.get()] };
+    let (workspaces, options) = (args.workspace.workspaces(&used)?, args.workspace.options());
+    let workspace = workspaces.get(used[0])?;
     let source = args.source(workspace.system())?;
     let (catalog, mapping) = (&**workspace.catalog(), workspace.mapping());
     let export = Export { catalog, mapping, shape: args.row_per, wording: Wording::English };
@@ -84,12 +88,12 @@ pub fn run(args: Args) -> Result<()> {
     }
     // A bar would tangle with results on the same terminal.
     let progress = progress_bar(args.output.is_some() || !io::stdout().is_terminal());
-    let coder = |remembered| Coder::new(&workspace, &options, remembered);
+    let coder = |remembered| Coder::new(workspace, &options, remembered);
     let mut refusal = None;
     let outcome = write_to(args.output.as_deref(), |out| match (source, format) {
         (source, _) if args.notes => {
-            refusal = Annotator::new(&workspace, &options, &progress)?
-                .run(source, format, export, out)?;
+            refusal =
+                Annotator::new(workspace, &options, &progress)?.run(source, format, export, out)?;
             Ok(())
         }
         (Source::Table(import), Format::Csv | Format::Xlsx) => {

@@ -55,7 +55,7 @@ pub fn run(args: Args) -> Result<()> {
     let service = Service {
         guard: Guard::new(args.host, &args.allow_host),
         engines: Engines {
-            workspace: args.workspace.workspace()?,
+            workspace: args.workspace.workspaces(&crate::SYSTEMS)?.get(crate::SYSTEMS[0])?.clone(),
             options: args.workspace.options(),
             notes: Tagger::bundled()?,
             diseases: args.vocabulary.recognizer()?,

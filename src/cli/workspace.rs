@@ -1,14 +1,13 @@
 //! The arguments that bring a hospital's own files to an engine.
 
-use super::{EngineArgs, input::load};
+use super::{EngineArgs, input::load, routing::Router};
 use crate::{
-    catalog::Catalog,
     coder::Options,
-    review::{Decision, Decisions, Mapping, Workspace},
-    rules::Rules,
+    review::{Decision, Decisions, Ledger, Workspaces},
+    system::System,
 };
 use anyhow::Result;
-use std::path::PathBuf;
+use std::{collections::BTreeSet, path::PathBuf};
 
 /// Arguments shared by the commands that code a hospital's texts.
 #[derive(clap::Args)]
@@ -19,7 +18,7 @@ pub struct WorkspaceArgs {
     /// Let corrections answer only their own text, and not inform similar wordings
     #[arg(long)]
     no_learning: bool,
-    /// A table from clinical to insurance codes, to give both; repeat it to merge several
+    /// A table from clinical to insurance codes, to give both; repeat it to merge several, or for each system
     #[arg(long, value_name = "FILE")]
     mapping: Vec<PathBuf>,
     /// A table of the hospital's own coding rules; it may be repeated
@@ -33,24 +32,29 @@ pub struct WorkspaceArgs {
 }
 
 impl WorkspaceArgs {
-    /// Loads the chosen files, and names each decision that goes unused.
-    pub fn workspace(&self) -> Result<Workspace> {
-        let mut workspace = Workspace::new(self.engine.engine()?);
-        workspace.set_mapping(self.merged_mappings(workspace.catalog())?);
-        let add = |rules: Rules, path: &PathBuf| load(path, |bytes| rules.with_file(bytes));
-        let rules = self.rules.iter().try_fold(Rules::of(workspace.system()), add)?;
-        workspace.set_rules(rules.without(&self.no_rule)?);
-        workspace.set_learning(!self.no_learning);
-        workspace.set_decisions(self.merged_decisions()?);
-        let ledger = workspace.ledger();
-        let mut misfits: Vec<_> = (ledger.decisions().iter())
-            .filter_map(|one| Some((&one.text, ledger.misfit(one)?.to_string())))
-            .collect();
-        misfits.sort_unstable();
-        for (text, misfit) in misfits {
-            eprintln!("guiyi: not using the decision on {text:?}: {}", misfit.escape_debug());
+    /// Loads the chosen files of the systems in use, and names each decision that goes unused.
+    /// A model is loaded only when its workspace is asked for.
+    pub fn workspaces(&self, used: &[&'static System]) -> Result<Workspaces> {
+        let mut router = Router::new(used);
+        let mut workspaces = self.engine.workspaces(&mut router)?;
+        let mappings = router.code_files(&self.mapping)?;
+        mappings.each(|system, file| Ok(workspaces.add_mapping(system, file)?))?;
+        let mut rules = Vec::new();
+        for path in &self.rules {
+            rules.push((path.as_path(), vec![load(path, |bytes| workspaces.add_rules(bytes))?]));
         }
-        Ok(workspace)
+        router.admit(&rules)?;
+        let ids: BTreeSet<_> = self.no_rule.iter().collect();
+        ids.into_iter().try_for_each(|id| workspaces.drop_rule(id))?;
+        workspaces.set_learning(!self.no_learning);
+        let decisions = self.merged_decisions()?;
+        for system in used {
+            if decisions.iter().any(|one| one.system == system.name) {
+                name_misfits(&Ledger::new(workspaces.catalog(system).clone(), decisions.clone()));
+            }
+        }
+        workspaces.set_decisions(decisions);
+        Ok(workspaces)
     }
 
     /// The options of the chosen method.
@@ -61,16 +65,6 @@ impl WorkspaceArgs {
     /// The files that are read.
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
         self.decisions.iter().chain(&self.mapping).chain(&self.rules).chain(self.engine.files())
-    }
-
-    fn merged_mappings(&self, catalog: &Catalog) -> Result<Option<Mapping>> {
-        let mut merged = None;
-        for path in &self.mapping {
-            let mapping = load(path, |bytes| Mapping::read(bytes, catalog))?;
-            eprintln!("guiyi: {}: {}", path.display(), mapping.direction());
-            merged.get_or_insert_with(Mapping::default).extend(mapping);
-        }
-        Ok(merged)
     }
 
     fn merged_decisions(&self) -> Result<Decisions> {
@@ -84,5 +78,15 @@ impl WorkspaceArgs {
             merged.extend(offered.iter().cloned());
         }
         Ok(merged)
+    }
+}
+
+fn name_misfits(ledger: &Ledger) {
+    let mut misfits: Vec<_> = (ledger.decisions().iter())
+        .filter_map(|one| Some((&one.text, ledger.misfit(one)?.to_string())))
+        .collect();
+    misfits.sort_unstable();
+    for (text, misfit) in misfits {
+        eprintln!("guiyi: not using the decision on {text:?}: {}", misfit.escape_debug());
     }
 }

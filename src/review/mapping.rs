@@ -4,7 +4,7 @@ use super::{Coded, titles::is_blank};
 use crate::{
     catalog::{
         Catalog,
-        file::{code_sheets, is_dotted_code, tidy_code, with_leading_zero, with_places},
+        file::{CodeFile, OtherSystem, is_dotted_code, tidy_code, with_leading_zero, with_places},
     },
     system::System,
     table::{self, Place, Sheet},
@@ -25,6 +25,9 @@ pub enum MappingError {
     /// The file is no table.
     #[error(transparent)]
     Table(#[from] table::Error),
+    /// The file is another system's.
+    #[error(transparent)]
+    OtherSystem(#[from] OtherSystem),
     /// No sheet has two columns of this classification's codes.
     #[error("found no two columns of {0} codes, clinical and insurance")]
     NoColumns(&'static str),
@@ -65,9 +68,14 @@ pub struct Mapping {
 impl Mapping {
     /// Reads a table with two columns of codes, from the side that fits `catalog`.
     pub fn read(bytes: &[u8], catalog: &Catalog) -> Result<Self, MappingError> {
+        Self::of_file(&CodeFile::read_for(catalog.system(), bytes)?, catalog)
+    }
+
+    /// The same for a file that has been read.
+    pub fn of_file(file: &CodeFile, catalog: &Catalog) -> Result<Self, MappingError> {
         let (mut mapping, mut misfit) = (Self::default(), None);
-        for sheet in code_sheets(catalog.system(), bytes)? {
-            match Sides::find(catalog.system(), &sheet).map(|sides| sides.read(catalog)) {
+        for sheet in file.sheets(catalog.system())? {
+            match Sides::find(catalog.system(), sheet).map(|sides| sides.read(catalog)) {
                 Some(Ok(more)) => mapping.extend(more),
                 Some(Err(cause @ MappingError::Misfit(..))) => misfit = misfit.or(Some(cause)),
                 Some(Err(cause)) => return Err(cause),

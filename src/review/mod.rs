@@ -1,6 +1,7 @@
 //! A table in, reviewed codes out: what the page, the command, the service and the package share.
 //!
-//! A [`Workspace`] codes texts with a hospital's catalog and decisions.
+//! A [`Workspace`] codes texts with a hospital's catalog and decisions, and [`Workspaces`] has one
+//! for each code system.
 //!
 //! An [`Import`] finds the text columns and groups identical texts. A [`Queue`] holds the
 //! engine's records for them and turns a person's choices into [`Decisions`], which outlive the
@@ -29,6 +30,7 @@ mod queue;
 mod titles;
 mod wording;
 mod workspace;
+mod workspaces;
 
 pub use audit::{Finding, audit};
 pub use decision::{Coded, Decision, How, Misfit, entries_of};
@@ -44,5 +46,8 @@ pub use mapping::{Direction, Mapping, MappingError};
 pub use queue::{Conflict, Queue, Stamp};
 pub use wording::Wordings;
 pub use workspace::Workspace;
+#[cfg(not(target_arch = "wasm32"))]
+pub use workspaces::Bundled;
+pub use workspaces::{Supplier, Workspaces};
 #[cfg(feature = "cli")]
 pub(crate) use {export::Block, joined::Added};

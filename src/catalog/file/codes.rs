@@ -10,25 +10,31 @@ const SAMPLE_ROWS: usize = 2_000;
 /// No code is longer, even in full-width forms.
 const CODE_BYTES: usize = 90;
 
-/// Reads a table whose rows may also be a code, spaces, and the rest of the line.
-pub(crate) fn code_sheets(system: &System, bytes: &[u8]) -> Result<Vec<Sheet>, table::Error> {
-    let is_spaced = |sheet: &Sheet| {
-        let firsts = || sheet.rows.iter().filter_map(|row| row.get(0)).take(SAMPLE_ROWS);
-        let cuts = firsts().filter_map(|cell| split(system, cell));
-        cuts.filter(|cut| is_dotted_code(system, cut.0)).count() * 2 >= firsts().count().max(1)
+/// The sheet, with each row that is a code, spaces and the rest of the line as two cells.
+pub(super) fn split_spaced(
+    systems: &[&System],
+    mut sheet: Sheet,
+    bytes: &[u8],
+) -> Result<Sheet, table::Error> {
+    let owner = |line: &str| {
+        let starts_with_code = |system: &&&System| {
+            split(system, line).is_some_and(|(word, _)| is_dotted_code(system, word))
+        };
+        systems.iter().find(starts_with_code).copied()
     };
-    let mut sheets = table::read(bytes)?;
-    for sheet in sheets.iter_mut().filter(|sheet| is_spaced(sheet)) {
-        if sheet.width() > 1 && table::is_text(bytes) {
-            *sheet = table::read_list(bytes)?;
-        }
-        for row in sheet.rows.iter_mut().filter(|row| row.len() == 1) {
-            if let Some((code, rest)) = split(system, &row[0]) {
-                *row = Row::from_iter([code, rest]);
-            }
+    let firsts = || sheet.rows.iter().filter_map(|row| row.get(0)).take(SAMPLE_ROWS);
+    if firsts().filter_map(owner).count() * 2 < firsts().count().max(1) {
+        return Ok(sheet);
+    }
+    if sheet.width() > 1 && table::is_text(bytes) {
+        sheet = table::read_list(bytes)?;
+    }
+    for row in sheet.rows.iter_mut().filter(|row| row.len() == 1) {
+        if let Some((code, rest)) = split(owner(&row[0]).unwrap_or(systems[0]), &row[0]) {
+            *row = Row::from_iter([code, rest]);
         }
     }
-    Ok(sheets)
+    Ok(sheet)
 }
 
 /// A line's first word and the rest.

@@ -1,8 +1,8 @@
 //! Grey codes (灰码): entries of the insurance catalog that settlement refuses.
 
 use super::{
-    Error,
-    codes::{code_in, code_sheets, is_dotted_code, with_places},
+    CodeFile, Error,
+    codes::{code_in, is_dotted_code, with_places},
 };
 use crate::{catalog::Catalog, system::Words, table::Sheet};
 use rustc_hash::FxHashSet;
@@ -30,7 +30,17 @@ pub(super) fn is_set(title: &str, cell: &str) -> bool {
 
 /// Reads a list of grey codes, for [`Catalog::with_grey`]. It may be a catalog with a 灰码 column.
 pub fn grey_codes(bytes: &[u8], catalog: &Catalog) -> Result<Vec<String>, Error> {
-    let sheets = code_sheets(catalog.system(), bytes)?;
+    CodeFile::read_for(catalog.system(), bytes)?.grey_codes(catalog)
+}
+
+impl CodeFile {
+    /// The codes of `catalog` that it lists as grey.
+    pub fn grey_codes(&self, catalog: &Catalog) -> Result<Vec<String>, Error> {
+        known_codes(self.sheets(catalog.system())?, catalog)
+    }
+}
+
+fn known_codes(sheets: &[Sheet], catalog: &Catalog) -> Result<Vec<String>, Error> {
     let listed: FxHashSet<_> = sheets.iter().flat_map(|sheet| listed(sheet, catalog)).collect();
     let count = listed.len();
     let mut known: Vec<_> =

@@ -4,16 +4,16 @@ mod codes;
 mod columns;
 mod entries;
 mod grey;
+mod systems;
 
-pub(crate) use codes::{
-    code_sheets, is_dotted_code, tidy_code, with_leading_zero, with_places, words,
-};
+pub(crate) use codes::{is_dotted_code, tidy_code, with_leading_zero, with_places, words};
 pub use grey::{grey_codes, wants_grey};
+pub use systems::{CodeFile, OtherSystem};
 
 use super::{Catalog, Entry, MAX_NAME_CHARS};
 use crate::{
     system::System,
-    table::{self, Place},
+    table::{self, Place, Sheet},
 };
 use columns::Columns;
 use rustc_hash::FxHashSet;
@@ -29,6 +29,9 @@ pub enum Error {
     /// The file is no table.
     #[error(transparent)]
     Table(#[from] table::Error),
+    /// The file is another system's.
+    #[error(transparent)]
+    OtherSystem(#[from] OtherSystem),
     /// No sheet has both columns.
     #[error("found no column of {} codes (such as {}) beside a column of names", .0.classification, .0.syntax.example)]
     NoColumns(&'static System),
@@ -145,7 +148,17 @@ impl Catalog {
 
 /// Like [`Catalog::read`], and says what was understood.
 pub fn read(system: &'static System, bytes: &[u8]) -> Result<(Catalog, Summary), Error> {
-    let sheets = code_sheets(system, bytes)?;
+    CodeFile::read_for(system, bytes)?.catalog(system)
+}
+
+impl CodeFile {
+    /// Its entries of one system, and what was understood.
+    pub fn catalog(&self, system: &'static System) -> Result<(Catalog, Summary), Error> {
+        of_sheets(system, self.sheets(system)?)
+    }
+}
+
+fn of_sheets(system: &'static System, sheets: &[Sheet]) -> Result<(Catalog, Summary), Error> {
     let mut found: Vec<_> =
         sheets.iter().filter_map(|sheet| Columns::find(system, sheet)).collect();
     // The national catalog has a sheet of hints, which is no list of entries.
@@ -189,8 +202,16 @@ pub fn merged(mut catalogs: Vec<Catalog>) -> Result<Catalog, super::Error> {
     if catalogs.len() < 2 {
         return catalogs.pop().ok_or(super::Error::Empty);
     }
-    let lists = catalogs.iter().map(|catalog| catalog.entries().to_vec());
-    Catalog::of(catalogs[0].system(), first_of_each_code(lists))
+    joined(catalogs[0].system(), &catalogs)
+}
+
+/// The same for catalogs that stay in use.
+pub(crate) fn joined<'a>(
+    system: &'static System,
+    catalogs: impl IntoIterator<Item = &'a Catalog>,
+) -> Result<Catalog, super::Error> {
+    let lists = catalogs.into_iter().map(|catalog| catalog.entries().to_vec());
+    Catalog::of(system, first_of_each_code(lists))
 }
 
 fn first_of_each_code(lists: impl IntoIterator<Item = Vec<Entry>>) -> Vec<Entry> {
