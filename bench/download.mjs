@@ -23,6 +23,7 @@ export function measureDownload() {
   return {
     first_load: sizes(["index.html", ...assets.filter((name) => FIRST_LOAD.test(name)).map(path)]),
     afterwards: sizes(["sw.js", ...assets.filter((name) => !FIRST_LOAD.test(name)).map(path)]),
+    diagnoses: sizes(assets.filter((name) => name.startsWith("diagnoses-")).map(path)),
     single_file: statSync(join(SITE, "guiyi.html")).size,
   };
 }

@@ -1,4 +1,4 @@
-// The texts that are timed: held-out ones from GUIYI_DATA, or else mentions from kb/procedures/phrases.
+// The texts that are timed: held-out ones from GUIYI_DATA, or else our own phrasings.
 
 import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
@@ -25,15 +25,20 @@ export function spread(items, count) {
   return items.filter((_, at) => (at * count) % items.length < count);
 }
 
+/** @param {string} path */
+function ownPhrasings(path) {
+  const folder = join(ROOT, path);
+  const rows = readdirSync(folder).flatMap((name) => linesOf(join(folder, name)));
+  const texts = rows.flatMap((row) => row.split("\t")[1]?.split("|") ?? []);
+  return { source: `${path}, which the model was trained on`, texts };
+}
+
 function allMentions() {
   const heldOut = linesOf(dataFile("yidu-n7k/test-half.tsv")).slice(1);
   if (heldOut.length > 0) {
     return { source: "Yidu-N7K test half", texts: heldOut.map((row) => row.split("\t")[0] ?? "") };
   }
-  const folder = join(ROOT, "kb/procedures/phrases");
-  const rows = readdirSync(folder).flatMap((name) => linesOf(join(folder, name)));
-  const texts = rows.flatMap((row) => row.split("\t")[1]?.split("|") ?? []);
-  return { source: "kb/procedures/phrases, which the model was trained on", texts };
+  return ownPhrasings("kb/procedures/phrases");
 }
 
 const { source, texts } = allMentions();
@@ -51,6 +56,20 @@ export const longMentions = spread(distinct, MENTIONS / 50).map((first) => {
   const joined = distinct.slice(distinct.indexOf(first)).concat(distinct).slice(0, 60).join("+");
   return [...joined].slice(0, 120).join("");
 });
+
+function allDiagnoses() {
+  const heldOut = dataFile("chip-cdn/test-half.json");
+  /** @type {{text: string}[] | undefined} */
+  const rows = heldOut && JSON.parse(readFileSync(heldOut, "utf8"));
+  if (rows) return { source: "CHIP-CDN test half", texts: rows.map((row) => row.text) };
+  return ownPhrasings("kb/diagnoses/phrases");
+}
+
+const diagnosisTexts = allDiagnoses();
+export const diagnosisSource = diagnosisTexts.source;
+export const diagnoses = spread([...new Set(diagnosisTexts.texts)], MENTIONS);
+/** The ICD-10 of 医保版 2.0. */
+export const diagnosisCatalog = dataFile("icd10/insurance-2.0.dat");
 
 export const tracedMentions = spread(mentions, MENTIONS / 10);
 

@@ -1,5 +1,6 @@
 // The parts of the benchmark. Each adds its figures to the results.
 
+import { measureDiagnosis } from "./diagnosis.mjs";
 import { measureDownload } from "./download.mjs";
 import { measureGrowth } from "./growth.mjs";
 import { cli, stream } from "./interfaces/cli.mjs";
@@ -19,6 +20,7 @@ const LARGE_TABLE = 100_000;
  * @property {{ort_same_model?: number, ort_paper_model?: number}} ratios
  * @property {Awaited<ReturnType<typeof measureSameModel>>} [same_model]
  * @property {Awaited<ReturnType<typeof measurePaperModel>>} [paper_model]
+ * @property {Awaited<ReturnType<typeof measureDiagnosis>>} [diagnosis]
  * @property {Awaited<ReturnType<typeof measureKernel>>} [kernel]
  * @property {Awaited<ReturnType<typeof measureGrowth>>} [growth]
  * @property {ReturnType<typeof measureDownload>} [download_bytes]
@@ -35,6 +37,9 @@ export const PARTS = {
   async "paper-model"(results) {
     results.paper_model = await measurePaperModel();
     results.ratios.ort_paper_model = results.paper_model.ratio;
+  },
+  async diagnosis(results) {
+    results.diagnosis = await measureDiagnosis();
   },
   async kernel(results) {
     results.kernel = await measureKernel();

@@ -24,7 +24,7 @@ function table(header, rows) {
 }
 
 /** @param {Results} results */
-function targets({ ratios, features: { page, cli }, tables, download_bytes }) {
+function targets({ ratios, features: { page, cli }, tables, download_bytes, diagnosis }) {
   return table(
     ["Measure", "Result", "Target"],
     [
@@ -32,11 +32,14 @@ function targets({ ratios, features: { page, cli }, tables, download_bytes }) {
       ["`ort_paper_model`", ratios.ort_paper_model, "at least 100"],
       ["a mention in the page, median, ms", page?.mention?.median_ms, "at most 5"],
       ["the same, 99th percentile, ms", page?.mention?.p99_ms, "at most 40"],
+      ["a diagnosis in Chromium's engine, median, ms", diagnosis?.built_in.median_ms, "at most 3"],
+      ["the same with 医保版 2.0", diagnosis?.insurance?.median_ms, "at most 3"],
       ["the slowest trace in the page, ms", page?.trace?.slowest_ms, "under 100"],
       ["CLI, distinct mentions a second", tables.stream?.[10_000]?.per_second, "at least 1,000"],
       ["cached start of the page, ms", page?.start?.median_ms, "at most 500"],
       ["start of the CLI, ms", cli?.start?.median_ms, "at most 100"],
       ["first load with gzip, MB", megabytes(download_bytes?.first_load.gzip), "at most 6"],
+      ["the diagnosis pack with gzip, MB", megabytes(download_bytes?.diagnoses.gzip), "at most 6"],
     ],
   );
 }

@@ -65,7 +65,7 @@ struct Forms {
 /// A search index, which follows the catalog of the engine that it is asked with.
 pub struct Search {
     /// Each everyday wording of a single code, in lower case, after that code.
-    wordings: Vec<(&'static str, String)>,
+    wordings: Vec<(Box<str>, String)>,
     catalog: Option<Arc<Catalog>>,
     forms: Vec<Forms>,
 }
@@ -85,10 +85,10 @@ pub fn is_query(system: &System, text: &str) -> bool {
 
 impl Search {
     /// An index that knows these `phrasings`: rows of codes, a tab, and wordings parted by `|`.
-    pub fn new(phrasings: &'static str) -> Self {
+    pub fn new(phrasings: &str) -> Self {
         let rows = phrasings.lines().filter_map(|row| row.split_once('\t'));
         let wordings = rows.filter(|(codes, _)| !codes.contains(',')).flat_map(|(code, all)| {
-            all.split('|').map(move |wording| (code, wording.to_ascii_lowercase()))
+            all.split('|').map(move |wording| (code.into(), wording.to_ascii_lowercase()))
         });
         Self { wordings: wordings.collect(), catalog: None, forms: Vec::new() }
     }

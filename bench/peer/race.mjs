@@ -30,6 +30,18 @@ export async function timeEngine(texts) {
 }
 
 /**
+ * The same for diagnoses. Each is coded once, so the times include building tries and the index.
+ * @param {{texts: string[], catalog: string | undefined}} options
+ */
+export async function timeDiagnoses({ texts, catalog }) {
+  const coder = await load({ worker: false, system: "diagnoses", catalog });
+  const times = [];
+  for (const text of texts) times.push(await milliseconds(() => coder.normalize(text)));
+  coder.close();
+  return times;
+}
+
+/**
  * Each form's time in each network, and how far its outputs are from the engine's.
  * @param {{forms: string[], passes: Passes[], rounds: number}} options
  */

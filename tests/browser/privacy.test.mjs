@@ -69,6 +69,40 @@ test("different days make the same requests, and no text reaches a URL, the cons
   }
 });
 
+test("a visit that starts with diagnoses asks for their files no sooner than any other", async (t) => {
+  const phases = async (tab) => {
+    const { url } = await serve(t);
+    const page = await newPage(t);
+    await page.addInitScript(() => {
+      const { fetch } = globalThis;
+      // A new phase begins shortly before the time for the other files.
+      let phase;
+      globalThis.phases = [];
+      globalThis.fetch = (path, options) => {
+        if (String(path).startsWith("assets/")) {
+          phase ??= globalThis.phases[globalThis.phases.push([]) - 1];
+          phase.push(path);
+        }
+        return fetch(path, options);
+      };
+      new MutationObserver(() =>
+        setTimeout(() => {
+          phase = undefined;
+        }, 400),
+      ).observe(document, { subtree: true, attributeFilter: ["data-engine"] });
+    });
+    await page.goto(`${url}#/${tab}`);
+    await page.waitForSelector('html[data-offline="ready"]');
+    return (await page.evaluate("phases")).map((paths) => paths.sort());
+  };
+  const usual = await phases("procedures");
+  assert.deepEqual(
+    usual.map((paths) => paths.some((path) => path.includes("diagnoses"))),
+    [false, true],
+  );
+  assert.deepEqual(await phases("diagnoses"), usual);
+});
+
 test("the policy stops the page and its workers from reaching another origin", async (t) => {
   const arrived = [];
   const other = await serve(t, { intercept: (request) => void arrived.push(request.url) });

@@ -156,7 +156,7 @@ for (const [name, options] of Object.entries({
       assert.match(await page.textContent("#trace-tour-words h2"), new RegExp(`^${stop}/`));
       if (stop === 3 || stop === 6) await assertAccessible(page);
       await decoded(page, () => page.click("#trace-tour-next"));
-      assert.equal(await page.isVisible("#trace-tour-next"), stop < 7);
+      assert.equal(await page.isVisible("#trace-tour-next"), stop < 8);
     }
   });
 }

@@ -201,7 +201,7 @@ test("an ambiguous table asks for its column, and a bad file names its cause", a
 test("a double click makes one decision", async (t) => {
   const page = await open(t, { tab: "workbench" });
   await bring(page, "阑尾切除\n胆囊切除\n脾切除\n肾切除\n肝切除\n胃切除\n甲状腺切除\n肺叶切除");
-  const controls = [".wb-candidate .wb-entry", "#accept", "#no-procedure"];
+  const controls = [".wb-candidate .entry-button", "#accept", "#no-procedure"];
   for (const [done, control] of controls.entries()) {
     await page.locator(control).first().dblclick({ delay: 30 });
     await coded(page);

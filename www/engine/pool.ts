@@ -16,9 +16,8 @@ const ITEMS_PER_JOB = 64;
 /** The settings in force: one job for each name and code system. */
 type Settings = ReadonlyMap<string, Job>;
 
-function settingKey({ name, request }: Job): string {
-  return `${name} ${(request as { system?: string }).system ?? ""}`;
-}
+const systemOf = ({ request }: Job): string | undefined => (request as { system?: string }).system;
+const settingKey = (job: Job): string => `${job.name} ${systemOf(job) ?? ""}`;
 
 /** One worker and its queue. The worker starts with the first job, and again after it dies. */
 class Lane {
@@ -26,6 +25,8 @@ class Lane {
   #queue: Promise<unknown> = Promise.resolve();
   #runner: Runner | undefined;
   #applied = new WeakSet<Job>();
+  /** The assets that the worker has asked for. A system's weights are the asset of its name. */
+  #asked = new Set<string>();
   #whole = false;
   #closed = false;
   #idle: ReturnType<typeof setTimeout> | undefined;
@@ -60,15 +61,14 @@ class Lane {
     this.#runner?.stop();
     this.#runner = undefined;
     this.#applied = new WeakSet();
+    this.#asked.clear();
   }
 
   async #runWithRestarts(job: Job, settings: Settings): Promise<unknown> {
     for (let attempt = 1; ; ) {
       try {
-        for (const setting of settings.values()) {
-          if (!this.#applied.has(setting)) await this.#run(setting, attempt);
-        }
-        return await this.#run(job, attempt);
+        await this.#apply(settings, attempt);
+        return await this.#run(job, settings, attempt);
       } catch (error) {
         const kind = error instanceof GuiyiError && error.kind;
         if (kind === "unknown_request" && !this.#whole) this.#whole = true;
@@ -80,7 +80,17 @@ class Lane {
     }
   }
 
-  async #run(job: Job, attempt: number, asset?: Asset): Promise<unknown> {
+  /** Says whether any setting was due. Those of a system wait until the worker uses that system. */
+  async #apply(settings: Settings, attempt: number): Promise<boolean> {
+    const due = [...settings.values()].filter((setting) => {
+      const system = systemOf(setting);
+      return !this.#applied.has(setting) && (!system || this.#asked.has(system));
+    });
+    for (const setting of due) await this.#run(setting, new Map(), attempt);
+    return due.length > 0;
+  }
+
+  async #run(job: Job, settings: Settings, attempt: number, asset?: Asset): Promise<unknown> {
     if (!this.#closed) this.#runner ??= await this.supplier.start(this.#whole);
     if (this.#closed || !this.#runner) {
       this.#discardWorker();
@@ -95,7 +105,10 @@ class Lane {
     }
     const { kind, message } = outcome.failure;
     if (kind !== "needs_asset") throw new GuiyiError(kind, message);
-    return this.#run(job, attempt, { name: message, bytes: await this.supplier.asset(message) });
+    this.#asked.add(message);
+    if (await this.#apply(settings, attempt)) return this.#run(job, settings, attempt);
+    const bytes = await this.supplier.asset(message);
+    return this.#run(job, settings, attempt, { name: message, bytes });
   }
 }
 
@@ -138,8 +151,8 @@ export class Pool {
   }
 
   /**
-   * Runs `job` on every worker, present and future, until one of the same name and system replaces
-   * it. One that fails is not kept.
+   * Runs `job` on every worker that uses its system, present and future, until one of the same name
+   * and system replaces it. One that fails is not kept.
    */
   configure(job: Job): Promise<unknown> {
     const earlier = this.#settings;

@@ -44,12 +44,26 @@ function startFirstLoad(): Promise<unknown> {
 async function loadTheRest(): Promise<void> {
   try {
     const names = Object.keys(release.assets).filter((name) => name !== "starter");
-    await Promise.all(names.map((name) => loadAsset(name)));
+    const loads = names.map((name) => loadAsset(name));
+    noteRestRequested();
+    await Promise.all(loads);
     await keepOffline((offline) => update({ offline }));
   } catch {
     update({ offline: "unavailable" });
     setTimeout(loadTheRest, RETRY_MS);
   }
+}
+
+let noteRestRequested = (): void => {};
+const restRequested = new Promise<void>((resolve) => {
+  noteRestRequested = resolve;
+});
+
+/** Waits for what a code system needs. No download starts sooner because the user wants it. */
+async function loadSystem(system: string): Promise<void> {
+  if (FIRST_ENGINE === "starter") await restRequested;
+  const own = Object.keys(release.assets).filter((name) => name.startsWith(system));
+  await Promise.all(["engine", ...own].map((name) => loadAsset(name)));
 }
 
 async function compile(name: string): Promise<WebAssembly.Module> {
@@ -96,6 +110,7 @@ async function boot(): Promise<void> {
       update({});
     },
     loadTheRest: () => setTimeout(loadTheRest, FIRST_CODE_MS),
+    loadSystem,
     removeOfflineCopy: () => removeOfflineCopy().then(() => update({ offline: "unavailable" })),
     storage,
     panicked: (message: string) => fail("crashed", message),

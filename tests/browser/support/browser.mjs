@@ -93,8 +93,16 @@ export async function code(page, text) {
   return shownCodes(page);
 }
 
+/** The same in the view of diagnoses. */
+export async function codeDiagnoses(page, text) {
+  await showTab(page, "diagnoses");
+  await page.fill("#mentions-diagnoses", text);
+  await page.waitForSelector('#results-diagnoses [aria-busy="false"] .result:not(.stale)');
+  return shownCodes(page);
+}
+
 export function shownCodes(page) {
-  return page.$$eval(".result", (rows) =>
+  return page.$$eval(".tab-panel:not([hidden]) .result", (rows) =>
     rows.map((row) => [...row.querySelectorAll(".entity .code")].map((code) => code.textContent)),
   );
 }

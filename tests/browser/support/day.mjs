@@ -1,8 +1,8 @@
 // A working day: every feature, once, through the page.
 
 import assert from "node:assert/strict";
-import { code, showTab } from "./browser.mjs";
-import { exported } from "./desk.mjs";
+import { code, codeDiagnoses, showTab } from "./browser.mjs";
+import { coded, exported } from "./desk.mjs";
 
 /** Two users' days. They share no organ, disease or patient, and each text holds `patient`. */
 export const DAYS = [
@@ -10,6 +10,8 @@ export const DAYS = [
     patient: "ZhangQx7",
     procedure: "腹腔镜下胆囊切除术",
     icd: "51.23",
+    diagnosis: "不稳定性心绞痛",
+    icd10: "I20.0",
     disease: "asthma",
     mesh: "D001249",
   },
@@ -17,6 +19,8 @@ export const DAYS = [
     patient: "WangZk9",
     procedure: "腹腔镜下阑尾切除术",
     icd: "47.01",
+    diagnosis: "输尿管结石",
+    icd10: "N20.1",
     disease: "gout",
     mesh: "D006073",
   },
@@ -27,19 +31,30 @@ export function pick(page, input, name, text) {
 }
 
 /** Pastes, traces, imports, exports, and reads a note and an abstract. It confirms nothing. */
-export async function workThrough(page, { patient, procedure, icd, disease, mesh }) {
+export async function workThrough(page, day) {
+  const { patient, procedure, icd, diagnosis, icd10, disease, mesh } = day;
   assert.deepEqual((await code(page, `${procedure}\n${procedure} ${patient}`))[0], [icd]);
   await page.click("#copy-all");
   await page.getByText("已复制").waitFor();
   await page.locator(".open-trace").last().click();
   await page.locator("#panel-trace").getByText(icd).first().waitFor();
 
+  assert.deepEqual((await codeDiagnoses(page, `${diagnosis}\n${diagnosis} ${patient}`))[0], [
+    icd10,
+  ]);
+  await page.fill("#lookup-diagnoses", diagnosis);
+  await page.locator(".found .code", { hasText: icd10 }).first().waitFor();
+  await page.locator("#results-diagnoses .open-trace").first().click();
+  await page.locator("#trace-answers").getByText(icd10).waitFor();
+
   await showTab(page, "workbench");
-  await pick(page, "#table-file", `${patient}.csv`, `姓名,手术名称\n${patient},${procedure}\n`);
+  const row = `${patient},${procedure},${diagnosis}`;
+  await pick(page, "#table-file", `${patient}.csv`, `姓名,手术名称,主要诊断\n${row}\n`);
   await page.locator(".wb-row", { hasText: icd }).waitFor();
+  await coded(page);
   await page.selectOption("#export-format", "csv");
   const { bytes } = await exported(page);
-  assert(bytes.includes(`${patient},${procedure},${icd}`));
+  for (const part of [`${row},${icd},`, `,${icd10},`]) assert(bytes.includes(part), part);
 
   await showTab(page, "notes");
   await page.fill("#note-text", `患者${patient}，今日在全麻下行${procedure}，术后恢复良好。`);

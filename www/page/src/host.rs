@@ -25,6 +25,9 @@ extern "C" {
     /// Fetches the remaining assets, and then makes the offline copy.
     #[wasm_bindgen(js_namespace = guiyiHost, js_name = loadTheRest)]
     pub fn load_the_rest();
+    /// Waits until all that a code system needs is on this machine.
+    #[wasm_bindgen(js_namespace = guiyiHost, js_name = loadSystem)]
+    pub fn load_system(name: &str) -> Promise;
     #[wasm_bindgen(js_namespace = guiyiHost, js_name = removeOfflineCopy)]
     pub fn remove_offline_copy() -> Promise;
     #[wasm_bindgen(js_namespace = guiyiHost)]

@@ -49,9 +49,13 @@ pub struct About {
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Columns {
-    pub texts: Vec<(usize, usize)>,
+    pub texts: Vec<TextColumn>,
     pub codes: Vec<(usize, usize, Option<usize>)>,
 }
+
+/// A sheet, a column to code, and the name of its system, which earlier releases did not store.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct TextColumn(pub usize, pub usize, #[serde(default)] pub String);
 
 /// Under file://, any other local page could read the database. Reading then finds nothing, and
 /// writing does nothing.

@@ -1,7 +1,7 @@
 //! Typed requests to the workers. A worker that dies is restarted, and its request is redone.
 
-use crate::host::{POOL, Pool};
-use guiyi_worker::{Failure, FailureKind, Request, to_js};
+use crate::host::{self, POOL, Pool};
+use guiyi_worker::{Failure, FailureKind, Request, SystemName, procedures::Normalize, to_js};
 use js_sys::Promise;
 use leptos::prelude::*;
 use serde::Serialize;
@@ -20,6 +20,12 @@ pub async fn call<R: Request>(request: R) -> Result<R::Reply, Failure> {
 /// Runs a request on the batch worker with the least to do.
 pub async fn batch<R: Request>(request: R) -> Result<R::Reply, Failure> {
     send(request, Pool::batch).await
+}
+
+/// Loads a system into the main worker, which meanwhile answers what it can without it.
+pub async fn load(system: SystemName) -> Result<(), Failure> {
+    JsFuture::from(host::load_system(system.0.name)).await.map_err(failure)?;
+    call(Normalize::suggestions(system, Vec::new())).await.map(drop)
 }
 
 /// How many [`batch`] requests run at once.

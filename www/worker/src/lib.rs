@@ -39,6 +39,7 @@ const STARTER: &[Route] =
 
 /// Runs the request called `name`.
 pub fn answer(state: &mut State, name: &str, request: JsValue) -> Result<JsValue, Failure> {
+    system::admit_every_system();
     (find(&FEATURES, name)?.answer)(state, request)
 }
 
@@ -48,10 +49,18 @@ pub fn answer_as_starter(
     name: &str,
     request: JsValue,
 ) -> Result<JsValue, Failure> {
+    let system = js_sys::Reflect::get(&request, &"system".into()).unwrap_or_default().as_string();
+    if system.is_some_and(|system| system != SystemName::default().0.name) {
+        return Err(unknown(name));
+    }
     (find(&[STARTER, trace::ROUTES], name)?.answer)(state, request)
 }
 
 fn find(features: &[&'static [Route]], name: &str) -> Result<&'static Route, Failure> {
     let route = features.iter().copied().flatten().find(|route| route.name == name);
-    route.ok_or_else(|| Failure { kind: FailureKind::UnknownRequest, message: name.to_owned() })
+    route.ok_or_else(|| unknown(name))
+}
+
+fn unknown(name: &str) -> Failure {
+    Failure { kind: FailureKind::UnknownRequest, message: name.to_owned() }
 }

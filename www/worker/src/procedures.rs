@@ -1,4 +1,4 @@
-//! Coding procedure mentions.
+//! Coding mentions, in any system.
 
 use crate::{Failure, Json, Request, State, SystemName, request::Route};
 use guiyi::{

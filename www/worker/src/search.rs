@@ -15,7 +15,8 @@ pub(crate) const ROUTES: &[Route] = &[Route::to::<Find>(), Route::to::<LookUp>()
 /// How many entries a line that is looked up offers.
 const OFFERED: usize = 8;
 /// What stands between several codes on a line.
-const SEPARATORS: [char; 7] = ['+', ';', ',', '\t', '＋', '；', '，'];
+const SEPARATORS: [char; 5] = [';', ',', '\t', '；', '，'];
+const PLUS_SIGNS: [char; 2] = ['+', '＋'];
 
 /// Searches the catalog.
 #[derive(Serialize, Deserialize)]
@@ -35,9 +36,7 @@ impl Request for Find {
     fn run(self, state: &mut State) -> Result<Self::Reply, Failure> {
         let engine = state.workspace(self.system)?.engine().clone();
         let SystemName(system) = self.system;
-        let phrasings = if *system == procedure::SYSTEM { procedure::PHRASINGS } else { "" };
-        let searches = state.slot::<HashMap<&str, Search>>();
-        let search = searches.entry(system.name).or_insert_with(|| Search::new(phrasings));
+        let search = search(state, self.system)?;
         let hits = search.find(&engine, &self.query, self.limit)?;
         // A spreadsheet takes 03.31 for a number, and drops its zero.
         let padded = format!("0{}", self.query.trim());
@@ -46,6 +45,21 @@ impl Request for Find {
         }
         Ok(Json(hits))
     }
+}
+
+/// A system's index. Only the default system's phrasings are inside the module.
+fn search(state: &mut State, system: SystemName) -> Result<&mut Search, Failure> {
+    type Searches = HashMap<&'static str, Search>;
+    let name = system.0.name;
+    let search = match state.slot::<Searches>().remove(name) {
+        Some(search) => search,
+        None if system == SystemName::default() => Search::new(procedure::PHRASINGS),
+        None => {
+            let phrasings = state.take_asset(&format!("{name}-phrasings"))?;
+            Search::new(str::from_utf8(&phrasings).map_err(Failure::damaged)?)
+        }
+    };
+    Ok(state.slot::<Searches>().entry(name).or_insert(search))
 }
 
 /// [`Normalize`] for lines that are codes, pinyin initials or English. A final code gets its entry.
@@ -66,7 +80,7 @@ impl Request for LookUp {
                 && record.reason != Some(Reason::TooLong)
         };
         for record in records.iter_mut().filter(is_open) {
-            let parts = record.text.split(SEPARATORS).filter(|part| !part.trim().is_empty());
+            let parts = parts(system, &record.text).into_iter();
             let found = parts.map(|part| {
                 let Json(hits) = Find { system, query: part.into(), limit: OFFERED }.run(state)?;
                 Ok((part, hits))
@@ -78,6 +92,15 @@ impl Request for LookUp {
         }
         Ok(Json(records))
     }
+}
+
+/// The codes or words of a line. A dagger pair such as `E11.201+N08.3*` is one code.
+fn parts(SystemName(system): SystemName, line: &str) -> Vec<&str> {
+    let parts = line.split(SEPARATORS).flat_map(|part| match system.code(part.trim()) {
+        Some(_) => vec![part],
+        None => part.split(PLUS_SIGNS).collect(),
+    });
+    parts.filter(|part| !part.trim().is_empty()).collect()
 }
 
 /// The record of a line, from each of its parts and what that found.

@@ -4,7 +4,6 @@ use crate::{Failure, FailureKind, SystemName};
 use guiyi::{
     catalog::Catalog,
     coder::{Engine, Model},
-    procedure,
     review::Workspace,
 };
 use std::{
@@ -29,8 +28,22 @@ impl State {
     /// Takes the bytes of an asset in `www/assets.json`. If they are not here, pass the failure
     /// on: the caller then supplies them and repeats the request.
     pub fn take_asset(&mut self, name: &str) -> Result<Vec<u8>, Failure> {
-        let missing = || Failure { kind: FailureKind::NeedsAsset, message: name.to_owned() };
-        self.assets.remove(name).ok_or_else(missing)
+        self.assets.remove(name).ok_or_else(|| missing(name))
+    }
+
+    /// Like [`State::take_asset`], but leaves the bytes here.
+    fn asset(&self, name: &str) -> Result<&[u8], Failure> {
+        self.assets.get(name).map(Vec::as_slice).ok_or_else(|| missing(name))
+    }
+
+    /// A system's built-in catalog. Only the default system's is inside the module.
+    pub(crate) fn builtin_catalog(&self, system: SystemName) -> Result<Catalog, Failure> {
+        if system == SystemName::default() {
+            return Ok(Catalog::builtin());
+        }
+        let rows = self.asset(&format!("{}-catalog", system.0.name))?;
+        let rows = str::from_utf8(rows).map_err(Failure::damaged)?;
+        Catalog::from_rows(system.0, rows).map_err(Failure::damaged)
     }
 
     /// A system's workspace, on its built-in catalog until a request replaces that. Its weights
@@ -38,9 +51,11 @@ impl State {
     pub fn workspace(&mut self, system: SystemName) -> Result<&mut Workspace, Failure> {
         let name = system.0.name;
         if !self.workspaces.contains_key(name) {
+            // The weights are asked for first, since that makes the pool send the system's settings.
+            self.asset(name)?;
+            let catalog = self.builtin_catalog(system)?;
             let model = Model::from_bytes(&self.take_asset(name)?).map_err(Failure::damaged)?;
-            let engine = Engine::new(model, builtin_catalog(system)?);
-            self.workspaces.insert(name, Workspace::new(engine));
+            self.workspaces.insert(name, Workspace::new(Engine::new(model, catalog)));
         }
         Ok(self.workspaces.get_mut(name).expect("it was just made"))
     }
@@ -52,7 +67,6 @@ impl State {
     }
 }
 
-pub(crate) fn builtin_catalog(SystemName(system): SystemName) -> Result<Catalog, Failure> {
-    let builtin = (*system == procedure::SYSTEM).then(Catalog::builtin);
-    builtin.ok_or_else(|| Failure::refused(format!("{} have no built-in catalog", system.name)))
+fn missing(asset: &str) -> Failure {
+    Failure { kind: FailureKind::NeedsAsset, message: asset.to_owned() }
 }

@@ -161,15 +161,15 @@ fn actions(shown: &Shown) -> AnyView {
         <button class="button quiet small" on:click=move |_| copy_table(&copied)>{icon(Icon::Copy)} {tr("复制", "Copy")}</button>
     });
     let is_unread = matches!(shown.original.record.reason, Some(Reason::Empty | Reason::TooLong));
-    let trace =
-        (!is_unread && !shown.is_looked_up()).then(|| trace_button(&shown.original.record.text));
+    let trace = (!is_unread && !shown.is_looked_up())
+        .then(|| trace_button(shown.system, &shown.original.record.text));
     (restore, copy, trace).into_any()
 }
 
-pub fn trace_button(text: &str) -> AnyView {
+pub fn trace_button(system: &'static System, text: &str) -> AnyView {
     let text = text.to_owned();
     view! {
-        <button class="button quiet small open-trace" on:click=move |_| open_trace(&text)>
+        <button class="button quiet small open-trace" on:click=move |_| open_trace(system, &text)>
             {icon(Icon::Branch)} {tr("解码过程", "Trace")}
         </button>
     }

@@ -1,6 +1,6 @@
 //! What the user has put in the place of the engine's answers. It lasts as long as the view.
 
-use crate::{tasks::follow, workers};
+use crate::{tasks::follow_in, workers};
 use guiyi::{
     coder::{Entity, Question, Reason, Record, Status},
     system::System,
@@ -95,7 +95,10 @@ impl Picks {
                 all.iter().filter_map(|(key, picks)| Some((key.clone(), picks.last()?.clone())));
             revised(system, last.collect())
         };
-        let busy = follow(ask, move |reply| failure.set(reply.map(|new| records.set(new)).err()));
+        let in_use = move || (!histories.read().is_empty()).then_some(system);
+        let busy = follow_in(in_use, ask, move |reply| {
+            failure.set(reply.map(|new| records.set(new)).err())
+        });
         Self { histories, records, failure, busy }
     }
 

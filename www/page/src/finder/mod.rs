@@ -2,7 +2,7 @@
 
 use crate::{
     i18n::{Phrase, t, tr},
-    tasks::follow,
+    tasks::follow_in,
     ui::{FailureNotice, disclosure, focus},
     workers,
 };
@@ -22,7 +22,8 @@ const RESULTS: usize = 60;
 pub fn Finder(
     system: &'static System,
     /// The id of the search box.
-    id: &'static str,
+    #[prop(into)]
+    id: String,
     query: RwSignal<String>,
     /// What the keys do with an entry.
     hint: Phrase,
@@ -36,6 +37,8 @@ pub fn Finder(
     #[prop(optional)]
     leave: Option<Callback<()>>,
 ) -> impl IntoView {
+    let id = StoredValue::new(id);
+    let row_id = move |at: usize| format!("{}-{at}", id.read_value().as_str());
     let (active, limit) = (RwSignal::new(0), RwSignal::new(RESULTS));
     let (hits, failure) = (RwSignal::new(Vec::<Hit>::new()), RwSignal::new(None));
     let is_searching = Memo::new(move |_| !query.read().trim().is_empty());
@@ -51,13 +54,17 @@ pub fn Finder(
         let find = Find { system: SystemName(system), query: query.get(), limit: limit.get() };
         OptionFuture::from(is_searching.get().then(|| workers::call(find)))
     };
-    let busy = follow(request, move |reply: Option<Result<Json<Vec<Hit>>, Failure>>| {
-        let reply = reply.transpose();
-        failure.set(reply.as_ref().err().cloned());
-        hits.set(reply.ok().flatten().map(|found| found.0).unwrap_or_default());
-        let is_added = early_enter.write_value().take();
-        is_added.inspect(|is_added| take(0, *is_added));
-    });
+    let busy = follow_in(
+        move || [system],
+        request,
+        move |reply: Option<Result<Json<Vec<Hit>>, Failure>>| {
+            let reply = reply.transpose();
+            failure.set(reply.as_ref().err().cloned());
+            hits.set(reply.ok().flatten().map(|found| found.0).unwrap_or_default());
+            let is_added = early_enter.write_value().take();
+            is_added.inspect(|is_added| take(0, *is_added));
+        },
+    );
     let count = move || hits.read().len();
     let ask = move |text: String| {
         query.set(text);
@@ -79,7 +86,7 @@ pub fn Finder(
             _ => return,
         }
         event.prevent_default();
-        if let Some(row) = document().get_element_by_id(&format!("{id}-{}", active.get())) {
+        if let Some(row) = document().get_element_by_id(&row_id(active.get())) {
             let options = ScrollIntoViewOptions::new();
             options.set_block(ScrollLogicalPosition::Nearest);
             row.scroll_into_view_with_scroll_into_view_options(&options);
@@ -91,8 +98,8 @@ pub fn Finder(
             <button class="button quiet small" on:click=move |_| take(at, true)>{t("添加", "Add")}</button>
         });
         view! {
-            <li id=format!("{id}-{at}") class="found" class:active=move || active.get() == at>
-                <button class="found-entry" tabindex="-1" disabled=grey on:click=move |event| take(at, event.shift_key())>
+            <li id=row_id(at) class="found" class:active=move || active.get() == at>
+                <button class="entry-button" tabindex="-1" disabled=grey on:click=move |event| take(at, event.shift_key())>
                     {draw.run(hit)}
                     {grey.then(|| view! { <span class="badge">{t("灰码", "Grey code")}</span> })}
                 </button>
@@ -114,7 +121,7 @@ pub fn Finder(
     let is_browsing = RwSignal::new(false);
     let browse = move |label: &str| {
         ask(label.to_owned());
-        focus::hold(&format!("#{id}"));
+        focus::hold(&format!("#{}", id.get_value()));
     };
     let chapters = move || {
         system.chapters.iter().map(|one| chapter(system, one, browse)).collect_view().into_any()
@@ -122,7 +129,7 @@ pub fn Finder(
     view! {
         <div class="finder" class:browsing=is_browsing aria-busy=move || busy.get().to_string()>
             <div class="finder-box">
-                <input id=id type="search" autocomplete="off" spellcheck="false" aria-label=t("查目录", "Search the catalog")
+                <input id=id.get_value() type="search" autocomplete="off" spellcheck="false" aria-label=t("查目录", "Search the catalog")
                     placeholder=t("查目录：名称、缩写、编码或拼音首字母", "Search: name, code, English, pinyin")
                     prop:value=query on:input=move |event| ask(event_target_value(&event)) on:keydown=on_key />
                 {leave.map(|_| view! { <kbd>"/"</kbd> })}
@@ -148,7 +155,7 @@ fn chapter(system: &System, chapter: &Chapter, browse: impl Fn(&str) + Copy + 's
     let buttons = own.map(|category| {
         let label = system.categories.label(category);
         view! {
-            <li><button class="found-entry" on:click=move |_| browse(label)>
+            <li><button class="entry-button" on:click=move |_| browse(label)>
                 <span class="code">{label}</span> <span>{Phrase::from(system.categories.name(category))}</span>
             </button></li>
         }

@@ -149,7 +149,7 @@ fn not_of_this_stay(Mention { record, .. }: &Mention, standing: Standing) -> Any
             <p><mark class=standing.class() lang="zh-CN">{text.clone()}</mark></p>
             <span class="badge">{move || standing.label()}</span>
             <ul>{entities.collect_view()}</ul>
-            {move || trace_button(&text)}
+            {move || trace_button(&SYSTEM, &text)}
         </div>
     }
     .into_any()

@@ -39,7 +39,7 @@ fn Stored(offline: Memo<Offline>) -> impl IntoView {
         )
     } else {
         t(
-            "你确认过的编码（连同那一行手术名称）和你导入的目录，保存在这个浏览器里。表格只在你选择保留时才保存。",
+            "你确认过的编码（连同那一行手术或诊断名称）和你导入的目录，保存在这个浏览器里。表格只在你选择保留时才保存。",
             "The codes that you confirm, each with its line of text, and a catalog that you import are kept in this browser. A table is kept only if you choose.",
         )
     };

@@ -8,19 +8,19 @@ use crate::{
     i18n::{self, t, tr},
     navigation::{self, Tab, current_tab},
     notes::NotesView,
+    paste::PasteView,
     privacy::{self, PrivacyView},
-    procedures::ProceduresView,
     trace::TraceView,
     ui::{Icon, Toast, icon},
-    workbench::{CatalogPicker, Desk, WorkbenchView},
+    workbench::{CatalogPicker, Office, WorkbenchView},
 };
-use guiyi::procedure;
+use guiyi::{diagnosis, procedure};
 use leptos::prelude::*;
 use startup::Startup;
 
 #[component]
 pub fn Shell() -> impl IntoView {
-    Desk::provide(&procedure::SYSTEM);
+    Office::provide();
     let status = host::status();
     let offline = Memo::new(move |_| status.get().offline);
     navigation::follow_address();
@@ -54,14 +54,12 @@ pub fn Shell() -> impl IntoView {
 
 fn view_of(tab: Tab, offline: Memo<Offline>) -> AnyView {
     match tab {
-        Tab::Procedures => view! { <ProceduresView /> }.into_any(),
+        Tab::Procedures => view! { <PasteView system=&procedure::SYSTEM /> }.into_any(),
+        Tab::Diagnoses => view! { <PasteView system=&diagnosis::SYSTEM /> }.into_any(),
         Tab::Workbench => view! { <WorkbenchView /> }.into_any(),
         Tab::Notes => view! { <NotesView /> }.into_any(),
         Tab::Diseases => view! { <DiseasesView /> }.into_any(),
-        Tab::Trace => {
-            view! { <TraceView system=&procedure::SYSTEM text=navigation::traced_text() /> }
-                .into_any()
-        }
+        Tab::Trace => view! { <TraceView opened=navigation::traced_text() /> }.into_any(),
         Tab::Privacy => view! { <PrivacyView offline /> }.into_any(),
     }
 }

@@ -2,10 +2,11 @@
 
 use crate::{
     host,
-    i18n::t,
-    tasks::{engine_ready, set_engine_ready},
+    i18n::{Phrase, t, tf},
+    tasks::{engine_ready, is_ready, is_wanted},
     ui::FailureNotice,
-    workbench, workers,
+    workbench::{self, Desk},
+    workers,
 };
 use futures::channel::oneshot;
 use guiyi_worker::{Failure, procedures::Normalize};
@@ -27,21 +28,12 @@ pub(super) fn Startup(progress: Signal<f64>) -> impl IntoView {
         });
     };
     start();
-    let desk = workbench::use_desk();
-    spawn_local(async move {
-        desk.restore(on_loaded).await;
-        set_engine_ready();
-        host::load_the_rest();
-    });
-    move || {
+    let office = workbench::use_office();
+    office.restore(on_loaded);
+    Effect::new(|_| engine_ready().then(host::load_the_rest));
+    let first = move || {
         match failure.get() {
-        Some(failure) => view! {
-            <div class="startup">
-                <FailureNotice failure />
-                <button class="button" on:click=move |_| start()>{t("重试", "Try again")}</button>
-            </div>
-        }
-        .into_any(),
+        Some(failure) => failed(failure, start),
         None if engine_ready() => ().into_any(),
         None => view! {
             <label class="startup startup-progress">
@@ -52,5 +44,36 @@ pub(super) fn Startup(progress: Signal<f64>) -> impl IntoView {
         }
         .into_any(),
     }
+    };
+    (first, office.desks().skip(1).map(later).collect_view())
+}
+
+/// Loads a further system once something uses it.
+fn later(desk: Desk) -> AnyView {
+    let system = desk.system.0;
+    let is_due = Memo::new(move |_| engine_ready() && is_wanted(system) && !is_ready(system));
+    Effect::new(move |_| is_due.get().then(|| desk.start_opening()));
+    let noun = Phrase::from(system.noun);
+    (move || match desk.failure.get() {
+        Some(failure) => failed(failure, move || desk.start_opening()),
+        None if !is_due.get() => ().into_any(),
+        None => view! {
+            <label class="startup startup-progress">
+                <span>{tf!("正在加载{noun}模型。可以先输入。", "Loading the {noun} model. You can type meanwhile.")}</span>
+                <progress />
+            </label>
+        }
+        .into_any(),
+    })
+    .into_any()
+}
+
+fn failed(failure: Failure, retry: impl Fn() + 'static) -> AnyView {
+    view! {
+        <div class="startup">
+            <FailureNotice failure />
+            <button class="button" on:click=move |_| retry()>{t("重试", "Try again")}</button>
+        </div>
     }
+    .into_any()
 }

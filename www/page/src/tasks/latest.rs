@@ -1,7 +1,8 @@
 //! The latest request wins: an answer to a question that has changed since is never shown.
 
-use super::engine_ready;
+use super::{engine_ready, is_ready};
 use crate::workers;
+use guiyi::system::System;
 use leptos::{prelude::*, task::spawn_local};
 use std::{
     cell::{Cell, RefCell},
@@ -48,13 +49,23 @@ pub fn follow<F: Future + 'static>(
     ask: impl Fn() -> F + 'static,
     receive: impl Fn(F::Output) + 'static,
 ) -> ReadSignal<bool> {
+    follow_in(|| [], ask, receive)
+}
+
+/// [`follow`] for a question in some code systems, which are loaded for it.
+pub fn follow_in<F: Future + 'static, S: IntoIterator<Item = &'static System>>(
+    systems: impl Fn() -> S + 'static,
+    ask: impl Fn() -> F + 'static,
+    receive: impl Fn(F::Output) + 'static,
+) -> ReadSignal<bool> {
     let (busy, set_busy) = signal(true);
     let shared = Rc::new((RefCell::new(None), Cell::new(false), receive));
     let latest = Latest::default();
     Effect::new(move || {
         workers::track_settings();
-        if !engine_ready() {
-            return;
+        if !engine_ready() || !systems().into_iter().all(is_ready) {
+            latest.begin();
+            return set_busy.set(true);
         }
         let (due, is_running, _) = &*shared;
         due.replace(Some((latest.begin(), ask())));
@@ -65,15 +76,17 @@ pub fn follow<F: Future + 'static>(
         let shared = shared.clone();
         spawn_local(async move {
             let (due, is_running, receive) = &*shared;
+            let mut is_answered = false;
             while let Some((turn, request)) = due.take() {
                 let answer = request.await;
+                is_answered = turn.is_latest();
                 // The view may have been taken down meanwhile.
-                if turn.is_latest() && !busy.is_disposed() {
+                if is_answered && !busy.is_disposed() {
                     receive(answer);
                 }
             }
             is_running.set(false);
-            set_busy.try_set(false);
+            set_busy.try_set(!is_answered);
         });
     });
     busy

@@ -5,5 +5,5 @@ mod latest;
 mod readiness;
 
 pub use frames::{breathe, painted};
-pub use latest::{Latest, follow};
-pub use readiness::{engine_ready, set_engine_ready};
+pub use latest::{Latest, follow, follow_in};
+pub use readiness::{engine_ready, is_ready, is_wanted, set_ready, want};

@@ -14,17 +14,18 @@ mod words;
 
 use crate::{
     i18n::{Phrase, t, tf},
+    navigation::Passage,
+    systems::SystemSwitch,
     ui::{FailureNotice, Icon, download, icon},
 };
 use frame::figure;
-use guiyi::system::System;
 use leptos::prelude::*;
 use state::Tracer;
 use wasm_bindgen::JsCast;
 
 #[component]
-pub fn TraceView(system: &'static System, text: RwSignal<String>) -> impl IntoView {
-    let tracer = Tracer::new(system, text);
+pub fn TraceView(opened: RwSignal<Passage>) -> impl IntoView {
+    let tracer = Tracer::new(opened);
     let failure = move || tracer.failure.get().map(|failure| view! { <FailureNotice failure /> });
     let has_steps = Memo::new(move |_| tracer.step_count() > 0);
     view! {
@@ -67,9 +68,11 @@ fn question(tracer: Tracer) -> AnyView {
     };
     view! {
         <div class="tr-question toolbar">
+            <SystemSwitch id="trace-system" current=Signal::derive(move || tracer.system())
+                choose=Callback::new(move |system| tracer.set_system(system)) />
             <input id="trace-text" lang="zh-CN" autocomplete="off" autocapitalize="off"
                 aria-label=t("要解码的文字", "Text to decode")
-                placeholder=move || tf!("输入一条{}名称", "Type one {}, in Chinese", Phrase::from(tracer.system.noun))
+                placeholder=move || tf!("输入一条{}名称", "Type one {}, in Chinese", Phrase::from(tracer.system().noun))
                 prop:value=move || tracer.query.read().text.clone()
                 on:input=on_input
                 on:compositionend=move |event| read(&event) />

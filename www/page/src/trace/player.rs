@@ -39,7 +39,8 @@ pub fn player(tracer: Tracer) -> AnyView {
         event.prevent_default();
     });
     let position = move || {
-        let token = spoken(tracer.system, &tracer.decoded()?.trace.steps[tracer.at()].token);
+        let run = tracer.decoded()?;
+        let token = spoken(run.system, &run.trace.steps[tracer.at()].token);
         Some(tf!("第 {} 步，{token}", "Step {}, {token}", tracer.at() + 1))
     };
     let caption = move || {

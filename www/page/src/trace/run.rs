@@ -18,8 +18,8 @@ pub struct Run {
 }
 
 impl Run {
-    pub fn new(system: &'static System, query: Explain, reply: Illustrated) -> Self {
-        Self { system, query, trace: reply.trace, outlines: reply.outlines }
+    pub fn new(query: Explain, reply: Illustrated) -> Self {
+        Self { system: query.system.0, query, trace: reply.trace, outlines: reply.outlines }
     }
 
     pub fn is_constrained(&self) -> bool {

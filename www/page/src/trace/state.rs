@@ -2,8 +2,8 @@
 
 use super::{run::Run, tour};
 use crate::{
-    navigation::{Tab, current_tab},
-    tasks::{follow, painted},
+    navigation::{Passage, Tab, current_tab, set_traced_system},
+    tasks::{follow_in, painted},
     workers,
 };
 use futures::future::OptionFuture;
@@ -20,7 +20,6 @@ const STEP_MILLISECONDS: u32 = 900;
 
 #[derive(Clone, Copy)]
 pub struct Tracer {
-    pub system: &'static System,
     pub query: RwSignal<Explain>,
     /// The options of the run to compare with.
     pub pinned: RwSignal<Options>,
@@ -36,16 +35,15 @@ pub struct Tracer {
     /// The tour's stop.
     pub tour: RwSignal<Option<usize>>,
     /// The text to return to after the tour.
-    pub before_tour: StoredValue<String>,
+    pub before_tour: StoredValue<Passage>,
     pub shows_whole_beam: RwSignal<bool>,
 }
 
 impl Tracer {
     /// A tracer that follows `opened`, the text that other views ask for.
-    pub fn new(system: &'static System, opened: RwSignal<String>) -> Self {
+    pub fn new(opened: RwSignal<Passage>) -> Self {
         let tracer = Self {
-            system,
-            query: RwSignal::new(Explain { system: SystemName(system), ..Explain::default() }),
+            query: RwSignal::default(),
             pinned: RwSignal::default(),
             run: RwSignal::default(),
             baseline: RwSignal::default(),
@@ -55,18 +53,20 @@ impl Tracer {
             step: RwSignal::default(),
             playing: RwSignal::default(),
             tour: RwSignal::default(),
-            before_tour: StoredValue::default(),
+            before_tour: StoredValue::new(opened.get_untracked()),
             shows_whole_beam: RwSignal::default(),
         };
         Effect::new(move || {
-            let text = Some(opened.get()).filter(|text| !text.is_empty());
+            let (system, text) = opened.get();
+            let text = if text.is_empty() { tour::first_text(system).into() } else { text };
             // A result's trace is that of the default options, whatever was tried here before.
-            tracer.start(text.unwrap_or_else(|| tour::first_text().into()), Options::default());
+            tracer.start((system, text), Options::default());
             tracer.tour.set(None);
             // Another row's figures must not show, even for a frame.
             tracer.run.set(None);
             tracer.painted.set(false);
         });
+        Effect::new(move || set_traced_system(tracer.system()));
         tracer.follow_query();
         tracer.keep_time();
         tracer
@@ -84,14 +84,17 @@ impl Tracer {
         let is_shown = Memo::new(|_| current_tab() == Tab::Trace);
         let ask = move || {
             self.busy.set(true);
-            let runs =
-                is_shown.get().then(|| runs(self.system, self.query.get(), self.pinned.get()));
+            let runs = is_shown.get().then(|| runs(self.query.get(), self.pinned.get()));
             OptionFuture::from(runs)
         };
-        follow(ask, move |runs| match runs {
-            Some(runs) => self.receive(runs),
-            None => self.playing.set(false),
-        });
+        follow_in(
+            move || is_shown.get().then(|| self.system()),
+            ask,
+            move |runs| match runs {
+                Some(runs) => self.receive(runs),
+                None => self.playing.set(false),
+            },
+        );
     }
 
     fn receive(self, runs: Result<(Run, Option<Run>), Failure>) {
@@ -153,9 +156,29 @@ impl Tracer {
     }
 
     /// Shows `text` under `options`, beside the default run.
-    pub fn start(self, text: String, options: Options) {
+    pub fn start(self, (system, text): Passage, options: Options) {
         self.pinned.set(Options::default());
-        self.change(|query| *query = Explain { text, options, system: query.system });
+        self.change(|query| *query = Explain { text, options, system: SystemName(system) });
+    }
+
+    /// The system that is asked for. The run on show may still be another's.
+    pub fn system(self) -> &'static System {
+        self.query.read().system.0
+    }
+
+    pub fn passage(self) -> Passage {
+        untrack(|| (self.system(), self.query.read().text.clone()))
+    }
+
+    /// Decodes the user's text in another system. An example gives way to one of that system.
+    pub fn set_system(self, system: &'static System) {
+        let (old, text) = self.passage();
+        if old != system {
+            let text =
+                if tour::is_example(old, &text) { tour::first_text(system).into() } else { text };
+            self.tour.set(None);
+            self.start((system, text), Options::default());
+        }
     }
 
     pub fn set_text(self, text: String) {
@@ -176,13 +199,9 @@ impl Tracer {
 }
 
 /// The run of `query` and, if they differ, that of the `pinned` options.
-async fn runs(
-    system: &'static System,
-    query: Explain,
-    pinned: Options,
-) -> Result<(Run, Option<Run>), Failure> {
+async fn runs(query: Explain, pinned: Options) -> Result<(Run, Option<Run>), Failure> {
     let run = async |query: Explain| {
-        workers::call(Illustrate(query.clone())).await.map(|reply| Run::new(system, query, reply.0))
+        workers::call(Illustrate(query.clone())).await.map(|reply| Run::new(query, reply.0))
     };
     let other = Explain { options: pinned, ..query.clone() };
     let baseline = if other == query { None } else { Some(run(other).await?) };

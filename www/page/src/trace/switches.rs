@@ -61,7 +61,7 @@ pub fn switches(tracer: Tracer) -> AnyView {
         tracer.change(|query| query.options.beam = event_target_value(&event).parse().unwrap_or(1));
     };
     let is_default = move || [options(), tracer.pinned.get()] == <[Options; 2]>::default();
-    let reset = move |_| tracer.start(tracer.query.get().text, Options::default());
+    let reset = move |_| tracer.start(tracer.passage(), Options::default());
     view! {
         <div class="tr-switches" role="group" aria-labelledby="trace-what-if">
             <span id="trace-what-if" class="muted">{t("假如……", "What if…")}</span>

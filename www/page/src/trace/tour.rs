@@ -1,27 +1,34 @@
-//! The guided tour. Its examples are in `kb/procedures/tour.tsv`, where a test checks them against the weights.
+//! The guided tour. Its examples are in each system's `tour.tsv`, where a test checks them against the weights.
 
 use super::{run::Run, state::Tracer};
 use crate::{
     i18n::{Phrase, is_english, t, tr},
+    systems::profile,
     ui::focus,
 };
-use guiyi::coder::Options;
+use guiyi::{coder::Options, diagnosis, procedure, system::System};
 use leptos::prelude::*;
 
 struct Example {
+    effect: &'static str,
     text: &'static str,
     codes: &'static str,
     gloss: &'static str,
 }
 
-fn example(effect: &str) -> Example {
-    let rows = include_str!("../../../../kb/procedures/tour.tsv").lines();
-    let mut rows = rows.map(|row| row.split('\t').collect::<Vec<_>>());
-    let cells = rows.find(|cells| cells[0] == effect).expect("each effect has a row");
-    Example { text: cells[1], codes: cells[2], gloss: cells[3] }
+fn examples(system: &System) -> impl Iterator<Item = Example> + use<> {
+    profile(system).tour.lines().map(|row| {
+        let cells: Vec<_> = row.split('\t').collect();
+        Example { effect: cells[0], text: cells[1], codes: cells[2], gloss: cells[3] }
+    })
+}
+
+fn example(system: &System, effect: &str) -> Example {
+    examples(system).find(|example| example.effect == effect).expect("each effect has a row")
 }
 
 struct Stop {
+    system: &'static System,
     effect: &'static str,
     /// The end of the id of the element to look at.
     target: &'static str,
@@ -31,8 +38,15 @@ struct Stop {
     words: Phrase,
 }
 
-const STOPS: [Stop; 7] = [
+impl Stop {
+    fn example(&self) -> Example {
+        example(self.system, self.effect)
+    }
+}
+
+static STOPS: [Stop; 8] = [
     Stop {
+        system: &procedure::SYSTEM,
         effect: "several",
         target: "steps",
         constrain: true,
@@ -44,6 +58,7 @@ const STOPS: [Stop; 7] = [
         ),
     },
     Stop {
+        system: &procedure::SYSTEM,
         effect: "several",
         target: "trie",
         constrain: true,
@@ -55,6 +70,7 @@ const STOPS: [Stop; 7] = [
         ),
     },
     Stop {
+        system: &procedure::SYSTEM,
         effect: "mask",
         target: "mask",
         constrain: true,
@@ -66,6 +82,7 @@ const STOPS: [Stop; 7] = [
         ),
     },
     Stop {
+        system: &procedure::SYSTEM,
         effect: "mask",
         target: "answers",
         constrain: false,
@@ -77,6 +94,7 @@ const STOPS: [Stop; 7] = [
         ),
     },
     Stop {
+        system: &procedure::SYSTEM,
         effect: "rerank",
         target: "beam",
         constrain: true,
@@ -88,6 +106,7 @@ const STOPS: [Stop; 7] = [
         ),
     },
     Stop {
+        system: &procedure::SYSTEM,
         effect: "rerank",
         target: "ranking",
         constrain: true,
@@ -99,6 +118,19 @@ const STOPS: [Stop; 7] = [
         ),
     },
     Stop {
+        system: &diagnosis::SYSTEM,
+        effect: "several",
+        target: "trie",
+        constrain: true,
+        step: |run| Some(run.trace.names.first()?.steps.start + 1),
+        title: t("换一套编码", "Another classification"),
+        words: t(
+            "诊断用的是同一个解码器，只换了权重和目录。ICD-10 的类目是一个字母加一位数字，每个类目同样有一棵前缀树。",
+            "Diagnoses go through the same decoder, with other weights and another catalog. A category of ICD-10 is a letter and a digit, and each has its own trie.",
+        ),
+    },
+    Stop {
+        system: &procedure::SYSTEM,
         effect: "several",
         target: "trie",
         constrain: true,
@@ -112,8 +144,12 @@ const STOPS: [Stop; 7] = [
 ];
 
 /// The text that the view opens with.
-pub fn first_text() -> &'static str {
-    example(STOPS[0].effect).text
+pub fn first_text(system: &System) -> &'static str {
+    example(system, STOPS[0].effect).text
+}
+
+pub fn is_example(system: &System, text: &str) -> bool {
+    examples(system).any(|example| example.text == text)
 }
 
 /// The step that a stop talks about.
@@ -129,13 +165,13 @@ pub fn shows(stop: usize, slug: &str) -> bool {
 /// Goes to a stop, or ends the tour after the last.
 pub fn go_to(tracer: Tracer, index: usize) {
     if tracer.tour.read_untracked().is_none() {
-        tracer.before_tour.set_value(tracer.query.read_untracked().text.clone());
+        tracer.before_tour.set_value(tracer.passage());
     }
     tracer.tour.set((index < STOPS.len()).then_some(index));
     match STOPS.get(index) {
         Some(stop) => {
             let options = Options { constrain: stop.constrain, ..Options::default() };
-            tracer.start(example(stop.effect).text.to_owned(), options);
+            tracer.start((stop.system, stop.example().text.to_owned()), options);
         }
         None => {
             tracer.start(tracer.before_tour.get_value(), Options::default());
@@ -163,7 +199,7 @@ pub fn guide(tracer: Tracer) -> AnyView {
     });
     let words = move || {
         let index = tracer.tour.get()?;
-        let (stop, example) = (&STOPS[index], example(STOPS[index].effect));
+        let (stop, example) = (&STOPS[index], STOPS[index].example());
         let gloss = is_english().then(|| format!(" ({})", example.gloss));
         Some(view! {
             <h2>
@@ -175,9 +211,13 @@ pub fn guide(tracer: Tracer) -> AnyView {
         })
     };
     let differs = move || {
-        let example = example(STOPS[tracer.tour.get()?].effect);
+        let example = STOPS[tracer.tour.get()?].example();
         let run = tracer.baseline.get().or(tracer.run.get()).filter(|_| !tracer.busy.get())?;
-        let is_expected = |code: &str| example.codes.split(' ').any(|expected| expected == code);
+        // A row that gives only a category of three characters takes any code under it.
+        let is_expected = |code: &str| {
+            let category = code.split('.').next();
+            example.codes.split(' ').any(|expected| expected == code || Some(expected) == category)
+        };
         let agrees = run
             .trace
             .record

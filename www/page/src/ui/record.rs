@@ -1,7 +1,10 @@
 //! How far an answer can be trusted, so that every view words it alike.
 
 use super::{Icon, icon};
-use crate::i18n::{Phrase, tf, tr};
+use crate::{
+    i18n::{Phrase, tf, tr},
+    systems::profile,
+};
 use guiyi::{
     coder::{MAX_CHARS, Reason, Record, Status},
     system::System,
@@ -42,12 +45,9 @@ fn reason_text(system: &System, reason: Reason) -> String {
         ),
         Reason::Empty => &tf!("没有填写{noun}。", "No {noun} is written here."),
         Reason::NotProcedure => &tf!("这不像{noun}的名称。", "This does not look like a {noun}."),
-        Reason::Negated => {
-            &tf!("原文说这项{noun}没有做。", "The text says that this was not done.")
-        }
-        Reason::Planned => {
-            &tf!("原文说这项{noun}只是计划。", "The text says that this is only planned.")
-        }
+        Reason::Negated => profile(system).negated.get(),
+        Reason::Planned => profile(system).planned.get(),
+        Reason::Doubtful => profile(system).doubtful.get(),
         Reason::Past => &tf!("原文说的是既往的{noun}。", "The text speaks of an earlier {noun}."),
         Reason::UncoveredClause => {
             tr("原文有一部分没有对应的编码。", "No entry accounts for part of the text.")
@@ -62,9 +62,6 @@ fn reason_text(system: &System, reason: Reason) -> String {
         ),
         Reason::Contradicted => {
             tr("编码的名称与原文有矛盾。", "An entry says the opposite of the text.")
-        }
-        Reason::Doubtful => {
-            tr("原文说这个诊断尚未确定。", "The text says that this is only suspected.")
         }
         Reason::Unexplained => {
             tr("原文有个词可能改变编码。", "No entry accounts for a word that may change the code.")

@@ -3,5 +3,5 @@
 mod state;
 mod views;
 
-pub use state::{Desk, use_desk};
+pub use state::{Desk, Office, use_office};
 pub use views::{CatalogPicker, StoredData, WorkbenchView};

@@ -1,4 +1,4 @@
-//! The engine without tables, notes and diseases, which keeps the first load small.
+//! The engine without tables, notes, diagnoses and diseases, which keeps the first load small.
 
 mod session;
 

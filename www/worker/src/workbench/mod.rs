@@ -8,8 +8,8 @@ mod tables;
 
 pub use problem::Problem;
 pub use settings::{
-    CatalogEntries, CatalogFault, CheckCatalog, ListRules, MappingInUse, UseBulkDecisions,
-    UseCatalog, UseDecisions, UseLearning, UseRules,
+    CatalogEntries, CatalogFault, CheckCatalog, FindSystem, ListRules, MappingInUse,
+    UseBulkDecisions, UseCatalog, UseDecisions, UseLearning, UseRules,
 };
 pub use tables::{
     ColumnOutline, ExportTable, MAX_TEXTS, OpenTable, OpenedTable, Outline, ReadCatalog,
@@ -28,6 +28,7 @@ pub(crate) const ROUTES: &[Route] = &[
     Route::to::<UseRules>(),
     Route::to::<ListRules>(),
     Route::to::<CheckCatalog>(),
+    Route::to::<FindSystem>(),
     Route::to::<MappingInUse>(),
     Route::to::<OpenTable>(),
     Route::to::<ExportTable>(),

@@ -1,11 +1,13 @@
 //! What changes a workspace. Each request leaves the others' work alone, so any order will do.
 
 use super::{json_lines, problem::Problem};
-use crate::{Bytes, Failure, Request, State, SystemName, state::builtin_catalog};
+use crate::{Bytes, Failure, Request, State, SystemName};
 use guiyi::{
+    SYSTEMS,
     catalog::{Catalog, file::grey_codes},
     review::{Decisions, Mapping},
     rules::{self, RuleTitle, Rules},
+    system::System,
 };
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
@@ -35,13 +37,20 @@ pub enum CatalogFault {
     Mapping(Problem),
 }
 
+type Setup = (Catalog, Option<Mapping>);
+
 impl UseCatalog {
-    fn read(&self) -> Result<(Catalog, Option<Mapping>), CatalogFault> {
+    /// The catalog and the mapping, unless a file is at fault.
+    fn read(&self, state: &State) -> Result<Result<Setup, CatalogFault>, Failure> {
         let catalog = match &self.bytes {
-            Some(bytes) => Catalog::read(self.system.0, bytes).map_err(Problem::from),
-            None => builtin_catalog(self.system).map_err(Problem::from),
+            Some(bytes) => Catalog::read(self.system.0, bytes),
+            None => Ok(state.builtin_catalog(self.system)?),
         };
-        let mut catalog = catalog.map_err(CatalogFault::Catalog)?;
+        let catalog = catalog.map_err(|cause| CatalogFault::Catalog(cause.into()));
+        Ok(catalog.and_then(|catalog| self.complete(catalog)))
+    }
+
+    fn complete(&self, mut catalog: Catalog) -> Result<Setup, CatalogFault> {
         if let Some(bytes) = &self.grey {
             let codes = grey_codes(bytes, &catalog).map_err(|e| CatalogFault::Grey(e.into()))?;
             catalog = catalog.with_grey(codes.iter().map(String::as_str));
@@ -57,14 +66,15 @@ impl Request for UseCatalog {
     type Reply = usize;
 
     fn run(self, state: &mut State) -> Result<usize, Failure> {
-        let workspace = state.workspace(self.system)?;
-        let (catalog, mapping) = self.read().map_err(|fault| match fault {
+        state.workspace(self.system)?;
+        let (catalog, mapping) = self.read(state)?.map_err(|fault| match fault {
             CatalogFault::Catalog(problem) => Failure::refused(problem.english),
             CatalogFault::Grey(problem) => Failure::refused(format!("grey: {}", problem.english)),
             CatalogFault::Mapping(problem) => {
                 Failure::refused(format!("mapping: {}", problem.english))
             }
         })?;
+        let workspace = state.workspace(self.system)?;
         workspace.set_catalog(catalog)?;
         workspace.set_mapping(mapping);
         Ok(workspace.catalog().entries().len())
@@ -79,8 +89,33 @@ impl Request for CheckCatalog {
     const NAME: &'static str = "check_catalog";
     type Reply = Option<CatalogFault>;
 
-    fn run(self, _: &mut State) -> Result<Self::Reply, Failure> {
-        Ok(self.0.read().err())
+    fn run(self, state: &mut State) -> Result<Self::Reply, Failure> {
+        Ok(self.0.read(state)?.err())
+    }
+}
+
+/// Names the system that a catalog, a grey list, a mapping or a table of rules is for.
+#[derive(Serialize, Deserialize)]
+pub struct FindSystem {
+    /// The answer if the file fits this system, or fits none.
+    pub likeliest: SystemName,
+    /// The file.
+    pub bytes: Bytes,
+    /// Whether it is a table of rules.
+    pub is_rules: bool,
+}
+
+impl Request for FindSystem {
+    const NAME: &'static str = "find_system";
+    type Reply = String;
+
+    fn run(self, _: &mut State) -> Result<String, Failure> {
+        let fits = |system: &&'static System| match self.is_rules {
+            true => Rules::of(system).with_file(&self.bytes).is_ok(),
+            false => Catalog::read(system, &self.bytes).is_ok(),
+        };
+        let system = [self.likeliest.0].into_iter().chain(SYSTEMS).find(fits);
+        Ok(system.unwrap_or(self.likeliest.0).name.to_owned())
     }
 }
 

@@ -3,8 +3,10 @@
 use super::{Problem, json_lines};
 use crate::{Bytes, Failure, Request, State, SystemName};
 use guiyi::{
+    SYSTEMS,
     catalog::file,
     review::{Answer, Decisions, Export, Import, Shape, Wording, Workspace},
+    system::System,
     table::column_letters,
 };
 use serde::{Deserialize, Serialize};
@@ -23,8 +25,8 @@ pub struct ColumnOutline {
     pub title: String,
     /// Its first values.
     pub sample: String,
-    /// Whether it is coded.
-    pub is_chosen: bool,
+    /// The name of the system that it is coded in, if it is.
+    pub system: Option<String>,
     /// The position of the recorded codes that are audited against it.
     pub code: Option<usize>,
 }
@@ -47,7 +49,7 @@ pub struct Outline {
     pub sheets: Vec<SheetOutline>,
     /// Whether it is clear which columns to code. If not, the table has no texts yet.
     pub is_clear: bool,
-    /// How many cells have procedure text.
+    /// How many cells have text to code.
     pub cells: usize,
     /// What is coded, audited and passed over: a line for each sheet.
     pub coverage: Vec<Problem>,
@@ -57,33 +59,39 @@ pub struct Outline {
     pub xlsx_refusal: Option<Problem>,
 }
 
+impl Outline {
+    /// Whether a column is coded in `system`.
+    pub fn has(&self, system: &System) -> bool {
+        let mut columns = self.sheets.iter().flat_map(|sheet| &sheet.columns);
+        self.is_clear && columns.any(|column| column.system.as_deref() == Some(system.name))
+    }
+}
+
 /// The reply to [`OpenTable`].
 #[derive(Serialize, Deserialize)]
 pub struct OpenedTable {
     /// The columns.
     pub outline: Outline,
-    /// The distinct texts, as JSON Lines of `Group`.
-    pub groups: Bytes,
+    /// The distinct texts of each of [`SYSTEMS`], as JSON Lines of `Group`.
+    pub groups: Vec<Bytes>,
 }
 
 /// Reads a table and groups its texts.
 #[derive(Serialize, Deserialize)]
 pub struct OpenTable {
-    /// The code system.
-    pub system: SystemName,
     /// The file.
     pub bytes: Bytes,
-    /// The sheets and columns that the user chose; none to have them found.
-    pub columns: Vec<(usize, usize)>,
+    /// The sheets and columns that the user chose, with their systems; none to have them found.
+    pub columns: Vec<(usize, usize, SystemName)>,
     /// The sheet, the coded column and the column of its codes, where the user chose those.
     pub codes: Vec<(usize, usize, Option<usize>)>,
 }
 
 impl OpenTable {
     fn import(&self) -> Result<Import, Problem> {
-        let mut import = Import::read(self.system.0, &self.bytes)?;
+        let mut import = Import::read(SYSTEMS[0], &self.bytes)?;
         if !self.columns.is_empty() {
-            import.choose(&self.columns);
+            import.choose(&Vec::from_iter(self.columns.iter().map(|one| (one.0, one.1))));
         }
         self.codes.iter().for_each(|&(sheet, text, code)| import.pair(sheet, text, code));
         Ok(import)
@@ -122,7 +130,7 @@ impl OpenTable {
                     letters,
                     title,
                     sample,
-                    is_chosen,
+                    system: coded.map(|_| SYSTEMS[0].name.to_owned()),
                     code,
                 })
             });
@@ -141,7 +149,7 @@ impl OpenTable {
             csv_cautions: Problem::lines(|wording| import.csv_cautions(wording)),
             xlsx_refusal: import.check_xlsx().err().map(Problem::from),
         };
-        Ok(OpenedTable { outline, groups: json_lines(groups)? })
+        Ok(OpenedTable { outline, groups: vec![json_lines(groups)?, Bytes::new()] })
     }
 }
 
@@ -160,8 +168,8 @@ impl Request for OpenTable {
 pub struct ExportTable {
     /// The table.
     pub table: OpenTable,
-    /// JSON Lines of a text and its `Answer`.
-    pub answers: Bytes,
+    /// For each system that has columns, JSON Lines of a text and its `Answer`.
+    pub answers: Vec<(SystemName, Bytes)>,
     /// Whether to write CSV instead of a workbook.
     pub as_csv: bool,
     /// What a row stands for.
@@ -173,8 +181,8 @@ pub struct ExportTable {
 impl ExportTable {
     fn write(self, workspace: &Workspace) -> Result<Bytes, Problem> {
         let import = self.table.import()?;
-        let answers =
-            serde_json::Deserializer::from_slice(&self.answers).into_iter::<(String, Answer)>();
+        let answers = serde_json::Deserializer::from_slice(&self.answers[0].1)
+            .into_iter::<(String, Answer)>();
         let answers = answers.collect::<Result<_, _>>().map_err(Failure::from)?;
         drop((self.table, self.answers));
         let (catalog, mapping) = (&**workspace.catalog(), workspace.mapping());
@@ -195,7 +203,7 @@ impl Request for ExportTable {
     type Reply = Result<Bytes, Problem>;
 
     fn run(self, state: &mut State) -> Result<Self::Reply, Failure> {
-        let workspace = state.workspace(self.table.system)?;
+        let workspace = state.workspace(SystemName::default())?;
         Ok(self.write(workspace))
     }
 }

@@ -141,7 +141,10 @@ fn foot(tracer: Tracer) -> AnyView {
     let allowed = move || Some(tracer.decoded()?.trace.steps[tracer.at()].allowed.clone());
     let count = move || allowed().map_or(0, |allowed| allowed.len());
     let chip = move |token: Token| {
-        let name = label_name(tracer.system, &token).map(|name| format!(" {name}"));
+        let name = tracer
+            .decoded()
+            .and_then(|run| label_name(run.system, &token))
+            .map(|name| format!(" {name}"));
         let label = face(&token) + &name.unwrap_or_default();
         let force = move |_| {
             tracer.decoded().inspect(|run| tracer.force(run.forcing(tracer.at(), &token)));

@@ -170,7 +170,8 @@ fn foot(tracer: Tracer) -> AnyView {
     let item = move |LoadedTrie { category, names, nodes, bytes }| {
         let (names, size) = (name_count(names), kilobytes(bytes));
         let facts = tf!("{names}，{nodes} 个节点，{size}", "{names}, {nodes} nodes, {size}");
-        view! { <li>{category_title(tracer.system, category)} " " <span class="muted">{facts}</span></li> }
+        let title = tracer.run.get().map(|run| category_title(run.system, category));
+        view! { <li>{title} " " <span class="muted">{facts}</span></li> }
     };
     view! {
         <details id="trace-tries">

@@ -86,7 +86,7 @@ impl Desk {
             if failure.kind != FailureKind::Crashed {
                 self.batches().cancel();
             }
-            self.report(Err(failure.into()));
+            self.office.report(Err(failure.into()));
         }
         if !in_view.is_empty() && in_view != self.candidates() {
             self.list.changed_at.set_value(Date::now());

@@ -17,7 +17,7 @@ impl Desk {
     /// Applies and stores those of `edits` that still hold, and returns them.
     pub(super) fn commit(self, edits: Vec<Edit>) -> Vec<Edit> {
         let edits = self.apply(edits, |_, edit| Some(edit));
-        self.write_journal(&edits);
+        self.office.write_journal(&edits);
         edits
     }
 
@@ -53,11 +53,12 @@ impl Desk {
             self.untold.write().misfit |= !after.as_deref().is_some_and(fits);
         }
         if !applied.is_empty() {
+            self.office.last_edit.read_value().begin();
             let turn = self.last_edit.read_value().begin();
             spawn_local(async move {
                 TimeoutFuture::new(QUIET_MILLISECONDS).await;
                 if turn.is_latest() {
-                    self.report(self.tell_workers().await);
+                    self.office.report(self.tell_workers().await);
                 }
             });
         }

@@ -1,34 +1,31 @@
 //! All that the page holds for one code system.
 
-use super::file::File;
-use crate::{
-    batches::Batches,
-    i18n::Phrase,
-    storage::{About, Columns},
-    tasks::Latest,
+use super::{
+    file::File,
+    office::{Office, Turns, use_office},
 };
-use futures::lock::Mutex;
+use crate::{batches::Batches, tasks::Latest};
 use guiyi::{
     catalog::Catalog,
-    review::{Conflict, Edit, Filter, History, Mapping, Queue},
-    system::System,
+    review::{Decisions, Filter, Mapping, Queue},
 };
-use guiyi_worker::{
-    SystemName,
-    workbench::{Outline, Problem},
-};
-use leptos::{prelude::*, task::spawn_local};
+use guiyi_worker::{Failure, SystemName, workbench::Problem};
+use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::{collections::BTreeMap, sync::Arc};
 
 /// The page's side of a workspace: the workers have the engine, and this has the review.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Desk {
+    pub office: Office,
     pub system: SystemName,
-    /// Set once the catalog and the stored decisions are loaded.
+    /// Set once the desk is [open](Desk::open).
     pub(super) queue: RwSignal<Option<Queue>>,
-    pub history: RwSignal<History>,
-    pub table: RwSignal<Option<Table>>,
+    /// The system's decisions, until the queue has them.
+    pub(super) waiting: StoredValue<Decisions>,
+    pub(super) opening: Turns,
+    /// Why the system's model could not be loaded.
+    pub failure: RwSignal<Option<Failure>>,
     pub list: List,
     pub progress: RwSignal<Progress>,
     pub(super) batches: StoredValue<Option<Batches>>,
@@ -43,49 +40,11 @@ pub struct Desk {
     pub unused: RwSignal<Vec<(Part, Problem)>>,
 
     pub tally: RwSignal<Tally>,
-    /// What a merged file disagrees on, until the user has picked.
-    pub conflicts: RwSignal<Vec<Conflict>>,
-    pub is_library_open: RwSignal<bool>,
     pub(super) untold: RwSignal<Untold>,
     pub(super) telling: Turns,
     pub(super) last_edit: StoredValue<Latest>,
-
-    /// The key of each stored file, and what it is.
-    pub(super) stored: RwSignal<Vec<(String, About)>>,
-    pub(super) journal: StoredValue<Journal>,
-    pub backup: RwSignal<Backup>,
-    /// Whether the browser has promised to keep what is stored.
-    pub is_persistent: RwSignal<bool>,
-    /// Why the last use of storage failed.
-    pub storage_trouble: RwSignal<Option<Problem>>,
-    /// How many stored decisions could not be read.
-    pub damaged: RwSignal<usize>,
-
-    /// What the running task is doing.
-    pub task: RwSignal<Option<Phrase>>,
-    /// Why the last task failed.
-    pub problem: RwSignal<Option<Problem>>,
-    tasks: Turns,
-}
-
-/// Lets one piece of work go on at a time, in order.
-pub(super) type Turns = StoredValue<Arc<Mutex<()>>>;
-
-#[derive(Clone)]
-pub struct Table {
-    pub source: Source,
-    pub outline: Arc<Outline>,
-    /// Its id in storage, if the user chose to keep it.
-    pub kept_as: Option<String>,
-    /// Whether a decision was made since it was opened or exported.
-    pub has_new_work: bool,
-}
-
-/// All that it takes to open a table again.
-#[derive(Clone)]
-pub struct Source {
-    pub file: Arc<File>,
-    pub(super) columns: Columns,
+    /// What the workers were last told of learning.
+    pub(super) is_learning_off: StoredValue<bool>,
 }
 
 /// The rows on show.
@@ -148,8 +107,9 @@ impl Setup {
 pub struct Choices {
     /// The ids of the coding rules that are switched off.
     pub rules_off: Vec<String>,
+    /// The default system's holds for all.
     pub is_learning_off: bool,
-    /// The name that signs decisions.
+    /// The name that signs decisions, likewise.
     pub coder: String,
 }
 
@@ -174,34 +134,37 @@ pub(super) struct Untold {
     pub is_under_way: bool,
 }
 
-/// Edits on their way to or from storage.
-#[derive(Default)]
-pub(super) struct Journal {
-    pub unwritten: Vec<Edit>,
-    pub is_writing: bool,
-    pub has_asked_to_persist: bool,
-    /// Those of other tabs, which wait for the queue.
-    pub heard: Vec<Edit>,
-}
-
-/// Whether a file holds the decisions as they are now.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum Backup {
-    #[default]
-    Current,
-    Due,
-    /// A file was offered. A page cannot see whether the browser saved it, so the user must say.
-    Offered,
-}
-
-/// The desk that the shell provides.
+/// The desk on show. Whoever holds it is made anew for another.
 pub fn use_desk() -> Desk {
-    expect_context()
+    untrack(|| use_office().shown_desk())
 }
 
 impl Desk {
-    pub(super) fn new(system: &'static System) -> Self {
-        Self { system: SystemName(system), ..Self::default() }
+    pub(super) fn new(office: Office, system: SystemName) -> Self {
+        let (queue, waiting, opening, failure, list, progress, batches) = Default::default();
+        let (setup, catalog, preview, mapping, unused) = Default::default();
+        let (tally, untold, telling, last_edit, is_learning_off) = Default::default();
+        Self {
+            office,
+            system,
+            queue,
+            waiting,
+            opening,
+            failure,
+            list,
+            progress,
+            batches,
+            setup,
+            catalog,
+            preview,
+            mapping,
+            unused,
+            tally,
+            untold,
+            telling,
+            last_edit,
+            is_learning_off,
+        }
     }
 
     /// Looks at the queue, and follows its changes. Before it is loaded, the answer is the default.
@@ -213,39 +176,8 @@ impl Desk {
         self.queue.write().as_mut().map(change).unwrap_or_default()
     }
 
-    pub(super) fn change_table(self, change: impl FnOnce(&mut Table)) {
-        self.table.write().as_mut().map(change);
-    }
-
-    /// Runs a long task after those started before it, and shows its label and its failure.
-    pub(super) fn run(
-        self,
-        label: Phrase,
-        task: impl Future<Output = Result<(), Problem>> + 'static,
-    ) {
-        self.problem.set(None);
-        self.task.set(Some(label));
-        spawn_local(async move {
-            let _turn = self.tasks.get_value().lock_owned().await;
-            self.task.set(Some(label));
-            self.report(task.await);
-            self.task.set(None);
-        });
-    }
-
-    pub(super) fn report(self, outcome: Result<(), Problem>) {
-        if let Err(problem) = outcome {
-            self.problem.set(Some(problem));
-        }
-    }
-
     /// The key in storage of one of this system's files.
     pub(super) fn key(self, slot: &str) -> String {
         format!("{}/{slot}", self.system.0.name)
-    }
-
-    /// What storage gave. A failure is shown, and the page carries on in memory.
-    pub(super) fn unless_trouble<T>(self, outcome: Result<T, Problem>) -> Option<T> {
-        outcome.map_err(|trouble| self.storage_trouble.set(Some(trouble))).ok()
     }
 }

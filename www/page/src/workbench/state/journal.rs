@@ -1,10 +1,11 @@
 //! Keeping decisions: in storage, as a journal of edits that all tabs add to, and in a file.
 
 use super::{
-    desk::{Backup, Desk},
+    desk::{Desk, Tally},
     file::SLICE,
+    office::{Backup, Office},
 };
-use crate::{storage, tasks::breathe, ui::download};
+use crate::{storage, systems::named, tasks::breathe, ui::download};
 use guiyi::review::{Decisions, Edit};
 use leptos::{prelude::*, task::spawn_local};
 use std::mem;
@@ -32,7 +33,22 @@ async fn write_lines(edits: &[Edit]) -> Vec<u8> {
 }
 
 impl Desk {
-    pub(super) async fn read_journal(self) -> Decisions {
+    /// Takes up another tab's edits. That needs no model, so it opens no desk.
+    fn hear(self, edits: Vec<Edit>) {
+        if self.queue.read_untracked().is_none() {
+            let mut waiting = self.waiting.write_value();
+            edits.into_iter().for_each(|edit| waiting.replay(edit));
+            let lessons = waiting.iter().filter(|one| one.is_lesson()).count();
+            self.tally.set(Tally { all: waiting.iter().count(), lessons, misfits: 0 });
+        } else if !edits.is_empty() {
+            self.apply(edits, Decisions::reconcile);
+        }
+    }
+}
+
+impl Office {
+    /// Gives each desk its stored decisions.
+    pub(super) async fn read_journal(self) {
         let entries = self.unless_trouble(storage::journal().await).unwrap_or_default();
         let (mut decisions, mut lines, mut damaged) = (Decisions::default(), 0, 0);
         for edit in entries.iter().flat_map(|(_, bytes)| read_lines(bytes)) {
@@ -57,7 +73,12 @@ impl Desk {
                 self.unless_trouble(storage::compact(last, count, write_lines(&held).await).await);
             }
         });
-        decisions
+        for desk in self.desks() {
+            let own = decisions.iter().filter(|one| named(&one.system) == desk.system.0);
+            desk.waiting.set_value(own.cloned().collect());
+        }
+        self.journal.write_value().is_read = true;
+        self.apply_heard_edits();
     }
 
     /// Stores edits. Those that cannot be stored are tried again with the next.
@@ -95,14 +116,17 @@ impl Desk {
     pub(super) fn hear_edits(self, lines: &[u8]) {
         self.journal.write_value().heard.extend(read_lines(lines).flatten());
         self.backup.set(Backup::Due);
-        if self.queue.read_untracked().is_some() {
+        if self.journal.read_value().is_read {
             self.apply_heard_edits();
         }
     }
 
-    pub(super) fn apply_heard_edits(self) {
-        let heard = mem::take(&mut self.journal.write_value().heard);
-        self.apply(heard, Decisions::reconcile);
+    fn apply_heard_edits(self) {
+        let mut heard = mem::take(&mut self.journal.write_value().heard);
+        for desk in self.desks() {
+            let own = heard.extract_if(.., |edit| named(&edit.subject().system) == desk.system.0);
+            desk.hear(own.collect());
+        }
     }
 
     /// Whether some decisions are neither in storage nor in a saved file.
@@ -118,7 +142,12 @@ impl Desk {
 
     /// Offers the decisions as a file.
     pub fn export_decisions(self) {
-        let file = self.with_queue(|queue| queue.ledger().decisions().to_file());
+        let mut all = Decisions::default();
+        for desk in self.desks() {
+            all.extend(desk.waiting.read_value().iter().cloned());
+            desk.with_queue(|queue| all.extend(queue.ledger().decisions().iter().cloned()));
+        }
+        let file = all.to_file();
         download("guiyi-decisions.json", "application/json", file.as_bytes());
         self.backup.set(if self.has_unsaved_decisions() {
             Backup::Offered

@@ -3,8 +3,8 @@
 //! Tabs share storage, so only the user's word deletes a table: another tab may be working on it.
 
 use super::{
-    desk::{Desk, Source},
     file::File,
+    office::{Office, Source},
 };
 use crate::{
     i18n::t,
@@ -21,7 +21,7 @@ fn slot(id: &str) -> String {
     format!("table/{id}")
 }
 
-impl Desk {
+impl Office {
     /// The id and the name of each kept table.
     pub fn kept_tables(self) -> Vec<(String, String)> {
         let (stored, prefix) = (self.stored.read(), self.key(&slot("")));
@@ -70,7 +70,7 @@ impl Desk {
 
     pub(super) async fn store_table(self, id: String, Source { file, columns }: &Source) {
         let about = About { name: file.name.clone(), columns: columns.clone() };
-        if self.store(&slot(&id), Some((about, &file.bytes))).await {
+        if self.store(&self.key(&slot(&id)), Some((about, &file.bytes))).await {
             self.change_table(|table| table.kept_as = Some(id.clone()));
             self.remember_table(Some(&id)).await;
         }
@@ -80,13 +80,13 @@ impl Desk {
     pub(super) async fn leave_table(self, id: &str) {
         self.remember_table(None).await;
         if self.last_table().as_deref() == Some(id) {
-            self.store(LAST_TABLE, None).await;
+            self.store(&self.key(LAST_TABLE), None).await;
         }
     }
 
-    /// Stores one of this system's files, or deletes it. Says whether it is done.
-    pub(super) async fn store(self, slot: &str, file: Option<(About, &Bytes)>) -> bool {
-        let outcome = self.unless_trouble(storage::write(&self.key(slot), file).await);
+    /// Stores a file, or deletes it. Says whether it is done.
+    pub(super) async fn store(self, key: &str, file: Option<(About, &Bytes)>) -> bool {
+        let outcome = self.unless_trouble(storage::write(key, file).await);
         self.list_stored().await;
         outcome.is_some()
     }
@@ -110,7 +110,7 @@ impl Desk {
     }
 
     async fn delete_table(self, id: &str) {
-        if self.store(&slot(id), None).await {
+        if self.store(&self.key(&slot(id)), None).await {
             self.leave_table(id).await;
         }
     }
@@ -121,13 +121,18 @@ impl Desk {
         }
         if let Some(id) = id.filter(|id| self.last_table().as_deref() != Some(id)) {
             let about = About { name: id.to_owned(), ..About::default() };
-            self.store(LAST_TABLE, Some((about, &Bytes::new()))).await;
+            self.store(&self.key(LAST_TABLE), Some((about, &Bytes::new()))).await;
         }
     }
 
     fn last_table(self) -> Option<String> {
         let (stored, key) = (self.stored.read_untracked(), self.key(LAST_TABLE));
         stored.iter().find(|file| file.0 == key).map(|file| file.1.name.clone())
+    }
+
+    /// A table may hold several systems' columns, and is stored among the default system's files.
+    fn key(self, slot: &str) -> String {
+        self.first_desk().key(slot)
     }
 
     fn tab_key(self) -> String {

@@ -1,8 +1,8 @@
 //! Taking in a colleague's decisions.
 
 use super::{
-    desk::Desk,
     file::{File, parse_lines},
+    office::Office,
 };
 use crate::{
     i18n::{t, tf},
@@ -14,7 +14,7 @@ use guiyi_worker::workbench::{Problem, ReadDecisions};
 use leptos::prelude::*;
 use std::sync::Arc;
 
-impl Desk {
+impl Office {
     pub fn import_decisions(self, file: web_sys::File) {
         self.run(t("正在合并确认记录…", "Merging decisions…"), async move {
             self.merge_decisions(File::read(file).await?).await
@@ -26,14 +26,18 @@ impl Desk {
         let lines = workers::call(ReadDecisions { bytes }).await??;
         let offered: Vec<Arc<Decision>> = parse_lines(&lines).await?;
         let mut conflicts = Vec::new();
-        let step = self.commit_each(&offered, |queue, one| match queue.conflict(one) {
-            Some(conflict) => {
-                conflicts.push(conflict);
-                None
-            }
-            None => queue.ledger().decisions().merge(one),
-        });
-        let step = step.await;
+        let step = self.commit_each(
+            &offered,
+            |one| one,
+            |queue, one| match queue.conflict(one) {
+                Some(conflict) => {
+                    conflicts.push(conflict);
+                    None
+                }
+                None => queue.ledger().decisions().merge(one),
+            },
+        );
+        let step = step.await?;
         let (taken, disputed) = (step.len(), conflicts.len());
         let known = offered.len() - taken - disputed;
         self.record_step(step);
@@ -61,7 +65,12 @@ impl Desk {
         if for_the_file {
             self.run(t("正在合并确认记录…", "Merging decisions…"), async move {
                 self.record_step(
-                    self.commit_each(&settled, |queue, one| Some(queue.concede(one))).await,
+                    self.commit_each(
+                        &settled,
+                        |one| &one.held,
+                        |queue, one| Some(queue.concede(one)),
+                    )
+                    .await?,
                 );
                 Ok(())
             });

@@ -44,9 +44,9 @@ impl Desk {
         if !has_open_question {
             self.advance();
         }
-        let turn = self.last_edit.read_value().current();
+        let turn = self.office.last_edit.read_value().current();
         spawn_local(async move {
-            self.report(
+            self.office.report(
                 self.add_companions(edit, &earlier, || turn.is_latest()).await.map_err(Into::into),
             );
         });
@@ -85,7 +85,7 @@ impl Desk {
         // While nothing else has happened, one undo takes back both.
         let mut step = Vec::new();
         if is_last_edit() {
-            self.history.write().undo();
+            self.office.history.write().undo();
             step.push(picked);
         }
         step.extend(self.commit(vec![completed]));

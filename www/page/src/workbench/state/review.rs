@@ -5,7 +5,7 @@ use crate::{
     i18n::{t, tf},
     ui::announce,
 };
-use guiyi::review::{Coded, Decision, Edit, Filter, History, Queue, Stamp};
+use guiyi::review::{Coded, Decision, Edit, Filter, Queue, Stamp};
 use js_sys::Date;
 use leptos::prelude::*;
 use std::sync::Arc;
@@ -85,7 +85,10 @@ impl Desk {
     }
 
     pub(super) fn stamp(self) -> Stamp {
-        Stamp { by: self.setup.read_untracked().choices.coder.clone(), at: Date::now() as u64 }
+        Stamp {
+            by: self.office.first_desk().setup.read_untracked().choices.coder.clone(),
+            at: Date::now() as u64,
+        }
     }
 
     /// Takes the step that `plan` gives for the current row. Says whether there was one.
@@ -94,16 +97,14 @@ impl Desk {
         // A key that is pressed just as the row changes was meant for what was there before.
         let is_seen =
             (Date::now() - self.list.changed_at.get_value()).abs() > REACTION_MILLISECONDS;
-        let row = self.current().filter(|_| is_seen && self.task.get_untracked().is_none());
+        let row = self.current().filter(|_| is_seen && self.office.task.get_untracked().is_none());
         let edit = row.and_then(|at| self.with_queue(|queue| plan(queue, at)));
         edit.map(|edit| self.record_step(self.commit(vec![edit]))).is_some()
     }
 
     pub(super) fn record_step(self, step: Vec<Edit>) {
         self.hold_order();
-        self.problem.set(None);
-        self.change_table(|table| table.has_new_work |= !step.is_empty());
-        self.history.write().record(step);
+        self.office.record_step(step);
     }
 
     /// Confirms the current row as it stands, and goes on.
@@ -155,7 +156,7 @@ impl Desk {
     }
 
     pub(super) fn commit_replies(self) {
-        let Some(at) = self.current().filter(|_| self.task.get_untracked().is_none()) else {
+        let Some(at) = self.current().filter(|_| self.office.task.get_untracked().is_none()) else {
             return;
         };
         let replies = std::mem::take(&mut *self.list.replies.write());
@@ -178,7 +179,7 @@ impl Desk {
 
     /// Accepts the unreviewed rows among `rows`, as one step.
     pub fn accept_in_bulk(self, rows: Vec<usize>) {
-        self.run(t("正在批量确认…", "Accepting…"), async move {
+        self.office.run(t("正在批量确认…", "Accepting…"), async move {
             let step =
                 self.commit_each(&rows, |queue, at| queue.accept_in_bulk(*at, self.stamp())).await;
             let count = step.len();
@@ -189,43 +190,5 @@ impl Desk {
             ));
             Ok(())
         });
-    }
-
-    pub fn undo(self) {
-        self.travel(History::undo);
-    }
-
-    pub fn redo(self) {
-        self.travel(History::redo);
-    }
-
-    fn travel(self, step: fn(&mut History) -> Vec<Edit>) {
-        if self.task.get_untracked().is_some() {
-            return;
-        }
-        let edits = step(&mut self.history.write());
-        self.change_table(|table| table.has_new_work |= !edits.is_empty());
-        match &edits[..] {
-            [] => {}
-            [edit] => {
-                let at = self.with_queue(|queue| queue.find(&edit.subject().text));
-                let position =
-                    self.list.order.read_untracked().iter().position(|row| Some(*row) == at);
-                match position {
-                    Some(position) => self.go_to(position),
-                    None => announce(tf!("已改回：{}", "Changed back: {}", edit.subject().text)),
-                }
-                if self.commit(edits).is_empty() {
-                    announce(tf!(
-                        "这一条已在另一个标签页里改过，没有改回",
-                        "Another tab has changed this since, so it stays"
-                    ));
-                }
-            }
-            _ => self.run(t("正在处理…", "Working…"), async move {
-                self.commit_each(&edits, |_, edit| Some(edit.clone())).await;
-                Ok(())
-            }),
-        }
     }
 }

@@ -7,18 +7,16 @@ use super::{
 use crate::{
     i18n::{Phrase, t},
     storage::{self, About},
+    systems::named,
     tasks::breathe,
     workers,
 };
-use guiyi::{
-    catalog::Catalog,
-    review::{Decisions, Queue},
-};
+use guiyi::{catalog::Catalog, review::Queue};
 use guiyi_worker::{
     Bytes, Failure,
     workbench::{
-        CatalogEntries, CatalogFault, CheckCatalog, ListRules, MappingInUse, Problem, ReadCatalog,
-        UseCatalog, UseLearning, UseRules,
+        CatalogEntries, CatalogFault, CheckCatalog, FindSystem, ListRules, MappingInUse, Problem,
+        ReadCatalog, UseCatalog, UseLearning, UseRules,
     },
 };
 use leptos::prelude::*;
@@ -53,18 +51,24 @@ impl Setup {
 }
 
 impl Desk {
-    /// Uses `file` as this part of the setup, or none. A catalog is first shown as a preview.
+    /// Uses `file` as this part of the setup of the system that its codes are of, or uses none
+    /// here. A catalog is first shown as a preview.
     pub fn choose_file(self, part: Part, file: Option<web_sys::File>) {
-        self.preview.set(None);
-        self.run(LOADING, async move {
+        let office = self.office;
+        office.desks().for_each(|desk| desk.preview.set(None));
+        office.run(LOADING, async move {
             let Some(file) = file else { return self.use_file(part, None).await };
             let file = Arc::new(File::read(file).await?);
+            let (bytes, is_rules) = (file.bytes.clone(), part == Part::Rules);
+            let found = workers::call(FindSystem { likeliest: self.system, bytes, is_rules });
+            let desk = office.desk(named(&found.await?));
+            office.in_setup.set(desk.system);
             if part != Part::Catalog {
-                return self.use_file(part, Some(file)).await;
+                return desk.use_file(part, Some(file)).await;
             }
-            let request = ReadCatalog { system: self.system, bytes: file.bytes.clone() };
+            let request = ReadCatalog { system: desk.system, bytes: file.bytes.clone() };
             let lines = workers::call(request).await??;
-            self.preview.set(Some((file, lines)));
+            desk.preview.set(Some((file, lines)));
             Ok(())
         });
     }
@@ -72,32 +76,34 @@ impl Desk {
     pub fn use_previewed_catalog(self) {
         let previewed = self.preview.write().take();
         if let Some((file, _)) = previewed {
-            self.run(LOADING, self.use_file(Part::Catalog, Some(file)));
+            self.office.run(LOADING, self.use_file(Part::Catalog, Some(file)));
         }
     }
 
     async fn use_file(self, part: Part, file: Option<Arc<File>>) -> Result<(), Problem> {
+        self.open().await?;
         let mut setup = self.setup.get_untracked();
         setup.files[part as usize] = file.clone();
         let earlier = self.configure(setup, Some(part)).await?;
-        self.store(part.slot(), file.as_deref().map(File::stored)).await;
+        self.office.store(&self.key(part.slot()), file.as_deref().map(File::stored)).await;
         self.catch_up_with(&earlier).await
     }
 
     pub fn change_choices(self, change: impl FnOnce(&mut Choices) + 'static) {
-        self.run(t("正在保存…", "Saving…"), async move {
+        self.office.run(t("正在保存…", "Saving…"), async move {
+            self.open().await?;
             let mut setup = self.setup.get_untracked();
             change(&mut setup.choices);
             let json = serde_json::to_vec(&setup.choices).map_err(Failure::from)?.into();
             let earlier = self.configure(setup, None).await?;
-            self.store(CHOICES, Some((About::default(), &json))).await;
+            self.office.store(&self.key(CHOICES), Some((About::default(), &json))).await;
             self.catch_up_with(&earlier).await
         });
     }
 
     /// The name of a file of the setup that storage holds.
     pub fn stored_name(self, part: Part) -> Option<String> {
-        let (stored, key) = (self.stored.read(), self.key(part.slot()));
+        let (stored, key) = (self.office.stored.read(), self.key(part.slot()));
         stored.iter().find(|file| file.0 == key).map(|file| file.1.name.clone())
     }
 
@@ -111,11 +117,13 @@ impl Desk {
     pub(super) async fn read_setup(self) -> Option<Setup> {
         let mut setup = Setup::default();
         for part in Part::EACH {
-            let file = self.unless_trouble(storage::read(&self.key(part.slot())).await)?;
+            let file = self.office.unless_trouble(storage::read(&self.key(part.slot())).await)?;
             setup.files[part as usize] =
                 file.map(|(About { name, .. }, bytes)| Arc::new(File { name, bytes }));
         }
-        if let Some((_, json)) = self.unless_trouble(storage::read(&self.key(CHOICES)).await)? {
+        if let Some((_, json)) =
+            self.office.unless_trouble(storage::read(&self.key(CHOICES)).await)?
+        {
             setup.choices = serde_json::from_slice(&json).unwrap_or_default();
         }
         Some(setup)
@@ -124,7 +132,7 @@ impl Desk {
     /// Takes up the setup that another tab has stored.
     pub(super) async fn follow_setup(self) {
         if self.read_setup().await.is_some_and(|setup| setup != *self.setup.read_untracked()) {
-            self.run(LOADING, async move {
+            self.office.run(LOADING, async move {
                 // It may have changed again while this waited for its turn.
                 let Some(setup) = self.read_setup().await else { return Ok(()) };
                 self.catch_up_with(&self.configure(setup, None).await?).await
@@ -163,10 +171,6 @@ impl Desk {
                 unused.push((Part::Rules, problem));
                 self.use_rules(None, off).await?;
             }
-        }
-        if setup.choices.is_learning_off != earlier.choices.is_learning_off {
-            let is_on = !setup.choices.is_learning_off;
-            workers::configure(UseLearning { system: self.system, is_on }).await?;
         }
         self.unused.set(unused);
         self.setup.set(setup);
@@ -216,19 +220,31 @@ impl Desk {
         let setup = self.setup.get_untracked();
         let has_other_entries = setup.differs(earlier, &[Part::Catalog, Part::Grey]);
         if has_other_entries {
-            self.start_queue(Decisions::default()).await?;
+            self.start_queue().await?;
         }
         if has_other_entries || setup.has_other_rules(earlier) {
             self.reopen_table().await?;
-        } else if setup.choices.is_learning_off != earlier.choices.is_learning_off {
+        }
+        for desk in self.office.desks().filter(|desk| desk.queue.read_untracked().is_some()) {
+            desk.follow_learning().await?;
+        }
+        Ok(())
+    }
+
+    /// Has the workers learn from this system's corrections or not, as the user has chosen for all.
+    pub(super) async fn follow_learning(self) -> Result<(), Problem> {
+        let is_off = self.office.first_desk().setup.read_untracked().choices.is_learning_off;
+        if is_off != self.is_learning_off.get_value() {
+            workers::configure(UseLearning { system: self.system, is_on: !is_off }).await?;
+            self.is_learning_off.set_value(is_off);
             self.change_queue(Queue::change_all_lessons);
             self.tell_workers().await?;
         }
         Ok(())
     }
 
-    /// Starts an empty queue on the workers' catalog, with the decisions held so far, else `stored`.
-    pub(super) async fn start_queue(self, stored: Decisions) -> Result<(), Problem> {
+    /// Starts an empty queue on the workers' catalog, with the decisions held so far.
+    pub(super) async fn start_queue(self) -> Result<(), Problem> {
         self.stop_coding();
         let lines = workers::call(CatalogEntries { system: self.system }).await?;
         let entries = parse_lines(&lines).await?;
@@ -237,14 +253,14 @@ impl Desk {
         breathe().await;
         self.clear_queue();
         let held = self.queue.write().take().map(Queue::into_decisions);
-        if held.is_none() {
-            stored.iter().for_each(|decision| self.note_untold(decision));
+        let stored = std::mem::take(&mut *self.waiting.write_value());
+        stored.iter().for_each(|decision| self.note_untold(decision));
+        if held.is_some() {
+            self.office.history.set(Default::default());
         }
         self.queue.set(Some(Queue::new(catalog.clone(), held.unwrap_or(stored))));
         self.catalog.set(Some(catalog));
-        self.history.set(Default::default());
         self.untold.write().misfit = true;
-        self.apply_heard_edits();
         self.tell_workers().await
     }
 }

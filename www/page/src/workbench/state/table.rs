@@ -1,20 +1,23 @@
 //! The open table: opening it, and exporting it.
 
 use super::{
-    desk::{Desk, Source, Table},
+    desk::Desk,
     file::{File, SLICE, parse_lines},
+    office::{Office, Source, Table},
 };
 use crate::{
     i18n::{Phrase, t, tr},
-    storage::Columns,
+    storage::{Columns, TextColumn},
+    systems::{named, position},
     tasks::{breathe, painted},
     ui::download,
     workers,
 };
 use guiyi::review::{Answer, Decisions, Group, Queue, Shape, Wording};
 use guiyi_worker::{
+    SystemName,
     procedures::Normalize,
-    workbench::{ExportTable, OpenTable, Problem},
+    workbench::{ExportTable, OpenTable, OpenedTable, Problem},
 };
 use leptos::{prelude::*, task::spawn_local};
 use std::sync::Arc;
@@ -23,7 +26,7 @@ use std::sync::Arc;
 const ANSWER_BYTES: usize = 256;
 const READING: Phrase = t("正在读取表格…", "Reading the table…");
 
-impl Desk {
+impl Office {
     /// Opens a table. A decisions file that lands here is merged.
     pub fn open_file(self, file: web_sys::File) {
         self.run(READING, async move {
@@ -63,42 +66,45 @@ impl Desk {
         });
     }
 
-    pub(super) async fn reopen_table(self) -> Result<(), Problem> {
-        let Some(table) = self.table.get_untracked() else { return Ok(()) };
-        self.open_table(table.source, table.kept_as).await?;
-        self.change_table(|reopened| reopened.has_new_work = table.has_new_work);
-        Ok(())
-    }
-
     pub(super) async fn open_table(
         self,
         source: Source,
         kept_as: Option<String>,
     ) -> Result<(), Problem> {
-        let opened = workers::batch(self.request(&source)).await??;
-        let mut groups = parse_lines::<Group>(&opened.groups).await?.into_iter();
-        self.clear_queue();
-        while groups.len() > 0 {
-            self.change_queue(|queue| queue.extend(groups.by_ref().take(SLICE)));
-            breathe().await;
+        let OpenedTable { outline, groups } = workers::batch(self.table_request(&source)).await??;
+        let mut shares = Vec::new();
+        for (desk, lines) in self.desks().zip(groups) {
+            if outline.has(desk.system.0) {
+                desk.open().await?;
+            }
+            shares.push((desk, parse_lines::<Group>(&lines).await?));
         }
-        let outline = Arc::new(opened.outline);
+        let first = shares.iter().find(|(_, groups)| !groups.is_empty());
+        let first = first.map_or(self.first_desk(), |(desk, _)| *desk);
+        for (desk, groups) in shares {
+            desk.fill_queue(groups).await;
+        }
+        let outline = Arc::new(outline);
+        self.show_desk(first.system.0);
         self.table.set(Some(Table { source, outline, kept_as, has_new_work: false }));
-        self.resume_coding();
+        self.desks().for_each(Desk::resume_coding);
         // The desk and its rows are each most of a frame's work.
         painted().await;
-        self.reset_list();
+        self.desks().for_each(Desk::reset_list);
         Ok(())
     }
 
-    fn request(self, Source { file, columns }: &Source) -> OpenTable {
+    pub fn table_request(self, Source { file, columns }: &Source) -> OpenTable {
         let Columns { texts, codes } = columns.clone();
-        OpenTable { system: self.system, bytes: file.bytes.clone(), columns: texts, codes }
+        let column =
+            |TextColumn(sheet, column, system)| (sheet, column, SystemName(named(&system)));
+        let columns = texts.into_iter().map(column).collect();
+        OpenTable { bytes: file.bytes.clone(), columns, codes }
     }
 
     pub fn close_table(self) {
         self.run(t("正在关闭…", "Closing…"), async move {
-            self.clear_queue();
+            self.desks().for_each(Desk::clear_queue);
             let closed = self.table.write().take();
             if let Some(id) = closed.and_then(|table| table.kept_as) {
                 self.leave_table(&id).await;
@@ -107,25 +113,17 @@ impl Desk {
         });
     }
 
-    pub(super) fn clear_queue(self) {
-        self.stop_coding();
-        let mut items = self.change_queue(Queue::clear);
-        self.reset_list();
-        spawn_local(async move {
-            while !items.is_empty() {
-                items.truncate(items.len().saturating_sub(4 * SLICE));
-                breathe().await;
-            }
-        });
-    }
-
     pub fn export_table(self, as_csv: bool, shape: Shape) {
         self.run(t("正在导出…", "Exporting…"), async move {
             let Some(Table { source, .. }) = self.table.get_untracked() else { return Ok(()) };
-            self.settle().await?;
-            // A worker that lacked its model would have the whole export sent twice.
-            workers::batch(Normalize::suggestions(self.system, Vec::new())).await?;
-            let (table, answers) = (self.request(&source), self.answers().await.into());
+            let mut answers = Vec::new();
+            for desk in untrack(|| self.desks_at_work()) {
+                desk.settle().await?;
+                // A worker that lacked its model would have the whole export sent twice.
+                workers::batch(Normalize::suggestions(desk.system, Vec::new())).await?;
+                answers.push((desk.system, desk.answers().await.into()));
+            }
+            let table = self.table_request(&source);
             let wording = tr(Wording::Chinese, Wording::English);
             let bytes =
                 workers::batch(ExportTable { table, answers, as_csv, shape, wording }).await??;
@@ -142,9 +140,46 @@ impl Desk {
             Ok(())
         });
     }
+}
+
+impl Desk {
+    /// Codes this system's share of the table afresh. The other systems keep their records.
+    pub(super) async fn reopen_table(self) -> Result<(), Problem> {
+        let table = self.office.table.get_untracked();
+        let Some(table) = table.filter(|table| table.outline.has(self.system.0)) else {
+            return Ok(());
+        };
+        let opened = workers::batch(self.office.table_request(&table.source)).await??;
+        self.fill_queue(parse_lines(&opened.groups[position(self.system.0)]).await?).await;
+        self.resume_coding();
+        painted().await;
+        self.reset_list();
+        Ok(())
+    }
+
+    async fn fill_queue(self, groups: Vec<Group>) {
+        let mut groups = groups.into_iter();
+        self.clear_queue();
+        while groups.len() > 0 {
+            self.change_queue(|queue| queue.extend(groups.by_ref().take(SLICE)));
+            breathe().await;
+        }
+    }
+
+    pub(super) fn clear_queue(self) {
+        self.stop_coding();
+        let mut items = self.change_queue(Queue::clear);
+        self.reset_list();
+        spawn_local(async move {
+            while !items.is_empty() {
+                items.truncate(items.len().saturating_sub(4 * SLICE));
+                breathe().await;
+            }
+        });
+    }
 
     /// JSON Lines of each text and its answer.
-    async fn answers(self) -> Vec<u8> {
+    pub async fn answers(self) -> Vec<u8> {
         let count = self.with_queue(|queue| queue.items().len());
         let mut answers = Vec::with_capacity(count * ANSWER_BYTES);
         for start in (0..count).step_by(SLICE) {

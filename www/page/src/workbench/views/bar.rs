@@ -8,53 +8,55 @@ use super::{
 use crate::{
     i18n::{t, tf, tr},
     storage,
+    systems::{self, SystemSwitch},
     ui::status_text,
-    workbench::state::{Desk, Progress, use_desk},
+    workbench::state::{Desk, Office, use_desk, use_office},
 };
-use guiyi::{coder::Status, review::Filter};
+use guiyi::{coder::Status, review::Filter, system::System};
 use leptos::prelude::*;
 
 #[component]
 pub fn FileFacts() -> impl IntoView {
-    let desk = use_desk();
-    let outline = Memo::new(move |_| desk.table.read().as_ref().map(|table| table.outline.clone()));
+    let office = use_office();
+    let outline =
+        Memo::new(move |_| office.table.read().as_ref().map(|table| table.outline.clone()));
     let choosing = RwSignal::new(false);
     Effect::new(move || choosing.set(outline.get().is_some_and(|outline| !outline.is_clear)));
     let facts = move || {
         let cells = grouped(outline.get()?.cells);
-        let texts = grouped(desk.with_queue(|queue| queue.items().len()));
+        let texts = grouped(office.total(|desk| desk.with_queue(|queue| queue.items().len())));
         Some(tf!("{cells} 条，{texts} 种写法", "{cells} cells, {texts} distinct"))
     };
     let chosen = move || {
         let outline = outline.get().filter(|outline| outline.is_clear)?;
         let mut chosen =
-            outline.sheets.iter().flat_map(|sheet| &sheet.columns).filter(|c| c.is_chosen);
+            outline.sheets.iter().flat_map(|sheet| &sheet.columns).filter(|c| c.system.is_some());
         let (first, more) = (&chosen.next()?.title, chosen.count());
         Some(if more == 0 { first.clone() } else { format!("{first} +{more}") })
     };
     let keep = NodeRef::<leptos::html::Input>::new();
     // The user's tick stands while the table is being stored, and goes again if that failed.
     Effect::new(move || {
-        if let Some(keep) = keep.get().filter(move |_| desk.task.read().is_none()) {
+        if let Some(keep) = keep.get().filter(move |_| office.task.read().is_none()) {
             keep.set_checked(
-                desk.table.read().as_ref().is_some_and(|table| table.kept_as.is_some()),
+                office.table.read().as_ref().is_some_and(|table| table.kept_as.is_some()),
             );
         }
     });
     view! {
         <div class="toolbar wb-facts">
-            <strong class="wb-file-name">{move || desk.table.read().as_ref().map(|table| table.source.file.name.clone())}</strong>
+            <strong class="wb-file-name">{move || office.table.read().as_ref().map(|table| table.source.file.name.clone())}</strong>
             <span class="muted small number" id="table-facts">{facts}</span>
             <button id="choose-columns" class="chip" title=t("更改要编码的列", "Change the columns to code") on:click=move |_| choosing.set(true)>
                 {t("列：", "Column: ")} {move || chosen().unwrap_or(tr("未选择", "none").into())}
             </button>
             {storage::is_allowed().then(|| view! {
                 <label class="small wb-tick" title=t("表格会存在这个浏览器里，刷新后自动打开。确认记录总是会保存。", "Stores the table in this browser, so that it reopens. Decisions are always stored.")>
-                    <input id="keep-table" type="checkbox" node_ref=keep on:change=move |event| desk.keep_table(event_target_checked(&event)) />
+                    <input id="keep-table" type="checkbox" node_ref=keep on:change=move |event| office.keep_table(event_target_checked(&event)) />
                     {t("保留在本机", "Keep on this machine")}
                 </label>
             })}
-            <button id="close-table" class="button quiet small" on:click=move |_| desk.close_table()>{t("关闭表格", "Close table")}</button>
+            <button id="close-table" class="button quiet small" on:click=move |_| office.close_table()>{t("关闭表格", "Close table")}</button>
         </div>
         <Dialog open=choosing title=t("选择要编码的列", "Choose the columns to code")>
             {move || outline.get().map(|outline| view! { <ColumnChooser outline open=choosing /> })}
@@ -65,13 +67,15 @@ pub fn FileFacts() -> impl IntoView {
 
 #[component]
 pub fn CodingProgress() -> impl IntoView {
-    let desk = use_desk();
-    let progress = Memo::new(move |_| desk.progress.get());
-    let is_running = Memo::new(move |_| progress.get().is_running);
-    let uncoded = Memo::new(move |_| desk.with_queue(|queue| queue.counts().uncoded()));
-    let total = Memo::new(move |_| desk.with_queue(|queue| queue.items().len()));
+    let office = use_office();
+    let is_running = Memo::new(move |_| office.desks().any(|desk| desk.progress.read().is_running));
+    let uncoded =
+        Memo::new(move |_| office.total(|desk| desk.with_queue(|queue| queue.counts().uncoded())));
+    let total =
+        Memo::new(move |_| office.total(|desk| desk.with_queue(|queue| queue.items().len())));
     let words = move || {
-        let Progress { seconds_left, .. } = progress.get();
+        let seconds_left =
+            office.desks().filter_map(|desk| desk.progress.read().seconds_left).max();
         let (done, total) = (grouped(total.get() - uncoded.get()), grouped(total.get()));
         let left = match seconds_left {
             None => String::new(),
@@ -81,14 +85,14 @@ pub fn CodingProgress() -> impl IntoView {
         tf!("正在编码 {done} / {total}{left}", "Coding {done} of {total}{left}")
     };
     view! {
-        <div class="wb-progress" id="coding" data-running=move || desk.is_coding().to_string()
+        <div class="wb-progress" id="coding" data-running=move || office.desks().any(Desk::is_coding).to_string()
             hidden=move || !is_running.get() && uncoded.get() == 0>
             <span class="number small">{move || match is_running.get() {
                 true => words(),
                 false => tf!("已停止，还有 {} 种写法未编码", "Stopped, with {} texts not coded", grouped(uncoded.get())),
             }}</span>
             <progress aria-label=t("编码进度", "Coding progress") max=move || total.get().max(1) value=move || total.get() - uncoded.get() />
-            <button id="toggle-coding" class="button small" on:click=move |_| if is_running.get() { desk.pause_coding() } else { desk.resume_coding() }>
+            <button id="toggle-coding" class="button small" on:click=move |_| office.desks().for_each(if is_running.get() { Desk::pause_coding } else { Desk::resume_coding })>
                 {move || if is_running.get() { tr("停止", "Stop") } else { tr("继续", "Resume") }}
             </button>
         </div>
@@ -105,6 +109,24 @@ fn filter_words(filter: Filter) -> (&'static str, &'static str) {
         Filter::Flagged => ("flagged", tr("原编码存疑", "Audit")),
         Filter::Reviewed => ("reviewed", tr("已确认", "Confirmed")),
     }
+}
+
+/// Names the system on show and, where the table has several, changes it.
+fn system_choice(office: Office) -> AnyView {
+    let has_several = Memo::new(move |_| office.desks_at_work().len() > 1);
+    let unconfirmed = move |system: &'static System| {
+        let counts = office.desk(system).with_queue(|queue| queue.counts());
+        format!("· {}", grouped(counts.of(Filter::All) - counts.of(Filter::Reviewed)))
+    };
+    (move || match has_several.get() {
+        true => view! {
+            <SystemSwitch id="desk" current=Signal::derive(move || office.shown.get().0)
+                choose=Callback::new(move |system| office.show_desk(system)) count=Callback::new(unconfirmed) />
+        }
+        .into_any(),
+        false => view! { <strong class="small">{systems::title(office.shown.get().0)}</strong> }.into_any(),
+    })
+    .into_any()
 }
 
 #[component]
@@ -136,6 +158,7 @@ pub fn Filters() -> impl IntoView {
     let confirming = RwSignal::new(false);
     view! {
         <div class="wb-filters">
+            <div class="wb-system">{system_choice(desk.office)}</div>
             <div class="wb-tabs" role="group" aria-label=t("按状态筛选", "Filter by status")>{Filter::EACH.map(tab)}</div>
             <div class="toolbar">
                 <button id="sort-again" class="chip" hidden=move || !desk.list.is_stale.get() on:click=move |_| { desk.sort_again(); focus_list() }>
@@ -143,8 +166,8 @@ pub fn Filters() -> impl IntoView {
                 </button>
                 <input id="queue-query" type="search" autocomplete="off" spellcheck="false" aria-label=t("筛选原文或编码", "Filter by text or code")
                     placeholder=t("筛选原文或编码", "Filter by text or code") prop:value=move || desk.list.query.get() on:input=on_query on:keydown=on_key />
-                <button id="undo" class="button quiet small" disabled=move || !desk.history.read().can_undo() on:click=move |_| { desk.undo(); focus_list() }>{t("撤销", "Undo")}</button>
-                <button id="redo" class="button quiet small" disabled=move || !desk.history.read().can_redo() on:click=move |_| { desk.redo(); focus_list() }>{t("重做", "Redo")}</button>
+                <button id="undo" class="button quiet small" disabled=move || !desk.office.history.read().can_undo() on:click=move |_| { desk.office.undo(); focus_list() }>{t("撤销", "Undo")}</button>
+                <button id="redo" class="button quiet small" disabled=move || !desk.office.history.read().can_redo() on:click=move |_| { desk.office.redo(); focus_list() }>{t("重做", "Redo")}</button>
                 <button id="bulk" class="button small" on:click=move |_| confirming.set(true)>{t("批量确认…", "Accept many…")}</button>
             </div>
             <div class="wb-done" aria-hidden="true" style:width=move || {

@@ -2,31 +2,58 @@
 
 use super::widgets::{Dialog, Messages, dropped_file, file_button, grouped, sentence};
 use crate::{
-    i18n::{Phrase, t, tf, tr},
+    i18n::{Phrase, is_english, t, tf, tr},
+    navigation::{Tab, current_tab, traced_system},
     storage,
-    tasks::follow,
-    workbench::state::{Desk, Part, use_desk},
+    systems::{SystemSwitch, profile},
+    tasks::follow_in,
+    workbench::state::{Desk, Part, use_office},
     workers,
 };
-use guiyi::{catalog::Entry, review::Direction, rules::RuleTitle};
+use guiyi::{SYSTEMS, catalog::Entry, review::Direction, rules::RuleTitle};
+use guiyi_worker::SystemName;
 use leptos::prelude::*;
 
 /// Names the catalog in use and changes it. It stands in the header.
 #[component]
 pub fn CatalogPicker() -> impl IntoView {
-    let (desk, open) = (use_desk(), RwSignal::new(false));
+    let (office, open) = (use_office(), RwSignal::new(false));
+    let in_view = Memo::new(move |_| match current_tab() {
+        Tab::Workbench => office.shown.get().0,
+        Tab::Trace => traced_system(),
+        tab => SYSTEMS.into_iter().find(|one| profile(one).tab == tab).unwrap_or(SYSTEMS[0]),
+    });
     let needs_attention = move || {
-        let has_trouble = desk.storage_trouble.read().is_some();
+        let desk = office.desk(in_view.get());
+        let has_trouble = office.storage_trouble.read().is_some();
         has_trouble || desk.tally.read().misfits > 0 || !desk.unused.read().is_empty()
     };
-    let name =
-        move || name_in_use(desk, Part::Catalog).unwrap_or_else(|| tr("内置", "Built-in").into());
+    let name = move || {
+        let name = name_in_use(office.desk(in_view.get()), Part::Catalog);
+        name.unwrap_or_else(|| tr("内置", "Built-in").into())
+    };
+    let label = move || match is_english() {
+        true => format!("{} catalog", in_view.get().classification),
+        false => format!("{}目录", profile(in_view.get()).name),
+    };
+    let show = move |_| {
+        office.in_setup.set(SystemName(in_view.get()));
+        open.set(true);
+    };
+    let in_setup = Memo::new(move |_| office.in_setup.get().0);
+    let sections = move || {
+        let desk = office.desk(in_setup.get());
+        untrack(|| {
+            (catalog_section(desk), grey_section(desk), mapping_section(desk), rules_section(desk))
+        })
+    };
     view! {
-        <button id="catalog" class="button wb-picker" class:attention=needs_attention title=t("更换目录", "Change the catalog") on:click=move |_| open.set(true)>
-            <span class="muted">{t("目录", "Catalog")}</span> <span class="wb-picker-name">{name}</span>
+        <button id="catalog" class="button wb-picker" class:attention=needs_attention title=t("更换目录", "Change the catalog") on:click=show>
+            <span class="muted">{label}</span> <span class="wb-picker-name">{name}</span>
         </button>
         <Dialog open title=t("编码目录", "Catalog")>
-            <Messages /> {catalog_section(desk)} {grey_section(desk)} {mapping_section(desk)} {rules_section(desk)}
+            <SystemSwitch id="catalog-of" current=in_setup choose=Callback::new(move |system| office.in_setup.set(SystemName(system))) />
+            <Messages /> {sections}
         </Dialog>
     }
 }
@@ -85,8 +112,8 @@ fn catalog_section(desk: Desk) -> AnyView {
         match name_in_use(desk, Part::Catalog) {
             Some(name) => tf!("{name}，{size} 条", "{name}, {size} entries"),
             None => tf!(
-                "内置 {classification}，{size} 条四位编码",
-                "Built-in {classification}, {size} four-digit codes"
+                "内置 {classification}，{size} 条，细到四位",
+                "Built-in {classification}, {size} codes of up to four places"
             ),
         }
     };
@@ -104,8 +131,8 @@ fn catalog_section(desk: Desk) -> AnyView {
     let content = view! {
         <h3 id="catalog-facts">{facts}</h3>
         <p class="muted">{t(
-            "要用国家临床版、医保版或本院目录，把有编码和名称两列的表格拖到这里。",
-            "To use the national clinical, insurance or your hospital's catalog, drop a table of codes and names here. ",
+            "要用国家临床版、医保版或本院目录，把有编码和名称两列的表格拖到这里。是手术还是诊断，从编码就能认出。",
+            "To use the national clinical, insurance or your hospital's catalog, drop a table of codes and names here. Its codes tell which system it is for. ",
         )} {kept}</p>
         {misfits}
         {move || preview(desk)}
@@ -183,7 +210,8 @@ fn mapping_section(desk: Desk) -> AnyView {
 
 fn rules_section(desk: Desk) -> AnyView {
     let listed = RwSignal::new(Vec::new());
-    follow(
+    follow_in(
+        move || [desk.system.0],
         move || workers::call(desk.rules_request()),
         move |reply| {
             listed.set(reply.ok().and_then(Result::ok).unwrap_or_default());

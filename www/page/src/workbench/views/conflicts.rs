@@ -3,7 +3,7 @@
 use super::widgets::{entries_text, grouped, signature};
 use crate::{
     i18n::{Phrase, t, tf},
-    workbench::state::{Desk, use_desk},
+    workbench::state::{Office, use_office},
 };
 use guiyi::review::{Conflict, Decision};
 use leptos::prelude::*;
@@ -13,31 +13,32 @@ const LISTED: usize = 50;
 
 #[component]
 pub fn Conflicts() -> impl IntoView {
-    let desk = use_desk();
+    let office = use_office();
     let title = move || {
-        let count = grouped(desk.conflicts.read().len());
+        let count = grouped(office.conflicts.read().len());
         tf!("{count} 条与本机不一致，请选择", "{count} disagree with yours: pick one of each")
     };
-    let rows =
-        move || desk.conflicts.read().iter().take(LISTED).map(|one| row(desk, one)).collect_view();
+    let rows = move || {
+        office.conflicts.read().iter().take(LISTED).map(|one| row(office, one)).collect_view()
+    };
     view! {
-        <section class="wb-section stack" hidden=move || desk.conflicts.read().is_empty()>
+        <section class="wb-section stack" hidden=move || office.conflicts.read().is_empty()>
             <h3>{title}</h3>
             <ul class="wb-scroll wb-conflicts" id="conflicts">{rows}</ul>
             <div class="toolbar">
-                <button id="keep-all-mine" class="button small" on:click=move |_| desk.settle_conflicts(None, false)>{t("全部保留本机的", "Keep all of mine")}</button>
-                <button id="take-all-theirs" class="button small" on:click=move |_| desk.settle_conflicts(None, true)>{t("全部用文件里的", "Take all from the file")}</button>
+                <button id="keep-all-mine" class="button small" on:click=move |_| office.settle_conflicts(None, false)>{t("全部保留本机的", "Keep all of mine")}</button>
+                <button id="take-all-theirs" class="button small" on:click=move |_| office.settle_conflicts(None, true)>{t("全部用文件里的", "Take all from the file")}</button>
             </div>
         </section>
     }
     .into_any()
 }
 
-fn row(desk: Desk, conflict: &Conflict) -> AnyView {
+fn row(office: Office, conflict: &Conflict) -> AnyView {
     let side = |label: Phrase, decision: &Decision, for_the_file: bool| {
         let conflict = conflict.clone();
         view! {
-            <button class="wb-side" on:click=move |_| desk.settle_conflicts(Some(conflict.clone()), for_the_file)>
+            <button class="wb-side" on:click=move |_| office.settle_conflicts(Some(conflict.clone()), for_the_file)>
                 <span class="small muted">{label} " · " {signature(decision)}</span>
                 <span lang="zh-CN">{entries_text(decision)}</span>
             </button>

@@ -1,13 +1,14 @@
 //! Saying which sheets and columns are coded, audited and passed over.
 
 use super::widgets::sentence;
-use crate::{i18n::t, workbench::state::use_desk};
+use crate::{i18n::t, workbench::state::use_office};
 use leptos::prelude::*;
 
 #[component]
 pub fn Coverage() -> impl IntoView {
-    let desk = use_desk();
-    let outline = Memo::new(move |_| desk.table.read().as_ref().map(|table| table.outline.clone()));
+    let office = use_office();
+    let outline =
+        Memo::new(move |_| office.table.read().as_ref().map(|table| table.outline.clone()));
     move || {
         let outline = outline.get().filter(|outline| outline.is_clear)?;
         let lines =

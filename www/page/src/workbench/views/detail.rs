@@ -12,6 +12,7 @@ use super::{
 use crate::{
     i18n::{t, tf, tr},
     navigation::open_trace,
+    systems::profile,
     ui::{
         Icon, StatusBadge, icon, marked_record, omitted_entries, percent, preview,
         why_not_confident,
@@ -29,11 +30,29 @@ pub fn Detail() -> impl IntoView {
     let desk = use_desk();
     let item =
         Memo::new(move |_| desk.with_queue(|queue| queue.items().get(desk.current()?).cloned()));
-    let is_finished = Memo::new(move |_| {
+    let to_review = |desk: Desk| {
         let counts = desk.with_queue(|queue| queue.counts());
-        let has_begun = counts.of(Filter::Reviewed) > 0 && counts.uncoded() == 0;
-        has_begun && counts.of(Filter::Open(Status::Review)) == 0
+        counts.uncoded() + counts.of(Filter::Open(Status::Review))
+    };
+    let is_finished = Memo::new(move |_| {
+        desk.with_queue(|queue| queue.counts().of(Filter::Reviewed)) > 0 && to_review(desk) == 0
     });
+    let unfinished = Memo::new(move |_| {
+        desk.office.desks().find(|other| to_review(*other) > 0).map(|other| other.system.0)
+    });
+    let next_step = move || match unfinished.get() {
+        None => {
+            t("待复核的都已处理，可以导出了。", "Nothing is left to review. You can export now.")
+                .into_any()
+        }
+        Some(system) => view! {
+            {t("这里待复核的都已处理。", "Nothing is left to review here. ")}
+            <button class="button small" on:click=move |_| desk.office.show_desk(system)>
+                {move || tf!("接着审{}", "Go on with {}", profile(system).name)}
+            </button>
+        }
+        .into_any(),
+    };
     let query = RwSignal::new(String::new());
     let is_decided = move || item.read().as_ref().is_some_and(|item| item.decision.is_some());
     let then_list = move |action: fn(Desk)| {
@@ -45,7 +64,7 @@ pub fn Detail() -> impl IntoView {
     let trace = move |_| {
         // The trace gives the keyboard back to whatever had it.
         focus_list();
-        item.get().into_iter().for_each(|item| open_trace(&item.group.text));
+        item.get().into_iter().for_each(|item| open_trace(desk.system.0, &item.group.text));
     };
     view! {
         <section class="wb-detail" class:searching=move || !query.read().trim().is_empty() aria-label=t("当前这一条", "The current row")
@@ -53,7 +72,7 @@ pub fn Detail() -> impl IntoView {
             <div class="wb-current" hidden=move || item.read().is_none()>
                 {move || item.get().map(|item| summary(desk, &item))}
                 <p class="notice small" id="review-finished" hidden=move || !is_finished.get()>
-                    {t("待复核的都已处理，可以导出了。", "Nothing is left to review. You can export now.")}
+                    {next_step}
                 </p>
             </div>
             <Finder query />
@@ -62,7 +81,7 @@ pub fn Detail() -> impl IntoView {
                     {move || if is_decided() { tr("下一条", "Next") } else { tr("确认", "Accept") }} <kbd>"Enter"</kbd>
                 </button>
                 <button id="no-procedure" class="button" on:click=then_list(|desk| desk.choose(Vec::new()))>
-                    {t("不是手术", "No procedure")} <kbd>"0"</kbd>
+                    {profile(desk.system.0).none} <kbd>"0"</kbd>
                 </button>
                 <button id="reopen" class="button quiet" hidden=move || !is_decided() on:click=then_list(Desk::reopen)>
                     {t("取消确认", "Unconfirm")} <kbd>"U"</kbd>
@@ -108,8 +127,10 @@ fn summary(desk: Desk, item: &Item) -> AnyView {
 fn verdict(desk: Desk, item: &Item) -> AnyView {
     let (badge, words) = match (&item.decision, &item.record) {
         (Some(decision), _) => {
-            let none =
-                decision.entries.is_empty().then(|| tr("不是手术。", "No procedure. ").to_owned());
+            let none = decision
+                .entries
+                .is_empty()
+                .then(|| tf!("{}。", "{}. ", profile(desk.system.0).none));
             let other = (decision.text != item.group.text)
                 .then(|| tf!("沿用对“{}”的确认。", "As decided for “{}”. ", decision.text));
             (
@@ -155,7 +176,7 @@ fn candidate(
     view! {
         <li class="wb-candidate" class:chosen=is_chosen>
             <label><input type="checkbox" prop:checked=is_chosen aria-label=label on:click=toggle /></label>
-            <button class="wb-entry" title=t("只用这一条，然后到下一条", "Use only this, and go on")
+            <button class="entry-button" title=t("只用这一条，然后到下一条", "Use only this, and go on")
                 on:click=move |_| { desk.pick(picked.clone()); focus_list() }>
                 {drawn}
                 <span class="wb-score number">{score.map(percent)}</span>

@@ -4,28 +4,28 @@ use super::widgets::{Dialog, grouped, sentence};
 use crate::{
     i18n::{t, tf},
     ui::{Icon, icon},
-    workbench::state::{Desk, use_desk},
+    workbench::state::{Office, use_office},
 };
 use guiyi::review::{Filter, Shape};
 use leptos::prelude::*;
 
 #[component]
 pub fn ExportButtons() -> impl IntoView {
-    let desk = use_desk();
+    let office = use_office();
     let (choice, asking) = (RwSignal::new("xlsx".to_owned()), RwSignal::new(false));
     let as_csv = move || choice.read().starts_with("csv");
     let export = move || {
         asking.set(false);
         let shape = if choice.read().ends_with("entry") { Shape::Entry } else { Shape::Input };
-        desk.export_table(as_csv(), shape);
+        office.export_table(as_csv(), shape);
     };
-    let export_or_ask = move |_| match cautions(desk, as_csv()).is_empty() {
+    let export_or_ask = move |_| match cautions(office, as_csv()).is_empty() {
         true => export(),
         false => asking.set(true),
     };
     let notices = move || {
         let notice = |caution: String| view! { <p class="notice warning">{caution}</p> };
-        cautions(desk, as_csv()).into_iter().map(notice).collect_view()
+        cautions(office, as_csv()).into_iter().map(notice).collect_view()
     };
     view! {
         <select id="export-format" aria-label=t("导出格式", "Export format") on:change=move |event| choice.set(event_target_value(&event))>
@@ -34,7 +34,7 @@ pub fn ExportButtons() -> impl IntoView {
             <option value="csv">"csv"</option>
             <option value="csv-entry">{t("csv，一码一行", "csv, row per entry")}</option>
         </select>
-        <button id="export-table" class="button primary" disabled=move || desk.task.read().is_some() on:click=export_or_ask>
+        <button id="export-table" class="button primary" disabled=move || office.task.read().is_some() on:click=export_or_ask>
             {icon(Icon::Download)} {t("导出", "Export")}
         </button>
         <Dialog open=asking title=t("导出之前", "Before you export")>
@@ -48,24 +48,25 @@ pub fn ExportButtons() -> impl IntoView {
     .into_any()
 }
 
-fn cautions(desk: Desk, as_csv: bool) -> Vec<String> {
-    let counts = desk.with_queue(|queue| queue.counts());
+fn cautions(office: Office, as_csv: bool) -> Vec<String> {
+    let uncoded = office.total(|desk| desk.with_queue(|queue| queue.counts().uncoded()));
+    let flagged = office.total(|desk| desk.with_queue(|queue| queue.counts().of(Filter::Flagged)));
     let mut cautions = Vec::new();
-    if counts.uncoded() > 0 {
-        let count = grouped(counts.uncoded());
+    if uncoded > 0 {
+        let count = grouped(uncoded);
         cautions.push(tf!(
             "还有 {count} 种写法没有编码，它们会导出为“未编码”。",
             "Texts that are not coded yet: {count}. Their rows will say not_coded."
         ));
     }
-    if counts.of(Filter::Flagged) > 0 {
-        let count = grouped(counts.of(Filter::Flagged));
+    if flagged > 0 {
+        let count = grouped(flagged);
         cautions.push(tf!(
             "有 {count} 种写法的原编码存疑。表里的原编码不会改动，核查结果写在新增的列里。",
             "Texts whose recorded codes the audit flags: {count}. Those codes stay as they are, with the finding beside them."
         ));
     }
-    if let Some(table) = desk.table.read().as_ref().filter(|_| as_csv) {
+    if let Some(table) = office.table.read().as_ref().filter(|_| as_csv) {
         cautions.extend(table.outline.csv_cautions.iter().cloned().map(sentence));
     }
     cautions

@@ -2,9 +2,10 @@
 
 use super::{focus::is_inside, questions::choice_of, widgets::dropped_file};
 use crate::{
-    i18n::{t, tr},
+    i18n::{Phrase, t, tr},
     navigation::{Tab, current_tab},
-    workbench::state::Desk,
+    systems::profile,
+    workbench::state::{Office, use_office},
 };
 use gloo::events::{EventListener, EventListenerOptions};
 use leptos::prelude::*;
@@ -14,8 +15,8 @@ use web_sys::{ClipboardEvent, Element, Event, HtmlElement, KeyboardEvent};
 const PAGE_ROWS: isize = 10;
 
 /// Listens for as long as the calling component lives.
-pub fn listen(desk: Desk) {
-    let listen = |name, handle: fn(Desk, &Event, &Element) -> bool| {
+pub fn listen(office: Office) {
+    let listen = |name, handle: fn(Office, &Event, &Element) -> bool| {
         let options = EventListenerOptions::enable_prevent_default();
         EventListener::new_with_options(&window(), name, options, move |event| {
             let Some(target) = event.target().and_then(|target| target.dyn_into().ok()) else {
@@ -25,7 +26,7 @@ pub fn listen(desk: Desk) {
                 is_inside(&target, "input:not([type=checkbox]), textarea, select, dialog");
             let is_ours =
                 current_tab() == Tab::Workbench && !is_typing && !event.default_prevented();
-            if is_ours && handle(desk, event, &target) {
+            if is_ours && handle(office, event, &target) {
                 event.prevent_default();
             }
         })
@@ -45,32 +46,33 @@ fn focus_search() {
     }
 }
 
-fn on_drop(desk: Desk, event: &Event, _: &Element) -> bool {
-    dropped_file(event.unchecked_ref()).map(|file| desk.open_file(file)).is_some()
+fn on_drop(office: Office, event: &Event, _: &Element) -> bool {
+    dropped_file(event.unchecked_ref()).map(|file| office.open_file(file)).is_some()
 }
 
-fn on_paste(desk: Desk, event: &Event, _: &Element) -> bool {
+fn on_paste(office: Office, event: &Event, _: &Element) -> bool {
     let clipboard = event.unchecked_ref::<ClipboardEvent>().clipboard_data();
     let text = clipboard.and_then(|clipboard| clipboard.get_data("text/plain").ok());
-    let text = text.filter(|text| !text.trim().is_empty() && desk.table.read().is_none());
-    text.map(|text| desk.open_text(tr("粘贴的表格", "Pasted table"), text)).is_some()
+    let text = text.filter(|text| !text.trim().is_empty() && office.table.read().is_none());
+    text.map(|text| office.open_text(tr("粘贴的表格", "Pasted table"), text)).is_some()
 }
 
 /// Letters and digits go by the key's position, which no input method or Shift changes.
-fn on_key(desk: Desk, event: &Event, target: &Element) -> bool {
+fn on_key(office: Office, event: &Event, target: &Element) -> bool {
     let event = event.unchecked_ref::<KeyboardEvent>();
-    if desk.table.read().is_none() || event.alt_key() {
+    if office.table.read().is_none() || event.alt_key() {
         return false;
     }
     let (key, code) = (event.key().to_lowercase(), event.code());
     if event.ctrl_key() || event.meta_key() {
         match (key.as_str(), event.shift_key()) {
-            ("z", false) => desk.undo(),
-            ("z", true) | ("y", _) => desk.redo(),
+            ("z", false) => office.undo(),
+            ("z", true) | ("y", _) => office.redo(),
             _ => return false,
         }
         return true;
     }
+    let desk = office.shown_desk();
     let digit = code.strip_prefix("Digit").or(code.strip_prefix("Numpad"));
     match (key.as_str(), code.as_str(), digit.and_then(|digit| digit.parse::<usize>().ok())) {
         ("arrowdown", ..) | (_, "KeyJ", _) => desk.move_by(1),
@@ -85,6 +87,7 @@ fn on_key(desk: Desk, event: &Event, target: &Element) -> bool {
         // A held key would decide rows that nobody has seen.
         ("enter", ..) | (_, _, Some(_)) if event.repeat() => {}
         ("enter", ..) => desk.accept(),
+        (_, "KeyO", _) => office.show_next_desk(),
         (_, "KeyU", _) => desk.reopen(),
         (_, _, Some(0)) => desk.choose(Vec::new()),
         (_, _, Some(number)) => match desk.candidates().into_iter().nth(number - 1) {
@@ -102,19 +105,23 @@ fn on_key(desk: Desk, event: &Event, target: &Element) -> bool {
 
 #[component]
 pub fn Legend() -> impl IntoView {
-    let keys = [
-        ("↑ ↓", "移动", "move"),
-        ("Enter", "确认", "accept"),
-        ("1–9", "只用这一条", "use only this"),
-        ("Shift+1–9", "添加或去掉", "add or remove"),
-        ("0", "不是手术", "no procedure"),
-        ("/", "查目录", "search"),
-        ("Ctrl+Z", "撤销", "undo"),
-        ("Ctrl+Y", "重做", "redo"),
-    ];
-    let keys = keys.map(
-        |(key, chinese, english)| view! { <li><kbd>{key}</kbd> " " {t(chinese, english)}</li> },
-    );
+    let office = use_office();
+    let keys = move || {
+        let keys = [
+            ("↑ ↓", t("移动", "move")),
+            ("Enter", t("确认", "accept")),
+            ("1–9", t("只用这一条", "use only this")),
+            ("Shift+1–9", t("添加或去掉", "add or remove")),
+            ("0", profile(office.shown.get().0).none),
+            ("/", t("查目录", "search")),
+            ("Ctrl+Z", t("撤销", "undo")),
+            ("Ctrl+Y", t("重做", "redo")),
+        ];
+        let other = (office.desks_at_work().len() > 1)
+            .then_some(("O", t("切换手术和诊断", "other system")));
+        let key = |(key, words): (&'static str, Phrase)| view! { <li><kbd>{key}</kbd> " " {words.get().to_lowercase()}</li> };
+        keys.into_iter().chain(other).map(key).collect_view()
+    };
     view! { <ul class="wb-legend small muted" aria-label=t("快捷键", "Keys")>{keys}</ul> }
         .into_any()
 }

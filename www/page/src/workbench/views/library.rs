@@ -8,10 +8,16 @@ use super::{
 use crate::{
     i18n::{t, tf, tr},
     storage,
+    systems::{SystemSwitch, named},
+    tasks::is_ready,
     ui::{Icon, icon},
-    workbench::state::{Desk, use_desk},
+    workbench::state::{Desk, Office, use_office},
 };
-use guiyi::review::{Decision, Ledger, Misfit};
+use guiyi::{
+    SYSTEMS,
+    review::{Decision, Ledger, Misfit},
+    system::System,
+};
 use leptos::prelude::*;
 use std::{cmp::Reverse, sync::Arc};
 
@@ -19,16 +25,16 @@ const LISTED: usize = 100;
 
 #[component]
 pub fn Library() -> impl IntoView {
-    let desk = use_desk();
+    let office = use_office();
     view! {
-        <Dialog open=desk.is_library_open title=t("确认记录", "Decisions")>
-            <Messages /> {carrying(desk)} <Conflicts /> {choices(desk)} {listing(desk)}
+        <Dialog open=office.is_library_open title=t("确认记录", "Decisions")>
+            <Messages /> {carrying(office)} <Conflicts /> {choices(office)} {listing(office)}
         </Dialog>
     }
 }
 
-fn carrying(desk: Desk) -> AnyView {
-    let kept = move || match (storage::is_allowed(), desk.is_persistent.get()) {
+fn carrying(office: Office) -> AnyView {
+    let kept = move || match (storage::is_allowed(), office.is_persistent.get()) {
         (true, true) => tr(
             "确认过的写法再出现时直接给出结果。记录保存在这个浏览器里。",
             "A confirmed text is answered at once when it comes again. Decisions are stored in this browser.",
@@ -45,28 +51,31 @@ fn carrying(desk: Desk) -> AnyView {
     view! {
         <p>{kept}</p>
         <div class="toolbar">
-            <button id="export-decisions" class="button" disabled=move || desk.tally.read().all == 0 on:click=move |_| desk.export_decisions()>
-                {icon(Icon::Download)} {move || tf!("导出 {} 条", "Export {}", grouped(desk.tally.read().all))}
+            <button id="export-decisions" class="button" disabled=move || office.total(|desk| desk.tally.read().all) == 0 on:click=move |_| office.export_decisions()>
+                {icon(Icon::Download)} {move || tf!("导出 {} 条", "Export {}", grouped(office.total(|desk| desk.tally.read().all)))}
             </button>
-            {file_button("decisions-file", "", t("导入并合并…", "Import and merge…"), move |file| desk.import_decisions(file))}
-            <button class="button quiet" disabled=move || !desk.history.read().can_undo() on:click=move |_| desk.undo()>{t("撤销上一步", "Undo the last step")}</button>
+            {file_button("decisions-file", "", t("导入并合并…", "Import and merge…"), move |file| office.import_decisions(file))}
+            <button class="button quiet" disabled=move || !office.history.read().can_undo() on:click=move |_| office.undo()>{t("撤销上一步", "Undo the last step")}</button>
         </div>
     }
     .into_any()
 }
 
-fn choices(desk: Desk) -> AnyView {
-    let is_learning = Memo::new(move |_| !desk.setup.read().choices.is_learning_off);
-    let coder = Memo::new(move |_| desk.setup.read().choices.coder.clone());
+fn choices(office: Office) -> AnyView {
+    let is_learning = Memo::new(move |_| !office.first_desk().setup.read().choices.is_learning_off);
+    let coder = Memo::new(move |_| office.first_desk().setup.read().choices.coder.clone());
     let switch = move |event| {
         let is_off = !event_target_checked(&event);
-        desk.change_choices(move |choices| choices.is_learning_off = is_off);
+        office.first_desk().change_choices(move |choices| choices.is_learning_off = is_off);
     };
     let sign = move |event| {
         let name = event_target_value(&event).trim().to_owned();
-        desk.change_choices(move |choices| choices.coder = name);
+        office.first_desk().change_choices(move |choices| choices.coder = name);
     };
-    let effect = move || match (is_learning.get(), grouped(desk.tally.read().lessons)) {
+    let effect = move || match (
+        is_learning.get(),
+        grouped(office.total(|desk| desk.tally.read().lessons)),
+    ) {
         (true, count) => tf!(
             "{count} 条更正会影响相似的写法，受影响的行会标出来。删除一条更正，它的影响也随之消失。",
             "Corrections that inform similar wordings: {count}. Rows that they move say so. Forgetting one undoes all that it taught."
@@ -103,21 +112,32 @@ fn find(ledger: &Ledger, query: &str, limit: usize) -> Vec<(Arc<Decision>, Optio
     found.into_iter().take(limit).map(|(one, misfit)| (one.clone(), misfit)).collect()
 }
 
-fn listing(desk: Desk) -> AnyView {
+fn listing(office: Office) -> AnyView {
+    let count = move |system: &System| office.desk(system).tally.read().all;
+    let has_misfits = |system: &&System| office.desk(system).tally.read().misfits > 0;
+    let systems = || [office.shown.get().0].into_iter().chain(SYSTEMS);
+    let first = systems().find(has_misfits).or_else(|| systems().find(|system| count(system) > 0));
+    let system = RwSignal::new(first.unwrap_or(SYSTEMS[0]));
     let (query, limit) = (RwSignal::new(String::new()), RwSignal::new(LISTED));
     let rows = Memo::new(move |_| {
+        let desk = office.desk(system.get());
         desk.tally.track();
+        if !is_ready(desk.system.0) {
+            return Vec::new();
+        }
         let (query, limit) = (query.get(), limit.get());
         untrack(|| desk.with_queue(|queue| find(queue.ledger(), query.trim(), limit)))
     });
     view! {
-        <section class="wb-section stack" hidden=move || desk.tally.read().all == 0>
+        <section class="wb-section stack" hidden=move || office.total(|desk| desk.tally.read().all) == 0>
             <div class="wb-dialog-head">
                 <h3>{t("全部记录", "All decisions")}</h3>
                 <input type="search" autocomplete="off" spellcheck="false" bind:value=query aria-label=t("查找原文", "Find a text") placeholder=t("查找原文", "Find a text") />
             </div>
+            <SystemSwitch id="decisions" current=system choose=Callback::new(move |chosen| system.set(chosen))
+                count=Callback::new(move |system| format!("· {}", grouped(count(system)))) />
             <ul class="wb-scroll wb-lines wb-decisions" id="decision-list">
-                {move || rows.get().into_iter().map(|(decision, misfit)| row(desk, decision, misfit)).collect_view()}
+                {move || rows.get().into_iter().map(|(decision, misfit)| row(office.desk(named(&decision.system)), decision, misfit)).collect_view()}
                 <li hidden=move || { rows.read().len() < limit.get() }>
                     <button class="button quiet small" on:click=move |_| *limit.write() += 5 * LISTED>{t("更多", "More")}</button>
                 </li>

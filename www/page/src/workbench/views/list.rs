@@ -3,6 +3,7 @@
 use super::{focus::focus_list, widgets::grouped};
 use crate::{
     i18n::{t, tr},
+    systems::profile,
     ui::{Icon, StatusBadge, icon, percent},
     workbench::state::{Desk, use_desk},
 };
@@ -94,13 +95,14 @@ fn row(desk: Desk, position: usize, length: Memo<usize>) -> AnyView {
         <div class="wb-row" role="option" id=format!("queue-row-{position}") aria-posinset=position + 1 aria-setsize=length
             aria-selected=move || (desk.list.cursor.get() == position).to_string()
             style=format!("top:{}px;height:{ROW_HEIGHT}px", position * ROW_HEIGHT) on:click=move |_| desk.go_to(position)>
-            {move || row.get().map(cells)}
+            {move || row.get().map(|row| cells(desk, row))}
         </div>
     }
     .into_any()
 }
 
 fn cells(
+    desk: Desk,
     Row { text, count, entries, verdict, is_learned, is_decided, is_flagged }: Row,
 ) -> AnyView {
     let entries = entries.iter().map(|entry| {
@@ -110,7 +112,7 @@ fn cells(
     let is_empty = entries.is_empty();
     let (badge, note) = match verdict {
         _ if is_decided => {
-            (confirmed_badge(), is_empty.then(|| tr("不是手术", "No procedure").into()))
+            (confirmed_badge(), is_empty.then(|| profile(desk.system.0).none.to_string()))
         }
         Some((status, confidence)) => {
             (view! { <StatusBadge status /> }.into_any(), (!is_empty).then(|| percent(confidence)))

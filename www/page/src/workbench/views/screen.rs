@@ -7,19 +7,19 @@ use super::{
 };
 use crate::{
     i18n::{t, tf},
-    workbench::state::use_desk,
+    workbench::state::{Office, use_office},
 };
 use leptos::prelude::*;
 
 #[component]
 pub fn WorkbenchView() -> impl IntoView {
-    let desk = use_desk();
-    let has_table = Memo::new(move |_| desk.table.read().is_some());
+    let office = use_office();
+    let has_table = Memo::new(move |_| office.table.read().is_some());
     let is_dragging = RwSignal::new(false);
-    keys::listen(desk);
+    keys::listen(office);
     focus::keep_on_list();
-    let open_library = move |_| desk.is_library_open.set(true);
-    let misfits = Memo::new(move |_| desk.tally.read().misfits);
+    let open_library = move |_| office.is_library_open.set(true);
+    let misfits = Memo::new(move |_| office.total(|desk| desk.tally.read().misfits));
     let misfits = move || {
         let count = Some(misfits.get()).filter(|count| *count > 0)?;
         Some(view! {
@@ -30,7 +30,7 @@ pub fn WorkbenchView() -> impl IntoView {
         })
     };
     let conflicts = move || {
-        let count = Some(desk.conflicts.read().len()).filter(|count| *count > 0)?;
+        let count = Some(office.conflicts.read().len()).filter(|count| *count > 0)?;
         Some(view! {
             <p class="notice warning toolbar" id="conflict-notice">
                 {tf!("导入的文件有 {count} 条与本机不一致，现在用的仍是本机的。", "The merged file disagrees on {count}. Yours are still in use.")}
@@ -40,7 +40,7 @@ pub fn WorkbenchView() -> impl IntoView {
     };
     let on_drop = move |event| {
         is_dragging.set(false);
-        dropped_file(&event).into_iter().for_each(|file| desk.open_file(file));
+        dropped_file(&event).into_iter().for_each(|file| office.open_file(file));
     };
     view! {
         <div class="wb" class:dragging=is_dragging class:working=has_table on:drop=on_drop
@@ -55,7 +55,7 @@ pub fn WorkbenchView() -> impl IntoView {
                 <div class="toolbar wb-head-tools">
                     <SaveReminder />
                     <button id="open-decisions" class="button" on:click=open_library>
-                        {t("确认记录", "Decisions")} <span class="badge number">{move || grouped(desk.tally.read().all)}</span>
+                        {t("确认记录", "Decisions")} <span class="badge number">{move || grouped(office.total(|desk| desk.tally.read().all))}</span>
                     </button>
                     {move || has_table.get().then(|| view! { <export::ExportButtons /> })}
                 </div>
@@ -64,7 +64,7 @@ pub fn WorkbenchView() -> impl IntoView {
             {misfits}
             {conflicts}
             {move || match has_table.get() {
-                true => review(),
+                true => review(office),
                 false => view! { <start::Start /> }.into_any(),
             }}
         </div>
@@ -72,15 +72,16 @@ pub fn WorkbenchView() -> impl IntoView {
     }
 }
 
-fn review() -> AnyView {
+fn review(office: Office) -> AnyView {
+    let shown = Memo::new(move |_| office.shown.get());
+    let desk = move || {
+        shown.track();
+        untrack(|| view! { <bar::Filters /> <list::List /> <detail::Detail /> })
+    };
     view! {
         <coverage::Coverage />
         <bar::CodingProgress />
-        <div class="wb-desk card">
-            <bar::Filters />
-            <list::List />
-            <detail::Detail />
-        </div>
+        <div class="wb-desk card">{desk}</div>
         <keys::Legend />
     }
     .into_any()

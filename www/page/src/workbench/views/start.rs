@@ -4,7 +4,7 @@ use super::{stored::KeptTables, widgets::file_button};
 use crate::{
     i18n::{Phrase, t, tr},
     ui::{Icon, icon},
-    workbench::state::use_desk,
+    workbench::state::use_office,
 };
 use leptos::prelude::*;
 
@@ -13,7 +13,7 @@ const EXAMPLE: &str = include_str!("example.csv");
 
 #[component]
 pub fn Start() -> impl IntoView {
-    let desk = use_desk();
+    let office = use_office();
     let pasted = RwSignal::new(String::new());
     crate::leaving::warn_before_leaving(move || !pasted.read().is_empty());
     let step = |title: Phrase, text: Phrase| {
@@ -23,10 +23,10 @@ pub fn Start() -> impl IntoView {
         <div class="wb-start">
             <section class="wb-drop">
                 <h2>{t("把表格拖到这里", "Drop a table here")}</h2>
-                <p class="muted">{t("xlsx、xls、dbf、csv 或 txt。手术名称列会自动找到。", "xlsx, xls, dbf, csv or txt. The procedure columns are found for you.")}</p>
+                <p class="muted">{t("xlsx、xls、dbf、csv 或 txt。手术列和诊断列会自动找到。", "xlsx, xls, dbf, csv or txt. The procedure and diagnosis columns are found for you.")}</p>
                 <div class="toolbar">
-                    {file_button("table-file", "primary", t("选择文件…", "Choose a file…"), move |file| desk.open_file(file))}
-                    <button id="example-table" class="button" on:click=move |_| desk.open_text(tr("示例", "Example"), EXAMPLE.into())>
+                    {file_button("table-file", "primary", t("选择文件…", "Choose a file…"), move |file| office.open_file(file))}
+                    <button id="example-table" class="button" on:click=move |_| office.open_text(tr("示例", "Example"), EXAMPLE.into())>
                         {t("试用示例表", "Try an example")}
                     </button>
                 </div>
@@ -38,7 +38,7 @@ pub fn Start() -> impl IntoView {
                     placeholder=t("一列或多列，带不带表头都可以", "With or without a header") />
                 <div>
                     <button id="open-pasted" class="button" disabled=move || pasted.read().trim().is_empty()
-                        on:click=move |_| desk.open_text(tr("粘贴的表格", "Pasted table"), pasted.get())>
+                        on:click=move |_| office.open_text(tr("粘贴的表格", "Pasted table"), pasted.get())>
                         {t("开始编码", "Code these")}
                     </button>
                 </div>

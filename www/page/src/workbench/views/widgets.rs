@@ -2,7 +2,8 @@
 
 use crate::{
     i18n::{Phrase, t, tf, tr},
-    workbench::state::use_desk,
+    systems::{named, profile},
+    workbench::state::use_office,
 };
 use guiyi::review::Decision;
 use guiyi_worker::workbench::Problem;
@@ -39,7 +40,7 @@ pub fn entries_text(decision: &Decision) -> String {
     let entries = decision.entries.iter().map(|one| format!("{} {}", one.code, one.name));
     entries
         .reduce(|all, one| all + "；" + &one)
-        .unwrap_or_else(|| tr("不是手术", "No procedure").into())
+        .unwrap_or_else(|| profile(named(&decision.system)).none.to_string())
 }
 
 /// Who made a decision, and on which day.
@@ -61,8 +62,8 @@ pub fn Dialog(open: RwSignal<bool>, title: Phrase, children: ChildrenFn) -> impl
     });
     let is_open = Memo::new(move |_| open.get());
     // A failure belongs to the screen on which it happened.
-    let desk = use_desk();
-    Effect::watch(move || is_open.get(), move |_, _, _| desk.problem.set(None), false);
+    let office = use_office();
+    Effect::watch(move || is_open.get(), move |_, _, _| office.problem.set(None), false);
     view! {
         <dialog class="wb-dialog" node_ref=dialog aria-label=title on:close=move |_| open.set(false) on:click:capture=ignore_second_click>
             <div class="wb-dialog-head">
@@ -107,29 +108,29 @@ pub fn sentence(Problem { chinese, english }: Problem) -> String {
 /// The running task, the last failure, and any trouble with storage.
 #[component]
 pub fn Messages() -> impl IntoView {
-    let desk = use_desk();
+    let office = use_office();
     let problem = move || {
-        let problem = desk.problem.get()?;
+        let problem = office.problem.get()?;
         Some(view! { <p class="notice error" role="alert">{sentence(problem)}</p> })
     };
     let trouble = Memo::new(move |_| {
-        let damaged = Some(desk.damaged.get()).filter(|count| *count > 0).map(|count| {
+        let damaged = Some(office.damaged.get()).filter(|count| *count > 0).map(|count| {
             tf!(
                 "有 {count} 条已保存的确认记录损坏，无法读取。",
                 "{count} stored decisions are damaged and could not be read."
             )
         });
-        desk.storage_trouble.get().map(sentence).or(damaged)
+        office.storage_trouble.get().map(sentence).or(damaged)
     });
     let trouble = move || {
         trouble.get().map(|trouble| view! {
             <p class="notice error toolbar wb-storage" role="alert">
                 {trouble} " "
                 {t("可以继续工作，但请在关闭页面前导出。", "You can carry on, but export before you close the page.")}
-                <button class="button small" on:click=move |_| desk.export_decisions()>{t("导出确认记录", "Export decisions")}</button>
+                <button class="button small" on:click=move |_| office.export_decisions()>{t("导出确认记录", "Export decisions")}</button>
             </p>
         })
     };
-    let task = move || desk.task.get().map(|label| view! { <p>{label}</p> });
+    let task = move || office.task.get().map(|label| view! { <p>{label}</p> });
     view! { <div class="wb-task" role="status">{task}</div> {problem} {trouble} }.into_any()
 }

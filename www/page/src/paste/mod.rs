@@ -1,7 +1,8 @@
-//! The main view: one mention a line, coded as the user types.
+//! The main view of a code system: one mention a line, coded as the user types.
 
 mod coder;
 mod copying;
+mod elsewhere;
 mod lines;
 mod results;
 mod row;
@@ -11,29 +12,29 @@ use crate::{
     finder::Finder,
     i18n::{t, tf},
     leaving::warn_before_leaving,
+    navigation::take_sent_lines,
+    systems::profile,
     ui::{EntryName, append_text, copy_table, replace_selection, replace_text},
 };
 use coder::{Coder, MAX_LINES};
-use guiyi::{coder::Entity, procedure::SYSTEM, search::Hit};
+use guiyi::{SYSTEMS, coder::Entity, search::Hit, system::System};
 use leptos::{html::Textarea, prelude::*};
 use lines::{Edit, Line};
 use results::Results;
+use std::collections::HashSet;
 use wasm_bindgen::JsCast;
 use web_sys::{ClipboardEvent, InputEvent, KeyboardEvent};
 
-/// Each shows something else: two entries, an abbreviation, three clauses, noise, and a negation.
-const EXAMPLES: [&str; 5] = [
-    "左眼白内障超声乳化+人工晶体植入术",
-    "LC",
-    "输尿管镜检查+扩张+置双J管术",
-    "全麻下行腹腔镜阑尾切除术",
-    "未行胆囊切除术",
-];
+/// The id of an element that each system's view has. The default system's has no suffix.
+fn id_in(system: &System, id: &str) -> String {
+    if system == SYSTEMS[0] { id.to_owned() } else { format!("{id}-{}", system.name) }
+}
 
 #[component]
-pub fn ProceduresView() -> impl IntoView {
+pub fn PasteView(system: &'static System) -> impl IntoView {
+    let (profile, id) = (profile(system), |id| id_in(system, id));
     let editor = NodeRef::<Textarea>::new();
-    let (coder, picks) = (Coder::new(&SYSTEM), Picks::new(&SYSTEM));
+    let (coder, picks) = (Coder::new(system), Picks::new(system));
     let caret_line = RwSignal::new(0);
     let copied = RwSignal::new(false);
     Effect::new(move || {
@@ -42,7 +43,7 @@ pub fn ProceduresView() -> impl IntoView {
     });
     // A single line is quicker to type again than a warning is to read.
     warn_before_leaving(move || {
-        let is_own = |line: &&Line| !EXAMPLES.contains(&&*line.text);
+        let is_own = |line: &&Line| !profile.examples.contains(&&*line.text);
         !copied.get() && coder.lines.read().iter().filter(is_own).count() > 1
     });
 
@@ -110,6 +111,22 @@ pub fn ProceduresView() -> impl IntoView {
             move |_| editor.get().iter().for_each(|editor| append_text(editor, "\n", text));
         view! { <button class="chip" lang="zh-CN" on:click=append>{text}</button> }
     };
+    Effect::new(move || {
+        let Some((editor, sent)) =
+            editor.get().and_then(|editor| Some((editor, take_sent_lines(system)?)))
+        else {
+            return;
+        };
+        // The field takes the focus, and so an edit that can be undone, once its tab is drawn.
+        request_animation_frame(move || {
+            let old = editor.value();
+            let known: HashSet<_> = old.lines().collect();
+            let new: Vec<_> = sent.lines().filter(|line| !known.contains(line)).collect();
+            if !new.is_empty() {
+                append_text(&editor, "\n", &new.join("\n"));
+            }
+        });
+    });
     let clear = move |_| editor.get().iter().for_each(|editor| replace_text(editor, ""));
     let too_many =
         move || {
@@ -123,20 +140,20 @@ pub fn ProceduresView() -> impl IntoView {
 
     view! {
         <div class="view-head">
-            <h1>{|| tf!("手术名称转 {} 编码", "Procedure text to {} codes", SYSTEM.classification)}</h1>
-            <p>{t("照医生的写法输入即可，一句里可以有几项手术。", "Type Chinese as the surgeon wrote it. One phrase may hold several procedures.")}</p>
+            <h1>{profile.heading}</h1>
+            <p>{profile.advice}</p>
         </div>
         <div class="coding">
             <div class="coding-input">
                 <div class="card">
                     <div class="card-head">
-                        <label for="mentions">{t("手术或操作，每行一条", "Procedures, one on each line")}</label>
+                        <label for=id("mentions")>{profile.field_label}</label>
                         <button class="button quiet small" on:click=clear
                             disabled=move || coder.lines.read().is_empty() && !coder.too_many.get()>
                             {t("清空", "Clear")}
                         </button>
                     </div>
-                    <textarea id="mentions" node_ref=editor lang="zh-CN" autocomplete="off" autocapitalize="off" autofocus
+                    <textarea id=id("mentions") class="mentions" node_ref=editor lang="zh-CN" autocomplete="off" autocapitalize="off" autofocus={system == SYSTEMS[0]}
                         placeholder=t("在这里输入，或从病历、表格粘贴。编码和拼音首字母也能查。", "Type here, or paste from a record or a table. Codes and pinyin initials are looked up.")
                         on:beforeinput=before_input on:input=on_input on:paste=on_paste on:keydown=on_key
                         on:compositionend=move |_| read_editor()
@@ -145,18 +162,18 @@ pub fn ProceduresView() -> impl IntoView {
                     ></textarea>
                 </div>
                 {too_many}
-                <div class="examples" role="group" aria-labelledby="examples-label">
-                    <span id="examples-label" class="muted small">{t("试一试", "Try")}</span>
-                    {EXAMPLES.map(example)}
+                <div class="examples" role="group" aria-labelledby=id("examples-label")>
+                    <span id=id("examples-label") class="muted small">{t("试一试", "Try")}</span>
+                    {profile.examples.iter().copied().map(example).collect_view()}
                 </div>
-                {catalog_search()}
+                {catalog_search(system)}
             </div>
             <Results coder picks caret_line copied />
         </div>
     }
 }
 
-fn catalog_search() -> AnyView {
+fn catalog_search(system: &'static System) -> AnyView {
     let draw = |Hit { entity: Entity { code, name, english, .. }, heading, .. }| {
         let heading =
             heading.then(|| view! { <span class="badge review">{t("标题", "Heading")}</span> });
@@ -164,7 +181,7 @@ fn catalog_search() -> AnyView {
     };
     view! {
         <div class="card card-body catalog-search">
-            <Finder system=&SYSTEM id="lookup" query=RwSignal::default() draw=Callback::new(draw)
+            <Finder system id=id_in(system, "lookup") query=RwSignal::default() draw=Callback::new(draw)
                 hint=t("点一条或按 Enter 复制", "Click one, or press Enter, to copy it")
                 choose=Callback::new(|entity: Entity| copy_table(&[vec![entity.code, entity.name]])) />
         </div>

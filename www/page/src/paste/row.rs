@@ -1,6 +1,6 @@
 //! One line's result.
 
-use super::{coder::Coder, lines::Line};
+use super::{coder::Coder, elsewhere::offer, lines::Line};
 use crate::{
     answer::{Answer, Picks, Suggestion},
     i18n::t,
@@ -24,7 +24,10 @@ pub fn Row(
     });
     let content = move || {
         match answer.get() {
-        Some(Ok(suggestion)) => view! { <Answer system=coder.system suggestion picks /> }.into_any(),
+        Some(Ok(suggestion)) => {
+            let offer = offer(coder, &suggestion.record);
+            view! { <Answer system=coder.system suggestion picks /> {offer} }.into_any()
+        }
         Some(Err(failure)) => view! {
             <FailureNotice failure />
             <button class="button small retry" on:click=move |_| coder.retry()>{t("重试", "Try again")}</button>

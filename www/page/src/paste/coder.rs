@@ -4,7 +4,7 @@ use super::lines::{Edit, Line, Occurrences};
 use crate::{
     answer::Suggestion,
     batches::{Batches, Coded},
-    tasks::engine_ready,
+    tasks::is_ready,
     workers,
 };
 use guiyi::{coder::Record, search::is_query, system::System};
@@ -51,7 +51,7 @@ impl Coder {
             queues.into_iter().for_each(Batches::cancel);
             answers.write_value().clear();
             answered.notify();
-            if engine_ready() {
+            if is_ready(system) {
                 coder.schedule(&lines.read_untracked());
             }
         });
@@ -69,7 +69,7 @@ impl Coder {
             lines.clear();
         }
         // The request goes out first, so that the worker runs while the view follows.
-        if untrack(engine_ready) {
+        if untrack(|| is_ready(self.system)) {
             self.schedule(&lines);
         }
         self.occurrences.write_value().identify(&self.lines.read_untracked(), &mut lines, edit);

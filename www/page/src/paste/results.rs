@@ -1,12 +1,12 @@
 //! The list of results: counts, a filter, and one page of rows.
 
-use super::{coder::Coder, copying::result_table, lines::Line, row::Row};
+use super::{coder::Coder, copying::result_table, id_in, lines::Line, row::Row};
 use crate::{
     answer::Picks,
-    i18n::{t, tf, tr},
+    i18n::{Phrase, t, tf, tr},
     ui::{FailureNotice, Icon, StatusBadge, copy_table, focus, icon, status_text},
 };
-use guiyi::coder::Status;
+use guiyi::{coder::Status, system::System};
 use leptos::{html::Section, prelude::*};
 
 /// Only this many rows are drawn, however long the list is.
@@ -27,6 +27,7 @@ pub fn Results(
     caret_line: RwSignal<usize>,
     copied: RwSignal<bool>,
 ) -> impl IntoView {
+    let id = move |id| id_in(coder.system, id);
     let section = NodeRef::<Section>::new();
     let filter = RwSignal::new(None::<Status>);
     let chosen_page = RwSignal::new(0);
@@ -102,7 +103,7 @@ pub fn Results(
             section.scroll_into_view();
         }
         // Rows keep their elements from page to page.
-        focus::hold("#results .result");
+        focus::hold(&format!("#{} .result", id("results")));
     };
     let row = move |index: usize| {
         let line = Memo::new(move |_| shown.read().get(index).cloned());
@@ -111,15 +112,15 @@ pub fn Results(
     let busy = move || counts.get().answered < counts.get().lines || picks.busy.get();
 
     view! {
-        <section id="results" class="card results" node_ref=section aria-labelledby="results-title">
+        <section id=id("results") class="card results" node_ref=section aria-labelledby=id("results-title")>
             <div class="card-head">
-                <h2 id="results-title">{t("编码结果", "Codes")}</h2>
+                <h2 id=id("results-title")>{move || tf!("{} 编码", "{} codes", coder.system.classification)}</h2>
                 <div class="segmented" role="group" aria-label=t("按状态筛选", "Filter by status")
                     hidden=move || counts.get().lines < 2>
                     {filter_button(None, Signal::derive(move || counts.get().lines))}
                     {[0, 1, 2].map(|at| filter_button(Some(STATUSES[at]), Signal::derive(move || counts.get().by_status[at])))}
                 </div>
-                <button id="copy-all" class="button small" on:click=copy_all disabled=move || is_empty.get() || busy()>
+                <button id=id("copy-all") class="button small" on:click=copy_all disabled=move || is_empty.get() || busy()>
                     {icon(Icon::Copy)} {t("复制全部", "Copy all")}
                 </button>
             </div>
@@ -131,7 +132,7 @@ pub fn Results(
                 tf!("可信 {confident}，待复核 {review}，无编码 {no_match}", "{confident} confident, {review} to review, {no_match} with no match")
             })}</p>
             {move || picks.failure.get().map(|failure| view! { <FailureNotice failure /> })}
-            {move || is_empty.get().then(Legend)}
+            {move || is_empty.get().then(|| legend(coder.system))}
             <ol class="result-list" aria-busy=move || busy().to_string()>
                 <For each=move || 0..shown_count.get() key=|index| *index children=row />
             </ol>
@@ -152,23 +153,24 @@ pub fn Results(
 }
 
 /// What the empty list shows: how to read a result.
-#[component]
-fn Legend() -> impl IntoView {
-    let meaning = |status| match status {
+fn legend(system: &System) -> AnyView {
+    let noun = Phrase::from(system.noun);
+    let meaning = move |status| match status {
         Status::Confident => {
-            t("把握很高，通常可以直接采用。", "Very likely right, and usually ready to use.")
+            tf!("把握很高，通常可以直接采用。", "Very likely right, and usually ready to use.")
         }
         Status::Review => {
-            t("给出了建议和原因，请人工核对。", "A suggestion, with the reason to check it.")
+            tf!("给出了建议和原因，请人工核对。", "A suggestion, with the reason to check it.")
         }
-        Status::NoMatch => t("不是手术或操作，不给编码。", "Not a procedure, so it gets no code."),
+        Status::NoMatch => tf!("不是{noun}，不给编码。", "Not a {noun}, so it gets no code."),
     };
     view! {
         <div class="legend">
-            <p>{t("还没有内容。输入手术名称或点一个示例，编码会随输入出现。", "Nothing here yet. Type a procedure or pick an example, and codes appear as you type.")}</p>
+            <p>{tf!("还没有内容。输入{noun}名称或点一个示例，编码会随输入出现。", "Nothing here yet. Type a {noun} or pick an example, and codes appear as you type.")}</p>
             <dl>
                 {STATUSES.map(|status| view! { <dt><StatusBadge status /></dt> <dd>{meaning(status)}</dd> })}
             </dl>
         </div>
     }
+    .into_any()
 }
