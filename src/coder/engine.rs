@@ -177,7 +177,9 @@ impl Engine {
         let settled = match decided {
             Some(entries) => vec![Candidate::new(entries.to_vec(), Source::Decision)],
             None => {
-                let named = named.into_iter().filter(|_| is_default);
+                let are_wordings = self.catalog.system().cues.headings_are_wordings;
+                let settles = |id: &EntryId| !(are_wordings && self.catalog.is_heading(*id));
+                let named = named.into_iter().filter(|id| is_default && settles(id));
                 named.map(|id| Candidate::new(vec![id], Source::ExactName)).collect()
             }
         };

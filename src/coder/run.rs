@@ -2,6 +2,7 @@
 
 use super::{
     Candidates, Engine, Error, Options,
+    choose::entries::Weighed,
     generate::{
         beam::Search,
         constraint::Constraint,
@@ -29,6 +30,8 @@ pub(crate) struct Run<'a> {
     pub(super) clause_decoders: Vec<Decoder<'a>>,
     /// The cross-encoder's logit for each entry that it read.
     pub(super) cross_encoded: Vec<(EntryId, f32)>,
+    /// Empty unless the answer was chosen entry by entry.
+    pub(crate) weighed: Vec<Weighed>,
     similarity: OnceCell<Vec<f32>>,
     /// Best first.
     pub(crate) candidates: Vec<Candidate>,
@@ -62,6 +65,7 @@ impl<'a> Run<'a> {
             clauses: Vec::new(),
             clause_decoders: Vec::new(),
             cross_encoded: Vec::new(),
+            weighed: Vec::new(),
             similarity: OnceCell::new(),
             candidates: Vec::new(),
         };

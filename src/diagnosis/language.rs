@@ -73,11 +73,13 @@ pub(super) const CUES: Cues = Cues {
     ],
     trimmings: Words(&["左侧 右侧 双侧 左眼 右眼 双眼 左 右 未特指的 未特指 性 症 的 ( ) ,"]),
     residuals: Words(&["其他 其它 未特指"]),
+    headings_are_wordings: true,
     ..Cues::NONE
 };
 
 pub(super) const CLAUSES: Clauses = Clauses {
     separators: "+;。?,、",
+    run_together: true,
     openers: "性型侧左右双的并伴及和与第度",
     qualifiers: Words(&[
         "级 期 型 度 组 分 区 段 周 天 年 月 余 岁 次 枚 轻 中 重 高 低 极 很 危 左 右 双 侧 眼 一 二 三 四 \

@@ -82,6 +82,13 @@ impl Judgement {
         self.shared == self.right.max(self.given)
     }
 
+    /// Micro F1 over the entries of many rows: the score of CHIP-CDN.
+    pub fn micro_f1(rows: impl Iterator<Item = Self>) -> f32 {
+        let sum = |(shared, all), row: Self| (shared + row.shared, all + row.right + row.given);
+        let (shared, all) = rows.fold((0, 0), sum);
+        2.0 * shared as f32 / all.max(1) as f32
+    }
+
     /// The score of the CHIP 2019 shared task.
     pub fn official(self) -> f32 {
         if self.is_exact() { 1.0 } else { self.shared as f32 / self.right.max(self.given) as f32 }

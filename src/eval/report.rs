@@ -96,7 +96,7 @@ impl fmt::Display for Report<'_> {
             ("strict accuracy", self.accuracy(|_| true)),
             ("  one entry", self.accuracy(|row| row.row.labels.len() == 1)),
             ("  several entries", self.accuracy(|row| row.row.labels.len() > 1)),
-            ("  no procedure", self.accuracy(|row| row.row.labels.is_empty())),
+            ("  no code", self.accuracy(|row| row.row.labels.is_empty())),
             ("called confident", Share::of(self.rows.iter().map(is_confident))),
             ("  of those right", self.accuracy(is_confident)),
         ] {
@@ -104,17 +104,13 @@ impl fmt::Display for Report<'_> {
                 writeln!(out, "{name:<24}{share}")?;
             }
         }
-        writeln!(
-            out,
-            "{:<24}{:5.1}",
-            "official score",
-            100.0 * official / self.rows.len().max(1) as f32
-        )?;
-        writeln!(
-            out,
-            "{:<24}{:5.1}",
-            "calibration error",
-            100.0 * super::reliability::calibration_error(self)
-        )
+        for (name, score) in [
+            ("official score", official / self.rows.len().max(1) as f32),
+            ("micro F1", Judgement::micro_f1(self.rows.iter().map(|row| row.judgement))),
+            ("calibration error", super::reliability::calibration_error(self)),
+        ] {
+            writeln!(out, "{name:<24}{:5.1}", 100.0 * score)?;
+        }
+        Ok(())
     }
 }

@@ -101,6 +101,9 @@ pub struct Cues {
     pub residuals: Words,
     /// A text with none of these characters is hardly of this system. Empty if there are none such.
     pub hallmarks: &'static str,
+    /// Whether a heading's name is also how people write one of its entries, as 脑梗死 is. Such a
+    /// name then settles nothing.
+    pub headings_are_wordings: bool,
     /// Characters that a text and its names should both have, or both lack.
     pub markers: &'static str,
 }
@@ -133,7 +136,7 @@ impl Cues {
         trimmings: Words(&[]),
         residuals: Words(&[]),
         hallmarks: "",
-        markers: "",
+        headings_are_wordings: false, markers: "",
     };
 }
 
@@ -150,6 +153,9 @@ pub struct Clauses {
     pub endings: &'static str,
     /// The characters that end a name if a space follows.
     pub closers: &'static str,
+    /// Whether names often follow each other with no separator. Then clauses tell little, and an
+    /// unsure answer is chosen entry by entry.
+    pub run_together: bool,
     /// If there are any, a space ends a name after every character but these.
     pub openers: &'static str,
     /// A clause of nothing but these, digits and Latin letters belongs to the one before it.
@@ -166,7 +172,7 @@ impl Clauses {
         incidental: Words(&[]),
         endings: "",
         closers: "",
-        openers: "",
+        run_together: false, openers: "",
         qualifiers: Words(&[]),
         not_endings: ["", ""],
     };

@@ -4,17 +4,18 @@
 
 use super::regression::{Choice, regress};
 use crate::{
-    catalog::Catalog,
+    catalog::{Catalog, EntryId},
     coder::{
         Engine, Model, Options, Reason,
         choose::{
-            chooser::{self, Chooser},
+            chooser::{self, Chooser, Picker},
             evidence::Evidence,
         },
         pool::candidate::Candidate,
         trace::Source,
     },
-    eval::labelled::{Grain, Labelled},
+    eval::labelled::{Grain, Judgement, Labelled},
+    eval::report::Share,
     nn::math::sigmoid,
 };
 use anyhow::Result;
@@ -27,6 +28,8 @@ const FOLDS: u32 = 5;
 const MODEL_LABELLED: f32 = 0.4;
 /// How strongly weights are drawn to zero, and a style's own to the shared ones.
 const PENALTIES: [f32; 2] = [0.5, 4.0];
+/// An entry this likely is kept: to take a wrong one out is less work than to find a missing one.
+const KEPT_ENTRY: f32 = 0.38;
 const CONTRADICTION: f32 = 2.5;
 /// An answer that is wrong more often than this allows is not `confident`, however few there are.
 const LOWEST_THRESHOLD: f32 = 0.85;
@@ -48,6 +51,10 @@ struct Outcome<'a> {
     fold: u32,
     /// Each with whether it is right.
     candidates: Vec<(Candidate, bool)>,
+    /// The signs of each entry that was weighed by itself, with whether it is right.
+    entries: Vec<(Vec<f32>, bool)>,
+    /// How the answer compares with the labels.
+    judgement: Judgement,
     /// The chosen candidate, unless a cue puts the text in doubt.
     chosen: Option<(Candidate, bool)>,
     /// Whether nothing but its confidence decides its status.
@@ -59,18 +66,22 @@ impl Outcome<'_> {
         Choice { options, weight: if self.trial.is_real { 1.0 } else { MODEL_LABELLED } }
     }
 
-    fn among(&self, wanted: impl Fn(&Candidate) -> bool) -> Choice {
+    fn among(&self, wanted: impl Fn(&Candidate) -> bool) -> Vec<Choice> {
         let candidates = self.candidates.iter().filter(|candidate| wanted(&candidate.0));
-        self.choice(candidates.map(|(one, is_right)| (one.evidence.values(), *is_right)).collect())
+        vec![self.choice(candidates.map(|(one, is_right)| (one.evidence.values(), *is_right)).collect())]
     }
 
-    /// The choice between calling the answer right and calling it wrong.
-    fn verdict(&self) -> Choice {
-        let options = self.chosen.iter().flat_map(|(chosen, is_right)| {
-            let signs = chooser::signs(chosen);
-            [(vec![0.0; signs.len()], !is_right), (signs, *is_right)]
-        });
-        self.choice(options.collect())
+    /// The choice between calling something right and calling it wrong.
+    fn verdict_on(&self, signs: Vec<f32>, is_right: bool) -> Choice {
+        self.choice(vec![(vec![0.0; signs.len()], !is_right), (signs, is_right)])
+    }
+
+    fn verdict(&self) -> Vec<Choice> {
+        self.chosen.iter().map(|(one, is_right)| self.verdict_on(chooser::signs(one), *is_right)).collect()
+    }
+
+    fn entry_verdicts(&self) -> Vec<Choice> {
+        self.entries.iter().map(|(signs, is_right)| self.verdict_on(signs.clone(), *is_right)).collect()
     }
 }
 
@@ -87,11 +98,11 @@ pub fn fit(
         anyhow::Ok(outcomes.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect::<Vec<_>>())
     };
     let by_style =
-        |outcomes: &[&Outcome], choice: &(dyn Fn(&Outcome) -> Choice + Sync)| -> Vec<_> {
-            let shared = regress(outcomes.iter().map(|one| choice(one)), &[], PENALTIES[0]);
+        |outcomes: &[&Outcome], choice: &(dyn Fn(&Outcome) -> Vec<Choice> + Sync)| -> Vec<_> {
+            let shared = regress(outcomes.iter().flat_map(|one| choice(one)), &[], PENALTIES[0]);
             let own = |style| {
                 let own = outcomes.iter().filter(|one| one.trial.catalog.style() == style);
-                regress(own.map(|one| choice(one)), &shared, PENALTIES[1])
+                regress(own.flat_map(|one| choice(one)), &shared, PENALTIES[1])
             };
             (0..styles).into_par_iter().map(own).collect()
         };
@@ -102,7 +113,16 @@ pub fn fit(
     let outcomes = run(&fitted, true)?;
     let weights = by_style(&Vec::from_iter(&outcomes), &|one| one.among(|c| c.reranker.is_some()));
     fitted.iter_mut().zip(weights).for_each(|(one, own)| one.full = ranking(&own));
-    let outcomes = run(&fitted, true)?;
+    let mut outcomes = run(&fitted, true)?;
+    if outcomes.iter().any(|outcome| !outcome.entries.is_empty()) {
+        print_scores(trials, &outcomes, "set by set");
+        let weights = by_style(&Vec::from_iter(&outcomes), &|one| one.entry_verdicts());
+        for (one, weights) in fitted.iter_mut().zip(weights) {
+            one.entries = Some(Picker { weights, threshold: KEPT_ENTRY });
+        }
+        outcomes = run(&fitted, true)?;
+        print_scores(trials, &outcomes, "entry by entry");
+    }
     let weights = by_style(&Vec::from_iter(&outcomes), &|one| one.verdict());
     fitted
         .iter_mut()
@@ -134,6 +154,15 @@ pub fn fit(
     Ok(fitted)
 }
 
+fn print_scores(trials: &[Trial], outcomes: &[Outcome], method: &str) {
+    for trial in trials {
+        let own = || outcomes.iter().filter(|one| std::ptr::eq(one.trial, trial)).map(|one| one.judgement);
+        let f1 = 100.0 * Judgement::micro_f1(own());
+        let exact = Share::of(own().map(Judgement::is_exact));
+        eprintln!("style {}, {method}: micro F1 {f1:.1}, exact {exact}", trial.catalog.style());
+    }
+}
+
 /// The weights for ranking. Some labels contradict their own text, and would teach that to matter
 /// little, so a contradiction always costs at least [`CONTRADICTION`].
 fn ranking(fitted: &[f32]) -> Evidence {
@@ -150,18 +179,21 @@ impl Trial {
             let Some(run) = run.filter(|run| run.candidates[0].source != Source::ExactName) else {
                 return Ok(None);
             };
-            let judged = |candidate: &Candidate| {
-                let entries =
-                    run.without_companions(candidate).into_iter().map(|id| self.catalog.entry(id));
+            let judge = |ids: Vec<EntryId>| {
+                let entries = ids.into_iter().map(|id| self.catalog.entry(id));
                 let answer = entries.map(|entry| (&entry.code[..], &entry.name[..]));
-                (candidate.clone(), row.judge(self.catalog.system(), answer, self.grain).is_exact())
+                row.judge(self.catalog.system(), answer, self.grain)
             };
+            let judged = |one: &Candidate| (one.clone(), judge(run.without_companions(one)).is_exact());
+            let weighed = run.weighed.iter();
             let has_cue =
                 matches!(record.reason, Some(Reason::Negated | Reason::Planned | Reason::Past));
             Ok(Some(Outcome {
                 trial: self,
                 fold: crc32fast::hash(row.text.as_bytes()) / 20 % FOLDS,
                 candidates: run.candidates.iter().map(judged).collect(),
+                entries: weighed.map(|e| (e.signs.clone(), judge(vec![e.id]).official() > 0.0)).collect(),
+                judgement: judge(run.chosen().map(|one| run.without_companions(one)).unwrap_or_default()),
                 chosen: run.chosen().filter(|_| !has_cue).map(judged),
                 is_eligible: record.questions.is_empty()
                     && matches!(record.reason, None | Some(Reason::Unsure)),

@@ -1,7 +1,7 @@
 //! Linear models that choose the best set and say how sure that is. Validation rows fit them.
 
 use super::evidence::Evidence;
-use crate::{coder::pool::candidate::Candidate, nn::math::sigmoid};
+use crate::{catalog::EntryId, coder::{generate::constraint::MAX_ENTRIES, pool::candidate::Candidate}, nn::math::sigmoid};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -14,13 +14,43 @@ pub struct Chooser {
     pub confidence: Vec<f32>,
     /// The confidence from which an answer is `confident`.
     pub threshold: f32,
+    /// For a system whose answers are chosen entry by entry.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub entries: Option<Picker>,
+}
+
+/// A logistic model of whether one entry belongs in the answer.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Picker {
+    /// The weights of an entry's signs.
+    pub weights: Vec<f32>,
+    /// The probability from which an entry is kept.
+    pub threshold: f32,
+}
+
+impl Picker {
+    /// The likeliest of some entries, and each other that is likely enough and no rival of one kept.
+    pub fn keep(
+        &self,
+        mut chances: Vec<(EntryId, f32)>,
+        are_rivals: impl Fn(EntryId, EntryId) -> bool,
+    ) -> Vec<EntryId> {
+        chances.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let mut kept = Vec::new();
+        for (id, chance) in chances.into_iter().take(MAX_ENTRIES) {
+            if kept.is_empty() || chance >= self.threshold && !kept.iter().any(|k| are_rivals(*k, id)) {
+                kept.push(id);
+            }
+        }
+        kept
+    }
 }
 
 /// Until it is fitted, the chooser follows the generator and the code head, and trusts no answer.
 impl Default for Chooser {
     fn default() -> Self {
         let cheap = Evidence { generator: 0.6, code_certainty: 0.4, ..Evidence::default() };
-        Self { cheap, full: cheap, confidence: vec![0.0, 1.0], threshold: 1.0 }
+        Self { cheap, full: cheap, confidence: vec![0.0, 1.0], threshold: 1.0, entries: None }
     }
 }
 
@@ -60,6 +90,7 @@ pub fn signs(chosen: &Candidate) -> Vec<f32> {
         evidence.general_entries.min(1.0),
         evidence.contradictions.min(1.0),
         evidence.repeated_codes.min(1.0),
+        evidence.assembled,
     ]
 }
 

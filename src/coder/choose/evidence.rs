@@ -9,9 +9,10 @@ use crate::{
         run::Run,
     },
     nn::math::log_add,
-    system::Words,
+    system::{Cues, Words},
 };
 use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
 
 /// Declares [`Evidence`], so that its fields and their order as a vector are written once.
 macro_rules! evidence {
@@ -86,6 +87,8 @@ evidence! {
     reranker,
     /// The log of the cross-encoder's probability that each entry is right, summed.
     reranker_certainty,
+    /// 1 for a set that came first only when its entries were weighed one by one.
+    assembled,
 }
 
 fn softened(log_probability: f32) -> f32 {
@@ -96,11 +99,55 @@ pub(super) fn log_sigmoid(logit: f32) -> f32 {
     -log_add(0.0, -logit)
 }
 
+/// What the evidence needs of the text, whatever the candidate.
+struct Wording {
+    /// The text and each of its clauses, without trimmings.
+    wholes: Vec<String>,
+    /// The pairs of opposites of which it has just one, each with whether that is the second.
+    sides: Vec<(&'static [Words; 2], bool)>,
+    has_extra: bool,
+}
+
+/// Whether a text has the second of two opposites, if it has just one of them.
+fn side([first, second]: &[Words; 2], text: &str) -> Option<bool> {
+    let found = second.iter().filter(|word| text.contains(word));
+    let rest = found.fold(Cow::from(text), |text, word| text.replace(word, " ").into());
+    let has_second = matches!(rest, Cow::Owned(_));
+    (first.iter().any(|word| rest.contains(word)) != has_second).then_some(has_second)
+}
+
+fn trimmed(cues: &Cues, text: &[char]) -> String {
+    let trim = |text: String, word| if text.contains(word) { text.replace(word, "") } else { text };
+    cues.trimmings.iter().fold(String::from_iter(text), trim)
+}
+
 impl Run<'_> {
-    /// Gives every candidate its log probability, plain and with the mask's renormalization.
-    pub(super) fn score_with_generator(&mut self) -> Result<(), Error> {
+    /// Gives the candidates from `first` on their evidence.
+    pub(super) fn weigh_candidates(&mut self, first: usize, code_logits: &[f32]) -> Result<(), Error> {
+        self.score_with_generator(first)?;
+        let wording = self.wording();
+        for at in first..self.candidates.len() {
+            self.candidates[at].evidence = self.evidence(&self.candidates[at], &wording, code_logits);
+        }
+        Ok(())
+    }
+
+    fn wording(&self) -> Wording {
+        let (cues, text) = (&self.constraint.catalog.system().cues, &self.reading.text.chars);
+        let spelled = String::from_iter(text);
+        let parts = self.clauses.iter().map(|clause| &text[clause.range.clone()]).chain([&text[..]]);
+        let sided = cues.opposites.iter().filter_map(|pair| Some((pair, side(pair, &spelled)?)));
+        Wording {
+            wholes: parts.map(|part| trimmed(cues, part)).collect(),
+            sides: sided.collect(),
+            has_extra: cues.extras.find(text).is_some(),
+        }
+    }
+
+    /// Gives them their log probability, plain and with the mask's renormalization.
+    fn score_with_generator(&mut self, first: usize) -> Result<(), Error> {
         let mut paths = Vec::new();
-        for candidate in &self.candidates {
+        for candidate in &self.candidates[first..] {
             let tokens = self.constraint.spell(&candidate.entries);
             let mut prefixes = vec![Decoder::ROOT];
             for (at, token) in tokens[..tokens.len() - 1].iter().enumerate() {
@@ -109,7 +156,7 @@ impl Run<'_> {
             paths.push((tokens, prefixes));
         }
         self.decoder.compute()?;
-        for (candidate, (tokens, prefixes)) in self.candidates.iter_mut().zip(paths) {
+        for (candidate, (tokens, prefixes)) in self.candidates[first..].iter_mut().zip(paths) {
             let (mut cursor, mut plain, mut kept) = (Cursor::default(), 0.0, 0.0);
             for (token, prefix) in tokens.into_iter().zip(prefixes) {
                 let own = self.decoder.log_probability(prefix, token);
@@ -130,7 +177,7 @@ impl Run<'_> {
         Ok(())
     }
 
-    pub(super) fn evidence(&self, candidate: &Candidate, code_logits: &[f32]) -> Evidence {
+    fn evidence(&self, candidate: &Candidate, wording: &Wording, code_logits: &[f32]) -> Evidence {
         let (catalog, text, entries) =
             (self.constraint.catalog, &self.reading.text.chars, &candidate.entries);
         let generator = candidate.generator.unwrap_or_default();
@@ -144,27 +191,8 @@ impl Run<'_> {
                 && !self.is_for_rules(clause, entries)
         };
         let cues = &catalog.system().cues;
-        let [spelled, spelled_names] = [text, &names].map(String::from_iter);
-        let is_crossed = |opposites: &&[Words; 2]| {
-            if !opposites.iter().any(|words| words.iter().any(|word| spelled.contains(word))) {
-                return false;
-            }
-            let sides = |text: &str| {
-                let rest =
-                    opposites[1].iter().fold(text.to_owned(), |text, word| text.replace(word, " "));
-                [opposites[0].iter().any(|word| rest.contains(word)), rest != text]
-            };
-            matches!(
-                (sides(&spelled), sides(&spelled_names)),
-                ([true, false], [false, true]) | ([false, true], [true, false])
-            )
-        };
-        let trimmed = |text: &[char]| {
-            cues.trimmings.iter().fold(String::from_iter(text), |text, word| text.replace(word, ""))
-        };
-        let mut wholes: Vec<_> =
-            self.clauses.iter().map(|clause| trimmed(&text[clause.range.clone()])).collect();
-        wholes.push(trimmed(text));
+        let spelled_names = String::from_iter(&names);
+        let is_crossed = |(pair, own): &&(&[Words; 2], bool)| side(pair, &spelled_names) == Some(!own);
         let mut evidence = Evidence {
             generator,
             generator_softened: softened(generator),
@@ -181,9 +209,9 @@ impl Run<'_> {
             clause_entries: self.clauses.iter().filter(held).map(|clause| clause.probability).sum(),
             uncovered_clauses: self.clauses.iter().filter(is_uncovered).count() as f32,
             unnamed_extra: f32::from(
-                cues.extras.find(text).is_some() && cues.extras.find(&names).is_none(),
+                wording.has_extra && cues.extras.find(&names).is_none(),
             ),
-            contradictions: cues.opposites.iter().filter(is_crossed).count() as f32,
+            contradictions: wording.sides.iter().filter(is_crossed).count() as f32,
             ..candidate.evidence
         };
         for (at, id) in entries.iter().enumerate() {
@@ -194,7 +222,7 @@ impl Run<'_> {
             let gain = |code| self.finer(entries, *id, code).map_or(0.0, |finer| finer.1);
             evidence.finer_fits += gain(catalog.code(*id));
             evidence.neighbour_fits += gain(catalog.group(*id));
-            evidence.named += f32::from(wholes.contains(&trimmed(catalog.key(*id))));
+            evidence.named += f32::from(wording.wholes.contains(&trimmed(cues, catalog.key(*id))));
             evidence.residuals += f32::from(cues.residuals.find(catalog.key(*id)).is_some());
             evidence.headings += f32::from(catalog.is_heading(*id));
             if entries[..at].iter().any(|other| catalog.code(*other) == catalog.code(*id)) {

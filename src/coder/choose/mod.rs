@@ -2,6 +2,7 @@
 
 mod baselines;
 pub(crate) mod chooser;
+pub(crate) mod entries;
 pub(crate) mod evidence;
 
 use super::{
@@ -28,10 +29,7 @@ const EXACT_NAME_DOUBT: f32 = 0.02;
 impl Run<'_> {
     /// Ranks the pool, given the code head's logits.
     pub(super) fn choose(&mut self, code_logits: &[f32]) -> Result<(), Error> {
-        self.score_with_generator()?;
-        for at in 0..self.candidates.len() {
-            self.candidates[at].evidence = self.evidence(&self.candidates[at], code_logits);
-        }
+        self.weigh_candidates(0, code_logits)?;
         let weights = &self.engine.chooser().cheap;
         candidate::rank(&mut self.candidates, 1.0, |candidate| chooser::score(weights, candidate));
         candidate::note_ranks(&mut self.candidates);
@@ -41,6 +39,9 @@ impl Run<'_> {
             self.rerank(close)?;
         }
         if self.options.is_calibrated() {
+            if self.options.rerank && self.constraint.catalog.system().clauses.run_together {
+                self.choose_entries(code_logits)?;
+            }
             self.join_equals();
         }
         Ok(())
@@ -90,22 +91,16 @@ impl Run<'_> {
 
     /// The cross-encoder's logit for each distinct entry.
     fn cross_encode(&mut self, entries: Vec<EntryId>) -> Result<Vec<(EntryId, f32)>, Error> {
-        let (entries, model, mut pairs) =
-            (distinct(entries), self.decoder.model, Tokens::default());
-        if entries.is_empty() {
-            return Ok(Vec::new());
+        let (entries, model) = (distinct(entries), self.decoder.model);
+        let known = |run: &Self, id| run.cross_encoded.iter().find(|old| old.0 == id).copied();
+        let new: Vec<_> = entries.iter().copied().filter(|id| known(self, *id).is_none()).collect();
+        if !new.is_empty() {
+            let (mut pairs, text) = (Tokens::default(), &self.reading.text.chars);
+            reranker::add_pairs(&mut pairs, &model.vocabulary, text, self.constraint.catalog, &new);
+            let scores = model.reranker.scores(&pairs, &mut Dropout::default())?;
+            self.cross_encoded.extend(new.into_iter().zip(scores.flatten_all()?.to_vec1::<f32>()?));
         }
-        reranker::add_pairs(
-            &mut pairs,
-            &model.vocabulary,
-            &self.reading.text.chars,
-            self.constraint.catalog,
-            &entries,
-        );
-        let scores =
-            model.reranker.scores(&pairs, &mut Dropout::default())?.flatten_all()?.to_vec1()?;
-        self.cross_encoded = entries.into_iter().zip(scores).collect();
-        Ok(self.cross_encoded.clone())
+        Ok(entries.into_iter().filter_map(|id| known(self, id)).collect())
     }
 
     /// Puts first what a decision or an exact name has settled, whatever the networks think.

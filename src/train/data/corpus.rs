@@ -128,7 +128,7 @@ impl Corpus {
         let mut examples = self.rows(rows, index);
         for example in &mut examples {
             let (text, ids) = (example.chars(), example.entries[index].get_or_insert_default());
-            sort_by_mention(&self.catalogs[index], &text, ids);
+            self.catalogs[index].sort_by_mention(&text, ids);
         }
         examples
     }
@@ -156,20 +156,4 @@ impl Corpus {
     pub fn all(&self) -> impl Iterator<Item = &Example> {
         self.sources.iter().flat_map(|source| &source.examples)
     }
-}
-
-/// Sorts entries by where the characters that set each apart occur in the text.
-fn sort_by_mention(catalog: &Catalog, text: &[char], ids: &mut [EntryId]) {
-    let keys: Vec<_> = ids.iter().map(|id| catalog.key(*id)).collect();
-    ids.sort_by_cached_key(|id| {
-        let (mut sum, mut total) = (text.len() as f32 * 0.01, 0.01);
-        for (position, char) in text.iter().enumerate().filter(|c| catalog.key(*id).contains(c.1)) {
-            let sharers = keys.iter().filter(|key| key.contains(char)).count();
-            let repeats = text.iter().filter(|other| *other == char).count();
-            let weight =
-                catalog.index().rarity(*char) / (sharers * sharers * repeats * repeats) as f32;
-            (sum, total) = (sum + weight * position as f32, total + weight);
-        }
-        ((sum / total * 100.0) as u32, *id)
-    });
 }
