@@ -141,8 +141,8 @@ pub fn read_catalog(system: &'static System, path: &Path) -> Result<Catalog> {
 }
 
 /// A row of CHIP-CDN's files.
-#[derive(serde::Deserialize)]
-struct JsonRow {
+#[derive(serde::Deserialize, serde::Serialize)]
+pub(crate) struct JsonRow {
     text: String,
     normalized_result: String,
 }

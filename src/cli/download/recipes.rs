@@ -1,6 +1,6 @@
 //! How each data file is made from the files of its sources, of which there is at least one.
 
-use crate::table;
+use crate::{eval::labelled::JsonRow, table};
 use anyhow::{Context, Result, bail};
 use std::{collections::HashSet, io::Read};
 
@@ -27,6 +27,15 @@ pub fn odd_rows(files: &[Vec<u8>]) -> Result<Vec<u8>> {
     let rows = first_sheet(&files[0])?;
     let kept = rows.iter().take(1).chain(rows.iter().skip(1).step_by(2));
     Ok(lines(kept.map(|row| row.join("\t"))))
+}
+
+/// Rows 1, 3, 5… of one of CHIP-CDN's files.
+pub fn odd_records(files: &[Vec<u8>]) -> Result<Vec<u8>> {
+    let rows: Vec<JsonRow> = serde_json::from_slice(&files[0])?;
+    let indent = serde_json::ser::PrettyFormatter::with_indent(b" ");
+    let mut writer = serde_json::Serializer::with_formatter(Vec::new(), indent);
+    serde::Serializer::collect_seq(&mut writer, rows.iter().step_by(2))?;
+    Ok(writer.into_inner())
 }
 
 /// The rows of the ConText kit whose lower-cased sentence has an even CRC-32.
@@ -108,6 +117,9 @@ mod tests {
     #[test]
     fn keeps_every_other_row_and_abstract() {
         assert_eq!(made(odd_rows, &["text,answer\na,1\nb,2\nc,3\n"]), "text\tanswer\na\t1\nc\t3\n");
+        let records = ["a", "b", "c"].map(|t| format!(r#"{{"text":"{t}","normalized_result":"x"}}"#));
+        let kept = made(odd_records, &[&format!("[{}]", records.join(","))]);
+        assert_eq!(["\"a\"", "\"b\"", "\"c\""].map(|text| kept.contains(text)), [true, false, true]);
         let mut zipped = flate2::write::GzEncoder::new(Vec::new(), Default::default());
         zipped.write_all(b"1|t|a\n\n2|t|b\n\n3|t|c\n\n").unwrap();
         assert_eq!(odd_abstracts(&[zipped.finish().unwrap()]).unwrap(), b"1|t|a\n\n3|t|c\n\n");

@@ -38,6 +38,8 @@ const CHIP: Repository =
     at("DataArk/CHIP2021-Task3-Top3", "7db940f83f6de5c7e8b9e87a60d291a0727e0f63");
 const INDEX: Repository =
     at("qweaszxcdf/icd9cm3-index", "0b959d2e85947dcc7262af5664b63acd6a8301e6");
+const CBLUE: Repository = at("Sherlock-coder/CBLUE", "8f879e3624b06a184288a8770113da5fddcb61ff");
+const ICD10_INDEX: Repository = at("qweaszxcdf/icd10-index", "fbe67c4815f67ea8ff661235debf2f4ca57b4a86");
 const CCKS: Repository = at("kayson666/CCKS2019-NER", "b5ab877141b5170ba9c1f6c9ff232b77c0849b59");
 const BRAN: Repository = at("patverga/bran", "32378da8ac339393d9faa2ff2d50ccb3b379e9a2");
 const NCBI: Repository = at("spyysalo/ncbi-disease", "5a266c6fc76fb2b5184cfa397ff0a5ecdb133aec");
@@ -69,6 +71,15 @@ pub const FILES: &[DataFile] = &[
     file("catalogs/beijing-8.0.dat", 0xb05f0494, whole, &[(DRG_DATAS, Path("ICD/dataset/ICD9CM3北京版v8.0.dat"))]),
     file("catalogs/beijing-8.0-to-insurance.csv", 0xebc9defe, whole, &[(DRG_DATAS, Path("ICD/knowledge/ICD-9北京版8.0与医保版2.0对照.csv"))]),
     file("indexes/icd9cm3.csv", 0x1429a126, joined_pages, &[(INDEX, Path("*icd-index-extraction-*.csv"))]),
+    file("indexes/icd10.csv", 0xbac111b6, whole, &[(ICD10_INDEX, Path("data/source/rows.csv"))]),
+    file("chip-cdn/train.json", 0xb0e0ad14, whole, &[(CBLUE, Path("data/CHIP-CDN/*train.json"))]),
+    file("chip-cdn/test-half.json", 0xde24fdd8, odd_records, &[(CBLUE, Path("data/CHIP-CDN/*dev.json"))]),
+    file("chip-cdn/beijing-v601.xlsx", 0x401002c6, whole, &[(CBLUE, Path("data/CHIP-CDN/*v601.xlsx"))]),
+    file("icd10/insurance-2.0.dat", 0x570995ef, whole, &[(DRG_DATAS, Path("ICD/dataset/ICD10医保版v2.0.dat"))]),
+    file("icd10/insurance-2.0-grey.dat", 0x7fe3dc74, whole, &[(DRG_DATAS, Path("ICD/dataset/ICD10医保版v2.0灰码.dat"))]),
+    file("icd10/national-clinical-2.0.dat", 0x26e75d39, whole, &[(DRG_DATAS, Path("ICD/dataset/ICD10国临版v2.0.dat"))]),
+    file("icd10/clinical-to-insurance.dat", 0x9fb4b45d, whole, &[(DRG_DATAS, Path("ICD/dataset/ICD10国临版v2.0对照医保版v2.0.dat"))]),
+    file("icd10/beijing-7.0-to-insurance.csv", 0x9c1e9e00, whole, &[(DRG_DATAS, Path("ICD/knowledge/ICD-10北京版7.0与医保版2.0对照.csv"))]),
     file("ccks2019/train.json", 0xaef507c8, whole, &[(CCKS, Path("BiLSTM-CRF/data/train.json"))]),
     file("ccks2019/dev.json", 0xd31b4093, whole, &[(CCKS, Path("BiLSTM-CRF/data/dev.json"))]),
     file("bc5cdr/CDR_TrainingSet.PubTator.txt", 0x84c980e8, unzipped, &[(BRAN, Path("data/cdr/CDR_TrainingSet.PubTator.txt.gz"))]),
