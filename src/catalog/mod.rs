@@ -315,21 +315,22 @@ impl Catalog {
         self.index.get_or_init(|| Index::new(self.derived.iter().map(|entry| &entry.key[..])))
     }
 
-/// Sorts entries by where the characters that set each apart occur in the text.
-pub(crate) fn sort_by_mention(&self, text: &[char], ids: &mut [EntryId]) {
-    let keys: Vec<_> = ids.iter().map(|id| self.key(*id)).collect();
-    ids.sort_by_cached_key(|id| {
-        let (mut sum, mut total) = (text.len() as f32 * 0.01, 0.01);
-        for (position, char) in text.iter().enumerate().filter(|c| self.key(*id).contains(c.1)) {
-            let sharers = keys.iter().filter(|key| key.contains(char)).count();
-            let repeats = text.iter().filter(|other| *other == char).count();
-            let weight =
-                self.index().rarity(*char) / (sharers * sharers * repeats * repeats) as f32;
-            (sum, total) = (sum + weight * position as f32, total + weight);
-        }
-        ((sum / total * 100.0) as u32, *id)
-    });
-}
+    /// Sorts entries by where the characters that set each apart occur in the text.
+    pub(crate) fn sort_by_mention(&self, text: &[char], ids: &mut [EntryId]) {
+        let keys: Vec<_> = ids.iter().map(|id| self.key(*id)).collect();
+        ids.sort_by_cached_key(|id| {
+            let (mut sum, mut total) = (text.len() as f32 * 0.01, 0.01);
+            for (position, char) in text.iter().enumerate().filter(|c| self.key(*id).contains(c.1))
+            {
+                let sharers = keys.iter().filter(|key| key.contains(char)).count();
+                let repeats = text.iter().filter(|other| *other == char).count();
+                let weight =
+                    self.index().rarity(*char) / (sharers * sharers * repeats * repeats) as f32;
+                (sum, total) = (sum + weight * position as f32, total + weight);
+            }
+            ((sum / total * 100.0) as u32, *id)
+        });
+    }
 
     /// A fingerprint of the codes and names, whatever file they came from.
     pub fn identity(&self) -> String {

@@ -84,6 +84,11 @@ impl Case<'_> {
             .is_some_and(|start| start.eq_ignore_ascii_case(&target.code))
     }
 
+    fn has_words(&self, id: EntryId, target: &Target) -> bool {
+        let length = target.words.len();
+        length > 0 && self.catalog.key(id).windows(length).any(|run| run == target.words)
+    }
+
     fn fits(&self, row: &Row, outcome: &Outcome) -> bool {
         let mut used = Vec::new();
         let has_entry = |codes: &Codes| {
@@ -105,23 +110,20 @@ impl Case<'_> {
             && row.add.as_ref().is_none_or(|target| self.entry(target).is_some())
     }
 
-    /// The catalog's entry for a target: the one with its words, or else the one that the text
+    /// The catalog's entry for a target: the shortest with its words, or else the one that the text
     /// bears out best, or else the first.
     fn entry(&self, target: &Target) -> Option<EntryId> {
         let (catalog, text) = (self.catalog, Vec::from_iter(self.texts[1].chars()));
         let options = catalog.starting_with(&target.code).filter(|id| catalog.is_answer(*id));
         let options: Vec<_> = options.collect();
-        let has_words = |id: &&EntryId| {
-            let length = target.words.len();
-            length > 0 && catalog.key(**id).windows(length).any(|run| run == target.words)
-        };
         let borne_out = |id: &EntryId| catalog.index().coverage(catalog.key(*id), &text);
         let floor = borne_out(options.first()?).max(0.75);
         let fit = |id: &&EntryId| {
             f32::from(borne_out(id) >= floor) * catalog.index().coverage(&text, catalog.key(**id))
         };
         let best = || options.iter().rev().max_by(|a, b| fit(a).total_cmp(&fit(b)));
-        options.iter().find(has_words).or_else(best).copied()
+        let worded = options.iter().filter(|id| self.has_words(**id, target));
+        worded.min_by_key(|id| catalog.key(**id).len()).or_else(best).copied()
     }
 
     fn apply<'r>(&self, rule: &'r Rule, row: &'r Row, outcome: &mut Outcome<'r>) {
@@ -135,7 +137,17 @@ impl Case<'_> {
         }
         // An entry that merely set the rule off was the model's guess, and answers nothing.
         let is_answered = chosen.iter().any(|id| !self.is_among(*id, &row.codes[0]));
-        let is_target = |id: EntryId| row.add.as_ref().is_some_and(|add| self.is_under(id, add));
+        let added = row.add.as_ref().and_then(|target| self.entry(target));
+        let is_target = |id: EntryId| {
+            // An entry gives way to a sibling that has the words which it lacks.
+            let gives_way = |add: &Target| {
+                !is_choice
+                    && row.omit.as_ref().is_some_and(|codes| self.is_among(id, codes))
+                    && added.is_some_and(|added| self.has_words(added, add))
+                    && !self.has_words(id, add)
+            };
+            row.add.as_ref().is_some_and(|add| self.is_under(id, add) && !gives_way(add))
+        };
         let is_surplus = |id: EntryId| {
             row.omit.as_ref().is_some_and(|codes| self.is_among(id, codes))
                 || chosen.contains(&id) && row.add.is_some() && row.question.is_none()
@@ -148,7 +160,6 @@ impl Case<'_> {
         let is_in_place = self.is_settled && row.omit.is_some() && !is_choice;
         outcome.omitted.extend(omitted.into_iter().map(|entry| (entry.0, &rule.title)));
         if !outcome.ids().any(is_target) && !is_in_place {
-            let added = row.add.as_ref().and_then(|target| self.entry(target));
             outcome.entries.extend(added.map(|id| (id, Some(&rule.title))));
         }
         if let Some(words) = row.question.as_ref().filter(|_| !is_answered) {

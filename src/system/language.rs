@@ -136,7 +136,8 @@ impl Cues {
         trimmings: Words(&[]),
         residuals: Words(&[]),
         hallmarks: "",
-        headings_are_wordings: false, markers: "",
+        headings_are_wordings: false,
+        markers: "",
     };
 }
 
@@ -172,7 +173,8 @@ impl Clauses {
         incidental: Words(&[]),
         endings: "",
         closers: "",
-        run_together: false, openers: "",
+        run_together: false,
+        openers: "",
         qualifiers: Words(&[]),
         not_endings: ["", ""],
     };

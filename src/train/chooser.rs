@@ -68,7 +68,11 @@ impl Outcome<'_> {
 
     fn among(&self, wanted: impl Fn(&Candidate) -> bool) -> Vec<Choice> {
         let candidates = self.candidates.iter().filter(|candidate| wanted(&candidate.0));
-        vec![self.choice(candidates.map(|(one, is_right)| (one.evidence.values(), *is_right)).collect())]
+        vec![
+            self.choice(
+                candidates.map(|(one, is_right)| (one.evidence.values(), *is_right)).collect(),
+            ),
+        ]
     }
 
     /// The choice between calling something right and calling it wrong.
@@ -77,11 +81,17 @@ impl Outcome<'_> {
     }
 
     fn verdict(&self) -> Vec<Choice> {
-        self.chosen.iter().map(|(one, is_right)| self.verdict_on(chooser::signs(one), *is_right)).collect()
+        self.chosen
+            .iter()
+            .map(|(one, is_right)| self.verdict_on(chooser::signs(one), *is_right))
+            .collect()
     }
 
     fn entry_verdicts(&self) -> Vec<Choice> {
-        self.entries.iter().map(|(signs, is_right)| self.verdict_on(signs.clone(), *is_right)).collect()
+        self.entries
+            .iter()
+            .map(|(signs, is_right)| self.verdict_on(signs.clone(), *is_right))
+            .collect()
     }
 }
 
@@ -156,7 +166,9 @@ pub fn fit(
 
 fn print_scores(trials: &[Trial], outcomes: &[Outcome], method: &str) {
     for trial in trials {
-        let own = || outcomes.iter().filter(|one| std::ptr::eq(one.trial, trial)).map(|one| one.judgement);
+        let own = || {
+            outcomes.iter().filter(|one| std::ptr::eq(one.trial, trial)).map(|one| one.judgement)
+        };
         let f1 = 100.0 * Judgement::micro_f1(own());
         let exact = Share::of(own().map(Judgement::is_exact));
         eprintln!("style {}, {method}: micro F1 {f1:.1}, exact {exact}", trial.catalog.style());
@@ -184,7 +196,8 @@ impl Trial {
                 let answer = entries.map(|entry| (&entry.code[..], &entry.name[..]));
                 row.judge(self.catalog.system(), answer, self.grain)
             };
-            let judged = |one: &Candidate| (one.clone(), judge(run.without_companions(one)).is_exact());
+            let judged =
+                |one: &Candidate| (one.clone(), judge(run.without_companions(one)).is_exact());
             let weighed = run.weighed.iter();
             let has_cue =
                 matches!(record.reason, Some(Reason::Negated | Reason::Planned | Reason::Past));
@@ -192,8 +205,12 @@ impl Trial {
                 trial: self,
                 fold: crc32fast::hash(row.text.as_bytes()) / 20 % FOLDS,
                 candidates: run.candidates.iter().map(judged).collect(),
-                entries: weighed.map(|e| (e.signs.clone(), judge(vec![e.id]).official() > 0.0)).collect(),
-                judgement: judge(run.chosen().map(|one| run.without_companions(one)).unwrap_or_default()),
+                entries: weighed
+                    .map(|e| (e.signs.clone(), judge(vec![e.id]).official() > 0.0))
+                    .collect(),
+                judgement: judge(
+                    run.chosen().map(|one| run.without_companions(one)).unwrap_or_default(),
+                ),
                 chosen: run.chosen().filter(|_| !has_cue).map(judged),
                 is_eligible: record.questions.is_empty()
                     && matches!(record.reason, None | Some(Reason::Unsure)),

@@ -117,9 +117,13 @@ mod tests {
     #[test]
     fn keeps_every_other_row_and_abstract() {
         assert_eq!(made(odd_rows, &["text,answer\na,1\nb,2\nc,3\n"]), "text\tanswer\na\t1\nc\t3\n");
-        let records = ["a", "b", "c"].map(|t| format!(r#"{{"text":"{t}","normalized_result":"x"}}"#));
+        let records =
+            ["a", "b", "c"].map(|t| format!(r#"{{"text":"{t}","normalized_result":"x"}}"#));
         let kept = made(odd_records, &[&format!("[{}]", records.join(","))]);
-        assert_eq!(["\"a\"", "\"b\"", "\"c\""].map(|text| kept.contains(text)), [true, false, true]);
+        assert_eq!(
+            ["\"a\"", "\"b\"", "\"c\""].map(|text| kept.contains(text)),
+            [true, false, true]
+        );
         let mut zipped = flate2::write::GzEncoder::new(Vec::new(), Default::default());
         zipped.write_all(b"1|t|a\n\n2|t|b\n\n3|t|c\n\n").unwrap();
         assert_eq!(odd_abstracts(&[zipped.finish().unwrap()]).unwrap(), b"1|t|a\n\n3|t|c\n\n");

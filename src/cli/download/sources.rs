@@ -39,7 +39,8 @@ const CHIP: Repository =
 const INDEX: Repository =
     at("qweaszxcdf/icd9cm3-index", "0b959d2e85947dcc7262af5664b63acd6a8301e6");
 const CBLUE: Repository = at("Sherlock-coder/CBLUE", "8f879e3624b06a184288a8770113da5fddcb61ff");
-const ICD10_INDEX: Repository = at("qweaszxcdf/icd10-index", "fbe67c4815f67ea8ff661235debf2f4ca57b4a86");
+const ICD10_INDEX: Repository =
+    at("qweaszxcdf/icd10-index", "fbe67c4815f67ea8ff661235debf2f4ca57b4a86");
 const CCKS: Repository = at("kayson666/CCKS2019-NER", "b5ab877141b5170ba9c1f6c9ff232b77c0849b59");
 const BRAN: Repository = at("patverga/bran", "32378da8ac339393d9faa2ff2d50ccb3b379e9a2");
 const NCBI: Repository = at("spyysalo/ncbi-disease", "5a266c6fc76fb2b5184cfa397ff0a5ecdb133aec");

@@ -1,7 +1,11 @@
 //! Linear models that choose the best set and say how sure that is. Validation rows fit them.
 
 use super::evidence::Evidence;
-use crate::{catalog::EntryId, coder::{generate::constraint::MAX_ENTRIES, pool::candidate::Candidate}, nn::math::sigmoid};
+use crate::{
+    catalog::EntryId,
+    coder::{generate::constraint::MAX_ENTRIES, pool::candidate::Candidate},
+    nn::math::sigmoid,
+};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -38,7 +42,9 @@ impl Picker {
         chances.sort_by(|a, b| b.1.total_cmp(&a.1));
         let mut kept = Vec::new();
         for (id, chance) in chances.into_iter().take(MAX_ENTRIES) {
-            if kept.is_empty() || chance >= self.threshold && !kept.iter().any(|k| are_rivals(*k, id)) {
+            if kept.is_empty()
+                || chance >= self.threshold && !kept.iter().any(|k| are_rivals(*k, id))
+            {
                 kept.push(id);
             }
         }

@@ -67,7 +67,8 @@ impl Run<'_> {
         let weighed = |&(id, score): &(EntryId, f32)| {
             // Entries that the pool never gives together are readings of the same words.
             let is_rival = |other: &&(EntryId, f32)| {
-                let is_beside = |one: &Candidate| f32::from(one.entries.contains(&other.0)) * one.probability;
+                let is_beside =
+                    |one: &Candidate| f32::from(one.entries.contains(&other.0)) * one.probability;
                 let is_alike = catalog.group(other.0) == catalog.group(id)
                     || index.coverage(catalog.key(id), catalog.key(other.0)) > 0.5;
                 other.0 != id && is_alike && self.support(id, is_beside) <= 0.5 * pooled(id)
@@ -112,7 +113,8 @@ impl Run<'_> {
         }
         self.weighed = self.weigh(code_logits)?;
         let Some(picker) = &self.engine.chooser().entries else { return Ok(()) };
-        let chances = self.weighed.iter().map(|one| (one.id, sigmoid(weighted(&picker.weights, &one.signs))));
+        let chances =
+            self.weighed.iter().map(|one| (one.id, sigmoid(weighted(&picker.weights, &one.signs))));
         let kept = picker.keep(chances.collect(), |a, b| self.are_rivals(a, b));
         let mass = self.candidates[0].probability;
         let at = match self.candidates.iter().position(|old| old.holds_only(&kept)) {
@@ -121,7 +123,8 @@ impl Run<'_> {
             None => {
                 let (at, mut kept) = (self.candidates.len(), kept);
                 catalog.sort_by_mention(&self.reading.text.chars, &mut kept);
-                self.candidates.push(Candidate { rank_before: at, ..Candidate::new(kept, Source::Retrieval) });
+                self.candidates
+                    .push(Candidate { rank_before: at, ..Candidate::new(kept, Source::Retrieval) });
                 self.weigh_candidates(at, code_logits)?;
                 at
             }

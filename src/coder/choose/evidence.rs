@@ -123,11 +123,16 @@ fn trimmed(cues: &Cues, text: &[char]) -> String {
 
 impl Run<'_> {
     /// Gives the candidates from `first` on their evidence.
-    pub(super) fn weigh_candidates(&mut self, first: usize, code_logits: &[f32]) -> Result<(), Error> {
+    pub(super) fn weigh_candidates(
+        &mut self,
+        first: usize,
+        code_logits: &[f32],
+    ) -> Result<(), Error> {
         self.score_with_generator(first)?;
         let wording = self.wording();
         for at in first..self.candidates.len() {
-            self.candidates[at].evidence = self.evidence(&self.candidates[at], &wording, code_logits);
+            self.candidates[at].evidence =
+                self.evidence(&self.candidates[at], &wording, code_logits);
         }
         Ok(())
     }
@@ -135,7 +140,8 @@ impl Run<'_> {
     fn wording(&self) -> Wording {
         let (cues, text) = (&self.constraint.catalog.system().cues, &self.reading.text.chars);
         let spelled = String::from_iter(text);
-        let parts = self.clauses.iter().map(|clause| &text[clause.range.clone()]).chain([&text[..]]);
+        let parts =
+            self.clauses.iter().map(|clause| &text[clause.range.clone()]).chain([&text[..]]);
         let sided = cues.opposites.iter().filter_map(|pair| Some((pair, side(pair, &spelled)?)));
         Wording {
             wholes: parts.map(|part| trimmed(cues, part)).collect(),
@@ -192,7 +198,8 @@ impl Run<'_> {
         };
         let cues = &catalog.system().cues;
         let spelled_names = String::from_iter(&names);
-        let is_crossed = |(pair, own): &&(&[Words; 2], bool)| side(pair, &spelled_names) == Some(!own);
+        let is_crossed =
+            |(pair, own): &&(&[Words; 2], bool)| side(pair, &spelled_names) == Some(!own);
         let mut evidence = Evidence {
             generator,
             generator_softened: softened(generator),
@@ -208,9 +215,7 @@ impl Run<'_> {
             empty: f32::from(entries.is_empty()),
             clause_entries: self.clauses.iter().filter(held).map(|clause| clause.probability).sum(),
             uncovered_clauses: self.clauses.iter().filter(is_uncovered).count() as f32,
-            unnamed_extra: f32::from(
-                wording.has_extra && cues.extras.find(&names).is_none(),
-            ),
+            unnamed_extra: f32::from(wording.has_extra && cues.extras.find(&names).is_none()),
             contradictions: wording.sides.iter().filter(is_crossed).count() as f32,
             ..candidate.evidence
         };

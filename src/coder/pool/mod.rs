@@ -66,11 +66,19 @@ impl Run<'_> {
             )?;
             let beam = Beam { constraint: Some(&self.constraint), width: 1, given: &[] };
             let best = beam.search(&mut decoder)?.outputs.swap_remove(0);
-            self.clauses.push(Clause {
-                range,
-                entries: best.entries,
-                probability: best.score.exp(),
-            });
+            let (catalog, mut probability) = (self.constraint.catalog, best.score.exp());
+            let mut entries = best.entries;
+            // In a list of names, each settles its clause as it would a whole text.
+            if let [named] = catalog.named(&self.reading.text.chars[range.clone()])
+                && catalog.system().clauses.run_together
+                && catalog.is_answer(*named)
+            {
+                probability = 1.0;
+                if !entries.contains(named) {
+                    entries = vec![*named];
+                }
+            }
+            self.clauses.push(Clause { range, entries, probability });
             self.clause_decoders.push(decoder);
         }
         Ok(())

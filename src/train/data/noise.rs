@@ -115,7 +115,8 @@ impl Noise {
         let has_sides = |(catalog, entries): (&Arc<Catalog>, &Option<Vec<EntryId>>)| {
             let mut siblings =
                 entries.iter().flatten().flat_map(|id| catalog.under(catalog.code(*id)));
-            siblings.any(|id| catalog.key(id).contains(&'左'))
+            siblings
+                .any(|id| catalog.key(id).windows(2).any(|w| matches!(w, ['左', _] | ['单', '侧'])))
         };
         if corpus.catalogs.iter().zip(&example.entries).any(has_sides) {
             return text;

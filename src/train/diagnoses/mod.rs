@@ -41,7 +41,7 @@ pub fn recipe(data: &Path, kb: &Path) -> Result<Recipe> {
     let (files, own_kb) = (Files(Folder(data)), kb.join(SYSTEM.name));
     let mut corpus = catalogs(&files)?;
     corpus.catalog_shares = vec![2.0, 4.0, 0.6, 0.4, 0.5, 4.0];
-    corpus.made_up = MadeUp { lists: 230, recombined: 40, restated: 5, gibberish: 2 };
+    corpus.made_up = MadeUp { lists: 190, recombined: 35, restated: 5, gibberish: 2 };
     corpus.longest_part = 2;
 
     let (mut cdn, held_out) = files.cdn(&corpus.catalogs[VOCABULARY])?;
@@ -67,6 +67,8 @@ pub fn recipe(data: &Path, kb: &Path) -> Result<Recipe> {
     };
     let is_new = |name: &Example| corpus.catalogs[INSURANCE].named(&name.chars()).is_empty();
     let cdn = carry(cdn);
+    let untidy = phrases::read(&own_kb.join("phrases-regional"), Split::Train)?;
+    let untidy = carry(corpus.rows(&untidy, VOCABULARY));
     let mut tumours = tumours::composed(&corpus, VOCABULARY, &cdn);
     tumours.extend(tumours::composed(&corpus, WITH_MORPHOLOGY, &written));
     let mut index = corpus.rows(&index::read(&data.join("indexes/icd10.csv"))?, BUILTIN);
@@ -78,9 +80,10 @@ pub fn recipe(data: &Path, kb: &Path) -> Result<Recipe> {
     let sources = [
         (siblings::carry_over(&corpus, &cdn, VOCABULARY), 25, 0.3, 0),
         (siblings::carry_over(&corpus, &written, INSURANCE), 25, 0.3, 0),
-        (cdn, 135, 0.6, 10),
+        (cdn, 120, 0.6, 10),
+        (untidy, 130, 0.5, 3),
         (partial, 8, 0.6, 0),
-        (written, 210, 0.5, 3),
+        (written, 200, 0.5, 3),
         (carry(tumours), 30, 0.6, 1),
         (names(VOCABULARY, &|_| true), 120, 1.0, 1),
         (names(INSURANCE, &|_| true), 90, 1.0, 0),
