@@ -4,28 +4,33 @@ mod coder;
 mod lines;
 mod notes;
 mod sink;
+mod tables;
 
 use super::{
-    SystemArg, WorkspaceArgs,
+    WorkspaceArgs,
     input::{load, read_capped},
     output::{refuse_inputs, write_to},
+    system,
 };
 use crate::{
-    review::{Answer, Cell, Export, Import, Shape, Wording, audit},
+    SYSTEMS,
+    review::{
+        Answers, Cell, ColumnError, Export, Exports, Import, Shape, Wording, Workspace, audit,
+    },
     system::System,
     table,
 };
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use coder::Coder;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use lines::Lines;
 use notes::Annotator;
-use rustc_hash::FxHashMap;
-use sink::{Place, Sink};
+use sink::Sink;
 use std::{
-    io::{self, IsTerminal, Read, Write},
+    io::{self, IsTerminal, Read},
     path::{Path, PathBuf},
 };
+use tables::cells;
 
 /// How many of a table's texts are coded between two updates of the output.
 const BATCH: usize = 256;
@@ -33,6 +38,7 @@ const BATCH: usize = 256;
 const REMEMBERED_CELLS: usize = 100_000;
 /// The same for a stream, which may never end. The common texts stay, in a few megabytes.
 const REMEMBERED_LINES: usize = 4_000;
+const ONE_SYSTEM: &str = "a list has no titles to tell its systems apart; give one --system";
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum Format {
@@ -50,6 +56,9 @@ enum Format {
 pub struct Args {
     /// A table (xlsx, xls, ods, dbf, csv, tsv) or a list [default: standard input, one text a line]
     file: Option<PathBuf>,
+    /// What the texts are about. For a table it may be repeated, and each column's title gives its system
+    #[arg(long, value_parser = system::parser(), ignore_case = true, value_delimiter = ',', default_value = SYSTEMS[0].name)]
+    system: Vec<&'static System>,
     /// A column to code, by title, letter or number; repeat it for several [default: detected]
     #[arg(long)]
     column: Vec<String>,
@@ -69,49 +78,54 @@ pub struct Args {
     #[arg(long, value_enum, default_value_t)]
     row_per: Shape,
     #[command(flatten)]
-    system: SystemArg,
-    #[command(flatten)]
     workspace: WorkspaceArgs,
 }
 
 pub fn run(args: Args) -> Result<()> {
     let format = args.format()?;
     refuse_inputs(args.output.as_deref(), args.file.iter().chain(args.workspace.files()))?;
-    let used = if args.notes { crate::SYSTEMS.to_vec() } else { vec![args.system.get()] };
-    let (workspaces, options) = (args.workspace.workspaces(&used)?, args.workspace.options());
-    let workspace = workspaces.get(used[0])?;
-    let source = args.source(workspace.system())?;
-    let (catalog, mapping) = (&**workspace.catalog(), workspace.mapping());
-    let export = Export { catalog, mapping, shape: args.row_per, wording: Wording::English };
+    let systems = args.systems();
+    // A note has codes of every system.
+    let workspaces = args.workspace.workspaces(if args.notes { &SYSTEMS } else { &systems })?;
+    let (source, options) = (args.source(&systems)?, args.workspace.options());
+    let coded = match &source {
+        Source::Table(import) if !import.systems().is_empty() => import.systems(),
+        _ => vec![systems[0]],
+    };
+    let used = coded.iter().map(|system| workspaces.get(system)).collect::<Result<Vec<_>, _>>()?;
+    let exports: Vec<_> = used.iter().map(|workspace| args.export(workspace)).collect();
     if let Source::Table(import) = &source {
-        announce(import, export, format)?;
+        announce(import, &exports, format)?;
     }
     // A bar would tangle with results on the same terminal.
     let progress = progress_bar(args.output.is_some() || !io::stdout().is_terminal());
-    let coder = |remembered| Coder::new(workspace, &options, remembered);
+    let coders = |remembered| {
+        Vec::from_iter(used.iter().map(|workspace| Coder::new(workspace, &options, remembered)))
+    };
     let mut refusal = None;
     let outcome = write_to(args.output.as_deref(), |out| match (source, format) {
         (source, _) if args.notes => {
-            refusal =
-                Annotator::new(workspace, &options, &progress)?.run(source, format, export, out)?;
+            refusal = Annotator::new(used[0], &options, &progress)?
+                .run(source, format, exports[0], out)?;
             Ok(())
         }
         (Source::Table(import), Format::Csv | Format::Xlsx) => {
-            let answers = code_table(&import, coder(0), &progress)?;
+            let answers = tables::answers(&import, coders(0), &progress)?;
             progress.finish_and_clear();
-            announce_flags(&import, export, &answers);
+            let parts: Vec<_> = exports.iter().copied().zip(&answers).collect();
+            announce_flags(&import, &parts);
             match format {
-                Format::Csv => Ok(export.csv(&import, &answers, out)?),
-                _ => Ok(out.write_all(&export.xlsx(&import, &answers)?)?),
+                Format::Csv => Ok(Exports { parts: &parts }.csv(&import, out)?),
+                _ => Ok(out.write_all(&Exports { parts: &parts }.xlsx(&import)?)?),
             }
         }
         (Source::Table(import), _) => {
-            let sink = Sink::new(format, export, out, false)?;
-            list_cells(&import, coder(REMEMBERED_CELLS), sink, &progress)
+            let sink = Sink::of_systems(format, &exports, systems.len() > 1, out)?;
+            tables::list(&import, coders(REMEMBERED_CELLS), sink, &progress)
         }
         (Source::Lines(mut lines), _) => {
-            let mut sink = Sink::new(format, export, out, false)?;
-            let mut coder = coder(REMEMBERED_LINES);
+            let mut sink = Sink::new(format, exports[0], out, false)?;
+            let mut coder = Coder::new(used[0], &options, REMEMBERED_LINES);
             while let Some(batch) = lines.next_batch().context("cannot read standard input")? {
                 for record in coder.code(&batch)? {
                     sink.write(&record, None)?;
@@ -127,10 +141,12 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 /// Says what will be coded and what will not, or fails if the format cannot hold the table.
-fn announce(import: &Import, export: Export, format: Format) -> Result<()> {
+fn announce(import: &Import, exports: &[Export], format: Format) -> Result<()> {
     let mut lines = if import.is_list() { Vec::new() } else { import.coverage(Wording::English) };
+    let none = Answers::default();
+    let parts: Vec<_> = exports.iter().map(|export| (*export, &none)).collect();
     match format {
-        Format::Xlsx => export.check_xlsx(import)?,
+        Format::Xlsx => Exports { parts: &parts }.check_xlsx(import)?,
         Format::Csv => lines.extend(import.csv_cautions(Wording::English)),
         Format::Jsonl | Format::Table => {}
     }
@@ -138,10 +154,13 @@ fn announce(import: &Import, export: Export, format: Format) -> Result<()> {
     Ok(())
 }
 
-fn announce_flags(import: &Import, export: Export, answers: &FxHashMap<String, Answer>) {
+fn announce_flags(import: &Import, parts: &[(Export, &Answers)]) {
     let is_flagged = |cell: &Cell| {
-        let entries = answers.get(cell.text.trim()).map_or(&[][..], |answer| &answer.entries);
-        audit(export.catalog, cell.recorded, entries).iter().any(|check| check.1.is_some())
+        let mut own = parts.iter().filter(|part| part.0.catalog.system() == cell.column.system);
+        own.any(|(export, answers)| {
+            let entries = answers.get(cell.text.trim()).map_or(&[][..], |answer| &answer.entries);
+            audit(export.catalog, cell.recorded, entries).iter().any(|check| check.1.is_some())
+        })
     };
     match import.cells().filter(is_flagged).count() {
         0 => {}
@@ -171,42 +190,64 @@ impl Args {
         }
     }
 
-    fn source(&self, system: &'static System) -> Result<Source> {
+    /// The chosen systems, each once. The mentions in a note are procedures.
+    fn systems(&self) -> Vec<&'static System> {
+        match self.notes {
+            true => vec![SYSTEMS[0]],
+            false => SYSTEMS.into_iter().filter(|system| self.system.contains(system)).collect(),
+        }
+    }
+
+    fn export<'a>(&self, workspace: &'a Workspace) -> Export<'a> {
+        let (catalog, mapping) = (&**workspace.catalog(), workspace.mapping());
+        Export { catalog, mapping, shape: self.row_per, wording: Wording::English }
+    }
+
+    fn source(&self, systems: &[&'static System]) -> Result<Source> {
         if let Some(path) = self.file.as_deref().filter(|path| *path != Path::new("-")) {
-            return load(path, |bytes| self.import(system, bytes)).map(Source::Table);
+            return load(path, |bytes| self.import(systems, bytes)).map(Source::Table);
         }
         if io::stdin().is_terminal() {
-            eprintln!("Type one {} a line. End with Ctrl-D.", system.noun.english);
+            ensure!(systems.len() == 1, ONE_SYSTEM);
+            eprintln!("Type one {} a line. End with Ctrl-D.", systems[0].noun.english);
         }
         let mut start = vec![0; 4096];
         let length = io::stdin().read(&mut start)?;
         start.truncate(length);
-        let is_table =
-            !table::is_text(&start) || !self.column.is_empty() || !self.code_column.is_empty();
+        let is_table = !table::is_text(&start)
+            || systems.len() > 1
+            || !self.column.is_empty()
+            || !self.code_column.is_empty();
         // An end of input on a terminal comes once, so it must not be asked for again.
         let rest = io::stdin().take(if length == 0 { 0 } else { u64::MAX });
         let input = io::Cursor::new(start).chain(rest);
         if is_table {
-            self.import(system, &read_capped(input)?).map(Source::Table)
+            self.import(systems, &read_capped(input)?).map(Source::Table)
         } else {
             Ok(Source::Lines(Lines::new(Box::new(input))))
         }
     }
 
-    fn import(&self, system: &'static System, bytes: &[u8]) -> Result<Import> {
+    fn import(&self, systems: &[&'static System], bytes: &[u8]) -> Result<Import> {
         let extension = self.file.as_deref().and_then(Path::extension).unwrap_or_default();
         let is_table = !table::is_text(bytes)
             || ["csv", "tsv", "xls"].iter().any(|name| extension.eq_ignore_ascii_case(name));
         let mut import = match self.notes && self.column.is_empty() {
             // Notes are full of commas.
-            true if !is_table => Import::new(system, vec![table::read_list(bytes)?]),
-            true => Import::of_notes(system, table::read(bytes)?),
-            false => Import::read(system, bytes)?,
+            true if !is_table => Import::new(systems[0], vec![table::read_list(bytes)?]),
+            true => Import::of_notes(systems[0], table::read(bytes)?),
+            false => Import::read_for(systems, bytes)?,
         };
         if !self.column.is_empty() {
             import.choose_named(&self.column)?;
         }
-        import.check().map_err(|cause| anyhow!("{cause}. Choose with --column"))?;
+        import.check().map_err(|cause| match cause {
+            ColumnError::OtherSystem(_, System { name, .. }, _) => {
+                anyhow!("{cause}. Give --system {name}, or choose with --column")
+            }
+            _ => anyhow!("{cause}. Choose with --column"),
+        })?;
+        ensure!(systems.len() == 1 || !import.is_list() || import.systems().is_empty(), ONE_SYSTEM);
         match self.notes {
             true => import.unpair(),
             false => import.pair_named(&self.code_column)?,
@@ -227,48 +268,4 @@ fn set_total(progress: &ProgressBar, total: usize) {
 
 fn style(template: &str) -> ProgressStyle {
     ProgressStyle::with_template(template).expect("the template is valid")
-}
-
-fn code_table(
-    import: &Import,
-    mut coder: Coder,
-    progress: &ProgressBar,
-) -> Result<FxHashMap<String, Answer>> {
-    let texts: Vec<_> = import.groups().into_iter().map(|group| group.text).collect();
-    set_total(progress, texts.len());
-    let mut answers = FxHashMap::default();
-    for batch in texts.chunks(BATCH) {
-        let records = coder.code(batch)?;
-        answers.extend(batch.iter().cloned().zip(records.iter().map(|one| Answer::from(&**one))));
-        progress.inc(batch.len() as u64);
-    }
-    Ok(answers)
-}
-
-/// Each line of a list, blank ones too, or each of a table's cells that is owed a record.
-fn cells(import: &Import) -> Vec<(&str, Option<Cell<'_>>)> {
-    match import.sheets().next().filter(|_| import.is_list()) {
-        Some((list, _)) => (0..list.rows.len()).map(|row| (list.cell(row, 0), None)).collect(),
-        None => import.cells().map(|cell| (cell.text, Some(cell))).collect(),
-    }
-}
-
-/// Writes a record for each of the [`cells`].
-fn list_cells(
-    import: &Import,
-    mut coder: Coder,
-    mut sink: Sink<impl Write>,
-    progress: &ProgressBar,
-) -> Result<()> {
-    let cells = cells(import);
-    set_total(progress, cells.len());
-    for batch in cells.chunks(BATCH) {
-        let texts: Vec<_> = batch.iter().map(|(text, _)| text).collect();
-        for (record, (_, cell)) in coder.code(&texts)?.iter().zip(batch) {
-            sink.write(record, cell.map(|cell| Place::of(import, cell)))?;
-        }
-        sink.flush()?;
-        progress.inc(batch.len() as u64);
-    }
-    sink.finish()
 }

@@ -17,7 +17,7 @@ use anyhow::{Context, Result};
 use tokio::{net::TcpListener, runtime};
 
 use super::{diseases::VocabularyArgs, workspace::WorkspaceArgs};
-use crate::notes::Tagger;
+use crate::{SYSTEMS, notes::Tagger};
 use endpoints::Engines;
 use exchange::Service;
 use guard::Guard;
@@ -52,10 +52,13 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
+    let workspaces = args.workspace.workspaces(&SYSTEMS)?;
+    // Any other system's model is loaded when a request first needs it.
+    workspaces.get(SYSTEMS[0])?;
     let service = Service {
         guard: Guard::new(args.host, &args.allow_host),
         engines: Engines {
-            workspace: args.workspace.workspaces(&crate::SYSTEMS)?.get(crate::SYSTEMS[0])?.clone(),
+            workspaces,
             options: args.workspace.options(),
             notes: Tagger::bundled()?,
             diseases: args.vocabulary.recognizer()?,

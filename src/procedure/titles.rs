@@ -5,6 +5,7 @@ use crate::system::{Titles, Words};
 pub(super) const TITLES: Titles = Titles {
     subjects: Words(&["手术 操作 术式 procedure operation surgery"]),
     others: Words(&["医师 医生 姓名 术者 助手 护士 麻醉 切口 级别 等级 部位 类别 类型 室 员 间"]),
+    qualifiers: Words(&[]),
     generic: Words(&["原始词 原文 文本 text mention input 术名"]),
     classification: "icd9",
     fields: &[

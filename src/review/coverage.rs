@@ -33,17 +33,17 @@ impl Import {
                 wording.say(["passed over, since it is hidden", "是隐藏的，已跳过"]).into(),
             ];
         }
-        let (noun, mut parts) = (self.system.noun, Vec::new());
+        let (noun, mut parts) = (self.noun(wording), Vec::new());
         if let Some(before) = layout.continues.map(|at| &self.sheets[at].name) {
             parts.push(say(format!("continues {before}"), format!("接续“{before}”")));
         }
         let coded = labels(&mut layout.columns.iter().map(|column| column.text));
         let audited = labels(&mut layout.columns.iter().filter_map(|column| column.code));
-        let others = labels(&mut Finder::new(self.system, sheet).passed_over(layout).into_iter());
+        let others = labels(&mut Finder::new(&self.sought, sheet).passed_over(layout).into_iter());
         if coded.is_empty() && others.is_empty() {
             parts.push(say(
-                format!("passed over, since no column holds {} names", noun.english),
-                format!("没有{}名称列，已跳过", noun.chinese),
+                format!("passed over, since no column holds {noun} names"),
+                format!("没有{noun}名称列，已跳过"),
             ));
         } else if coded.is_empty() {
             parts.push(say(
@@ -51,7 +51,16 @@ impl Import {
                 format!("已跳过，可以选择 {others}"),
             ));
         } else {
-            parts.push(say(format!("codes {coded}"), format!("编码 {coded}")));
+            for system in &self.sought {
+                let own = labels(&mut layout.columns_of(system).map(|column| column.text));
+                parts.extend((!own.is_empty()).then(|| match self.sought.len() {
+                    1 => say(format!("codes {own}"), format!("编码 {own}")),
+                    _ => say(
+                        format!("codes {own} as {}", system.name),
+                        format!("按{}编码 {own}", system.noun.chinese),
+                    ),
+                }));
+            }
             parts.push(match audited.is_empty() {
                 true => wording.say(["audits no column", "没有要核查的编码列"]).into(),
                 false => say(format!("audits {audited}"), format!("核查 {audited}")),

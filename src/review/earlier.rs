@@ -4,27 +4,48 @@ use super::{
     Finding,
     fields::{self, *},
     header::top_rows,
+    titles::{Title, classify},
 };
 use crate::{
+    SYSTEMS,
     coder::Status,
+    system::System,
     table::{Row, Sheet},
 };
+use std::ops::Range;
 
 #[derive(Default)]
 pub(super) struct Earlier {
     /// The row of their titles, if they have any.
     pub header: Option<usize>,
-    /// In order.
+    /// Those to replace, in order.
     pub columns: Vec<usize>,
+    /// Those with the results of a system that is not coded now, in order. They stay.
+    kept: Vec<usize>,
 }
 
 impl Earlier {
-    pub fn find(sheet: &Sheet) -> Self {
+    /// Finds them in a sheet that is to be coded in `systems`.
+    pub fn find(systems: &[&System], sheet: &Sheet) -> Self {
         let titled = top_rows(sheet).find_map(|row| {
             let columns = by_titles(&sheet.rows[row]);
-            (!columns.is_empty()).then_some(Self { header: Some(row), columns })
+            (!columns.is_empty()).then(|| (Some(row), blocks(&sheet.rows[row], &columns)))
         });
-        titled.unwrap_or_else(|| Self { header: None, columns: by_values(sheet) })
+        let untitled = || (None, by_values(sheet).into_iter().map(Vec::from_iter).collect());
+        let (header, blocks) = titled.unwrap_or_else(untitled);
+        let (kept, replaced): (Vec<_>, Vec<_>) =
+            blocks.into_iter().partition(|block| is_foreign(systems, sheet, header, block));
+        Self { header, columns: replaced.concat(), kept: kept.concat() }
+    }
+
+    /// Whether an export added this column.
+    pub fn has(&self, column: usize) -> bool {
+        [&self.columns, &self.kept].iter().any(|all| all.binary_search(&column).is_ok())
+    }
+
+    /// How many columns exports added.
+    pub fn count(&self) -> usize {
+        self.columns.len() + self.kept.len()
     }
 
     /// The rows that only repeat the row above for another of its entries, given the export's
@@ -52,6 +73,35 @@ impl Earlier {
         }
         copies
     }
+}
+
+/// An export's columns, cut before the results of each further text.
+fn blocks(titles: &Row, columns: &[usize]) -> Vec<Vec<usize>> {
+    let title = |column: &usize| bare(&titles[*column]).0;
+    let leads = |title: &str| SOURCE.contains(&title) || MENTION.contains(&title);
+    let starts = |title: &str| leads(title) || CODE.contains(&title);
+    let runs = columns.chunk_by(|before, next| leads(title(before)) || !starts(title(next)));
+    runs.map(<[usize]>::to_vec).collect()
+}
+
+/// Whether a block holds only the results of other systems: by its codes or, if it has none, by
+/// the source column that its titles name.
+fn is_foreign(systems: &[&System], sheet: &Sheet, header: Option<usize>, block: &[usize]) -> bool {
+    let title = |column: usize| header.map_or("", |row| sheet.cell(row, column));
+    let titled = block.iter().find(|column| CODE.contains(&bare(title(**column)).0));
+    let Some(&codes) = titled.or(block.first()) else { return false };
+    let has_codes = |system: &System| {
+        let cells = (0..sheet.rows.len()).map(|row| sheet.cell(row, codes));
+        cells.filter_map(|cell| cell.split('|').next()).any(|code| system.code(code).is_some())
+    };
+    let source = title(codes).split_once(" (").map_or("", |parts| parts.1);
+    let is_named = |system: &System| {
+        matches!(classify(system, source), Title::Names(_) | Title::MaybeNames(_))
+    };
+    let mut others = SYSTEMS.into_iter().filter(|system| !systems.contains(system));
+    others.any(|other| {
+        has_codes(other) || is_named(other) && !systems.iter().any(|own| is_named(own))
+    }) && !systems.iter().any(|own| has_codes(own))
 }
 
 /// A table may have a `code` or a 归一名称 of its own, so only the titles of a whole block count.
@@ -117,8 +167,8 @@ fn bare(title: &str) -> (&str, bool) {
     }
 }
 
-/// The same in a sheet that had no row for titles, by the words in its first rows.
-fn by_values(sheet: &Sheet) -> Vec<usize> {
+/// The blocks of such columns in a sheet that had no row for titles, by the words in its first rows.
+fn by_values(sheet: &Sheet) -> Vec<Range<usize>> {
     let statuses = [Some(Status::Confident), Some(Status::Review), Some(Status::NoMatch), None]
         .map(fields::status);
     let findings =
@@ -144,12 +194,20 @@ fn by_values(sheet: &Sheet) -> Vec<usize> {
             && holds_words(column + 2, &[YES, NO])
     };
     let width = rows.iter().map(|row| sheet.rows[*row].len()).max().unwrap_or(0);
-    let mut columns = Vec::new();
+    let mut blocks = Vec::<Range<usize>>::new();
     for status in (3..width).filter(is_status) {
         let has_mapping = cells(status - 2).any(|name| !name.is_ascii());
         let mut end = status + 3;
         end += usize::from(cells(end).next().is_some() && holds_words(end, &findings));
-        if holds_words(end, &[&REASONS.map(|reason| reason.1)[..], &[LEARNED]].concat()) {
+        if holds_words(
+            end,
+            &[
+                &REASONS.map(|reason| reason.1)[..],
+                &DIAGNOSIS_REASONS.map(|reason| reason.1),
+                &[LEARNED],
+            ]
+            .concat(),
+        ) {
             let is_rule = |cell: &str| {
                 cell.starts_with(char::is_lowercase)
                     && cell.bytes().all(|byte| byte.is_ascii_lowercase() || b"-_".contains(&byte))
@@ -157,8 +215,8 @@ fn by_values(sheet: &Sheet) -> Vec<usize> {
             end += 1 + usize::from(holds(end + 1, &is_rule));
         }
         let start =
-            (status - 2 - usize::from(has_mapping)).max(columns.last().map_or(0, |last| last + 1));
-        columns.extend(start..end);
+            (status - 2 - usize::from(has_mapping)).max(blocks.last().map_or(0, |last| last.end));
+        blocks.push(start..end);
     }
-    columns
+    blocks
 }

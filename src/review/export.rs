@@ -1,10 +1,9 @@
 //! The results that an export puts beside a table.
 
 use super::{
-    Cell, Coded, Import, Mapping, Wording, audit,
+    Coded, Exports, Import, Mapping, Wording, audit,
     fields::{self, Word},
     joined::{Added, Joined},
-    titles::is_blank,
 };
 use crate::{
     catalog::Catalog,
@@ -76,22 +75,22 @@ pub struct Export<'a> {
 }
 
 /// The answer for each trimmed text. A text without one is exported as not coded.
-type Answers = FxHashMap<String, Answer>;
+pub type Answers = FxHashMap<String, Answer>;
 
 impl<'a> Export<'a> {
     /// Fails if the table does not fit a workbook, whatever its answers will be.
     pub fn check_xlsx(&self, import: &Import) -> Result<(), table::Error> {
-        self.join(import, &Answers::default(), |joined| joined.check_xlsx())
+        Exports { parts: &[(*self, &Answers::default())] }.check_xlsx(import)
     }
 
     /// The whole workbook, with results beside the sheets that were coded.
     pub fn xlsx(&self, import: &Import, answers: &Answers) -> Result<Vec<u8>, table::Error> {
-        self.join(import, answers, |joined| joined.xlsx())
+        Exports { parts: &[(*self, answers)] }.xlsx(import)
     }
 
     /// The coded sheets as one csv, each cell under its own title.
     pub fn csv(&self, import: &Import, answers: &Answers, out: impl io::Write) -> io::Result<()> {
-        self.join(import, answers, |joined| joined.csv(out))
+        Exports { parts: &[(*self, answers)] }.csv(import, out)
     }
 
     /// The columns that one text's results take.
@@ -103,76 +102,6 @@ impl<'a> Export<'a> {
             }
         }
         Block { export: *self, details }
-    }
-
-    fn join<T>(&self, import: &Import, answers: &Answers, write: impl FnOnce(Joined) -> T) -> T {
-        let block = self.block();
-        let is_audited =
-            |at: usize| import.layouts[at].columns.iter().any(|column| column.code.is_some());
-        let nothing = Answer::from(&Record::no_match("", Reason::Empty));
-        let results = |cell: Cell| {
-            let answer =
-                if is_blank(cell.text) { Some(&nothing) } else { answers.get(cell.text.trim()) };
-            block.results(answer, is_audited(cell.sheet).then_some(cell.recorded))
-        };
-        let lines = |at: usize, row: usize| {
-            let (columns, mut lines) = (&import.layouts[at].columns, Vec::new());
-            for cell in import.row_cells(at, row) {
-                if self.shape == Shape::Entry {
-                    let source = (columns.len() > 1).then(|| import.title_of(cell));
-                    lines.extend(
-                        results(cell)
-                            .into_iter()
-                            .map(|cells| source.iter().cloned().chain(cells).collect()),
-                    );
-                } else {
-                    let cells = results(cell).remove(0);
-                    lines.resize(1, Vec::new());
-                    lines[0].resize(cell.nth * cells.len(), String::new());
-                    lines[0].extend(cells);
-                }
-            }
-            lines
-        };
-        let titles = (0..import.sheets.len())
-            .map(|at| self.titles(import, at, block.titles(is_audited(at))));
-        write(Joined {
-            import,
-            titles: titles.collect(),
-            lines: &lines,
-            is_one_to_one: self.shape == Shape::Input,
-            has_notes: false,
-        })
-    }
-
-    /// A sheet's added titles, given those of one text's results.
-    fn titles(&self, import: &Import, at: usize, mut block: Vec<Added>) -> Vec<Added> {
-        let columns = &import.layouts[at].columns;
-        let several = columns.len() > 1;
-        let has_prefix =
-            self.wording == Wording::Chinese || several || import.has_any_title(&block);
-        let prefix = if has_prefix { self.wording.say(fields::PREFIX) } else { "" };
-        let titled = |added: &Added, suffix: &str| Added {
-            title: format!("{prefix}{}{suffix}", added.title),
-            ..*added
-        };
-        if several && self.shape == Shape::Input {
-            let titles: Vec<_> =
-                columns.iter().map(|column| import.title(at, column.text)).collect();
-            let blocks = columns.iter().zip(&titles).flat_map(|(column, title)| {
-                let is_repeated = titles.iter().filter(|other| *other == title).count() > 1;
-                let letters = if is_repeated {
-                    format!(" {}", table::column_letters(column.text))
-                } else {
-                    String::new()
-                };
-                let suffix = format!(" ({title}{letters})");
-                block.iter().map(move |added| titled(added, &suffix))
-            });
-            return blocks.collect();
-        }
-        block.splice(..0, several.then(|| Added::text(self.wording.say(fields::SOURCE))));
-        block.iter().filter(|_| !columns.is_empty()).map(|added| titled(added, "")).collect()
     }
 }
 
@@ -282,7 +211,9 @@ impl Block<'_> {
                 .collect::<Vec<_>>()
                 .join(JOINER)
         }));
-        let reason = answer.and_then(|answer| answer.reason).map(fields::reason);
+        let reason = answer
+            .and_then(|answer| answer.reason)
+            .map(|reason| fields::reason(catalog.system(), reason));
         let learned = answer.filter(|answer| answer.learned).map(|_| fields::LEARNED);
         cells.push(reason.into_iter().chain(learned).map(say).collect::<Vec<_>>().join(JOINER));
         cells.push(joined(&|one| {

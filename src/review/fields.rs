@@ -1,7 +1,11 @@
 //! The columns that an export adds, and the words in them.
 
 use super::Finding;
-use crate::coder::{Reason, Status};
+use crate::{
+    coder::{Reason, Status},
+    diagnosis,
+    system::System,
+};
 use serde::{Deserialize, Serialize};
 
 /// The language of the added titles and values.
@@ -83,6 +87,15 @@ pub(super) const REASONS: [(Reason, Word); 13] = [
     (Reason::Unsure, ["unsure", "把握不足"]),
 ];
 
-pub(super) fn reason(reason: Reason) -> Word {
-    REASONS.iter().find(|known| known.0 == reason).map_or(["", ""], |known| known.1)
+/// Those that read otherwise for a diagnosis.
+pub(super) const DIAGNOSIS_REASONS: [(Reason, Word); 4] = [
+    (Reason::NotProcedure, ["not_diagnosis", "不像诊断"]),
+    (Reason::Negated, ["negated", "已否认或排除"]),
+    (Reason::Planned, ["planned", "尚未确诊"]),
+    (Reason::Past, ["past", "既往疾病"]),
+];
+
+pub(super) fn reason(system: &System, reason: Reason) -> Word {
+    let own = if *system == diagnosis::SYSTEM { &DIAGNOSIS_REASONS[..] } else { &[] };
+    own.iter().chain(&REASONS).find(|known| known.0 == reason).map_or(["", ""], |known| known.1)
 }

@@ -2,7 +2,7 @@
 
 use super::{
     fields::PREFIX,
-    titles::{Title, classify, is_bare, is_blank, reads_like_text},
+    titles::{Title, classify_any, is_bare, is_blank, reads_like_text},
 };
 use crate::{
     system::System,
@@ -28,9 +28,9 @@ pub(super) struct Header {
 
 impl Header {
     /// The header that starts in row `top`.
-    pub fn at(system: &System, sheet: &Sheet, top: usize) -> Self {
+    pub fn at(systems: &[&System], sheet: &Sheet, top: usize) -> Self {
         let mut rows = top..top + 1;
-        while rows.len() < HEIGHT && continues(system, sheet, rows.end) {
+        while rows.len() < HEIGHT && continues(systems, sheet, rows.end) {
             rows.end += 1;
         }
         let width = rows.clone().map(|row| sheet.rows[row].len()).max().unwrap_or(0);
@@ -50,9 +50,9 @@ impl Header {
                 *title = match lower {
                     "" => upper,
                     _ if is_under_group && (!is_alone || is_bare(lower)) => {
-                        joined(system, &group.0, lower)
+                        joined(systems, &group.0, lower)
                     }
-                    _ => either(system, upper, lower),
+                    _ => either(systems, upper, lower),
                 };
             }
         }
@@ -72,16 +72,16 @@ impl Header {
 }
 
 /// The title of a column under a group's title.
-fn joined(system: &System, group: &str, own: &str) -> String {
+fn joined(systems: &[&System], group: &str, own: &str) -> String {
     let whole = format!("{group}{own}");
     let is_known =
-        |title: &str| !matches!(classify(system, title), Title::Other | Title::MaybeCodes);
+        |title: &str| !matches!(classify_any(systems, title), Title::Other | Title::MaybeCodes);
     if !is_known(&whole) && is_known(own) { own.to_owned() } else { whole }
 }
 
 /// The title of a column that has two, such as a field's name and its Chinese one.
-fn either(system: &System, upper: String, lower: &str) -> String {
-    let is_unknown = |title: &str| classify(system, title) == Title::Other;
+fn either(systems: &[&System], upper: String, lower: &str) -> String {
+    let is_unknown = |title: &str| classify_any(systems, title) == Title::Other;
     let is_unit = lower.starts_with(['(', '（', '[']);
     if !upper.is_empty() && (is_unit || is_unknown(lower) && !is_unknown(&upper)) {
         upper
@@ -91,40 +91,37 @@ fn either(system: &System, upper: String, lower: &str) -> String {
 }
 
 /// Whether `row` holds more titles for the row above it.
-fn continues(system: &System, sheet: &Sheet, row: usize) -> bool {
+fn continues(systems: &[&System], sheet: &Sheet, row: usize) -> bool {
     let Some(cells) = sheet.rows.get(row) else { return false };
     let above = &sheet.rows[row - 1];
-    let has_names = |cell: &str| matches!(classify(system, cell), Title::Names(_));
+    let has_names = |cell: &str| matches!(classify_any(systems, cell), Title::Names(_));
     let is_merged_in = |column| sheet.merge_from(row, column).is_some_and(|merge| merge.top < row);
     // A heading over the whole table is no group.
     let is_heading =
         filled(sheet, row - 1) < 2 && !above.get(0).is_some_and(|first| first.trim().is_empty());
     !is_heading
-        && !has_values(system, sheet, row)
+        && !has_values(systems, sheet, row)
         && (cells.iter().any(is_bare) && !cells.iter().any(has_names)
             || (0..above.len()).any(is_merged_in)
             || cells.iter().any(has_names) && above.iter().any(has_names))
 }
 
 /// Whether a row has a cell that no title would be.
-pub(super) fn has_values(system: &System, sheet: &Sheet, row: usize) -> bool {
+pub(super) fn has_values(systems: &[&System], sheet: &Sheet, row: usize) -> bool {
     let is_figure = |cell: &str| {
         cell.contains(|c: char| c.is_ascii_digit()) && !cell.contains(char::is_alphabetic)
     };
     let is_ours = |cell: &str| PREFIX.iter().any(|prefix| cell.starts_with(prefix));
     // 主手术日期 has a word of such texts, and is a title.
     let is_about_one = |cell: &str| {
-        system
-            .titles
-            .subjects
-            .iter()
-            .any(|subject| cell.contains(subject) && !cell.ends_with(subject))
+        let mut subjects = systems.iter().flat_map(|system| system.titles.subjects.iter());
+        subjects.any(|subject| cell.contains(subject) && !cell.ends_with(subject))
     };
     let is_text = |cell: &str| {
-        reads_like_text(system, cell)
+        systems.iter().any(|system| reads_like_text(system, cell))
             && !is_ours(cell)
             && !is_about_one(cell)
-            && classify(system, cell) == Title::Other
+            && classify_any(systems, cell) == Title::Other
     };
     sheet.rows[row].iter().any(|cell| is_figure(cell) || is_text(cell))
 }

@@ -1,7 +1,7 @@
 //! A user's table, and the distinct texts in it.
 
 use super::{
-    Column, Layout,
+    Column, Layout, Wording,
     columns::Finder,
     header::{Header, top_rows},
     titles::{is_blank, plain},
@@ -21,10 +21,13 @@ const COVER_ROWS: usize = 4;
 pub enum ColumnError {
     /// Neither a title nor the content points to a column of such things.
     #[error("no column is titled or reads like {0} names; the columns are {1}")]
-    NotFound(&'static str, String),
+    NotFound(String, String),
+    /// The only columns of text are titled for this system, which is not looked for.
+    #[error("found no column of {0} names; there are {noun} names in {2}", noun = .1.noun.english)]
+    OtherSystem(String, &'static System, String),
     /// No title is known, and several columns read like such things.
     #[error("several columns read like {0} names: {1}")]
-    Ambiguous(&'static str, String),
+    Ambiguous(String, String),
     /// The user named a column that the file lacks.
     #[error("there is no column {0:?}; the columns are {1}")]
     Unknown(String, String),
@@ -42,7 +45,7 @@ pub struct Cell<'a> {
     pub row: usize,
     /// The column.
     pub column: Column,
-    /// Its position among those that are coded.
+    /// Its position among the coded columns of its system.
     pub nth: usize,
     /// The text as the file has it.
     pub text: &'a str,
@@ -66,7 +69,8 @@ pub struct Group {
 /// A table, with the columns to code.
 #[derive(Clone, Debug)]
 pub struct Import {
-    pub(super) system: &'static System,
+    /// The systems that columns are looked for in.
+    pub(super) sought: Vec<&'static System>,
     pub(super) sheets: Vec<Sheet>,
     pub(super) layouts: Vec<Layout>,
     /// The file, if it is a workbook that an export may add its columns to.
@@ -78,9 +82,14 @@ pub struct Import {
 impl Import {
     /// Reads a file and looks for a system's columns. [`Import::check`] says if it found them.
     pub fn read(system: &'static System, bytes: &[u8]) -> Result<Self, table::Error> {
-        let mut import = Self::new(system, table::read(bytes)?);
+        Self::read_for(&[system], bytes)
+    }
+
+    /// The same for several systems. Each column's title, or else its content, gives its system.
+    pub fn read_for(systems: &[&'static System], bytes: &[u8]) -> Result<Self, table::Error> {
+        let mut import = Self::new_for(systems, table::read(bytes)?);
         if table::is_text(bytes) && !bytes.contains(&b'\t') && import.is_split_list() {
-            return Ok(Self::new(system, vec![table::read_list(bytes)?]));
+            return Ok(Self::new_for(systems, vec![table::read_list(bytes)?]));
         }
         import.workbook = bytes.starts_with(b"PK").then(|| bytes.to_vec());
         Ok(import)
@@ -88,7 +97,14 @@ impl Import {
 
     /// Looks for a system's columns in `sheets`. Hidden sheets are passed over.
     pub fn new(system: &'static System, sheets: Vec<Sheet>) -> Self {
-        let finders: Vec<_> = sheets.iter().map(|sheet| Finder::new(system, sheet)).collect();
+        Self::new_for(&[system], sheets)
+    }
+
+    /// The same for several systems.
+    pub fn new_for(systems: &[&'static System], sheets: Vec<Sheet>) -> Self {
+        let mut sought = Vec::new();
+        systems.iter().for_each(|system| add_new(&mut sought, system));
+        let finders: Vec<_> = sheets.iter().map(|sheet| Finder::new(&sought, sheet)).collect();
         let titled: Vec<_> = finders.iter().map(Finder::by_title).collect();
         let any_titled = sheets
             .iter()
@@ -103,10 +119,12 @@ impl Import {
                 let mut guess = finder.by_content();
                 let is_cover = several
                     && finder.own().count() == 1
-                    && (sheet.rows.len() < COVER_ROWS || any_titled && !finder.holds_texts(0, 0));
+                    && (sheet.rows.len() < COVER_ROWS
+                        || any_titled && finder.by_cells(0, 0).is_none());
                 // Codes beside each column show that all of them are meant.
-                let is_unclear = guess.columns.len() > 1
-                    && guess.columns.iter().any(|column| column.code.is_none());
+                let is_unclear = guess.columns.iter().any(|column| {
+                    column.code.is_none() && guess.columns_of(column.system).count() > 1
+                });
                 if is_cover || is_unclear && any_titled {
                     guess.columns.clear();
                 }
@@ -118,7 +136,7 @@ impl Import {
             }
             layouts.push(layout);
         }
-        Self { system, sheets, layouts, workbook: None, is_ambiguous }
+        Self { sought, sheets, layouts, workbook: None, is_ambiguous }
     }
 
     /// Takes the column with the most text in each sheet as one of whole notes.
@@ -151,16 +169,36 @@ impl Import {
 
     /// Fails unless it is clear which columns to code.
     pub fn check(&self) -> Result<(), ColumnError> {
-        let noun = self.system.noun.english;
+        let noun = self.noun(Wording::English);
         if self.is_ambiguous {
             Err(ColumnError::Ambiguous(noun, self.describe(|sheet, at| self.is_coded(sheet, at))))
         } else if self.layouts.iter().all(|layout| layout.columns.is_empty())
             && self.sheets.iter().any(|sheet| sheet.width() > 0)
         {
-            Err(ColumnError::NotFound(noun, self.describe(|_, _| true)))
+            let foreign = |sheet| Finder::new(&self.sought, sheet).foreign();
+            let foreign: Vec<_> = self.sheets.iter().map(foreign).collect();
+            let Some(first) = self.shown().find_map(|(at, _)| foreign[at].first()) else {
+                return Err(ColumnError::NotFound(noun, self.describe(|_, _| true)));
+            };
+            let is_foreign = |sheet: usize, at| foreign[sheet].iter().any(|one| one.text == at);
+            Err(ColumnError::OtherSystem(noun, first.system, self.describe(is_foreign)))
         } else {
             Ok(())
         }
+    }
+
+    /// What the things that are looked for are called.
+    pub(super) fn noun(&self, wording: Wording) -> String {
+        let nouns = self.sought.iter().map(|system| [system.noun.english, system.noun.chinese]);
+        Vec::from_iter(nouns.map(|noun| wording.say(noun))).join(wording.say([" or ", "或"]))
+    }
+
+    /// The systems that have columns to code, in the order in which they were asked for.
+    pub fn systems(&self) -> Vec<&'static System> {
+        let is_coded = |system: &&System| {
+            self.layouts.iter().any(|layout| layout.columns_of(system).next().is_some())
+        };
+        self.sought.iter().copied().filter(is_coded).collect()
     }
 
     /// Codes the columns with these titles, letters or numbers (from 1), in every shown sheet.
@@ -191,12 +229,28 @@ impl Import {
         Ok(())
     }
 
-    /// Codes these columns, each given as a sheet's position and a column's.
+    /// Codes these columns, each given as a sheet's position and a column's. Among several
+    /// systems, a column's title or else its content chooses.
     pub fn choose(&mut self, chosen: &[(usize, usize)]) {
+        let mut all = Vec::new();
+        for (at, (sheet, layout)) in self.sheets().enumerate() {
+            let finder = Finder::new(&self.sought, sheet);
+            let own = chosen.iter().filter(|place| place.0 == at);
+            all.extend(own.map(|place| (at, place.1, finder.system_of(&layout.header, place.1))));
+        }
+        self.choose_for(&all);
+    }
+
+    /// The same, with each column's system.
+    pub fn choose_for(&mut self, chosen: &[(usize, usize, &'static System)]) {
+        chosen.iter().for_each(|place| add_new(&mut self.sought, place.2));
         for (at, (sheet, layout)) in self.sheets.iter().zip(&mut self.layouts).enumerate() {
-            let texts = (0..sheet.width()).filter(|column| chosen.contains(&(at, *column)));
+            let texts = (0..sheet.width()).filter_map(|column| {
+                let place = chosen.iter().find(|place| (place.0, place.1) == (at, column))?;
+                Some((column, place.2))
+            });
             let chosen =
-                Finder::new(self.system, sheet).layout(layout.header.clone(), texts.collect());
+                Finder::new(&self.sought, sheet).layout(layout.header.clone(), texts.collect());
             *layout = Layout { continues: layout.continues, ..chosen };
         }
         self.is_ambiguous = false;
@@ -228,7 +282,7 @@ impl Import {
                 && let Some(row) = top_rows(sheet).find(|row| sheet.rows[*row].iter().any(is_named))
                 && !layout.header.rows.contains(&row)
             {
-                (layout.header, layout.continues) = (Header::at(self.system, sheet, row), None);
+                (layout.header, layout.continues) = (Header::at(&self.sought, sheet, row), None);
             }
         }
     }
@@ -285,13 +339,16 @@ impl Import {
             && self.layouts[0].header_row().is_none()
     }
 
-    /// The cells of one row that a record is owed for: the first text column's and any other that
-    /// is filled. A row that is no record, such as a total or a repeated header, has none.
+    /// The cells of one row that a record is owed for: those of each system's first column, and any
+    /// other that is filled. A row that is no record, such as a total or a repeated header, has none.
     pub fn row_cells(&self, at: usize, row: usize) -> impl Iterator<Item = Cell<'_>> {
         let (sheet, layout) = (&self.sheets[at], &self.layouts[at]);
         let is_record = !layout.columns.is_empty() && layout.is_record(sheet, row);
-        let columns = layout.at(row).1.iter().enumerate().filter(move |_| is_record);
-        columns.filter_map(move |(nth, &column)| {
+        let columns = if is_record { layout.at(row).1 } else { &[] };
+        let mut counts = vec![0; self.sought.len()];
+        columns.iter().filter_map(move |&column| {
+            let count = &mut counts[self.sought.iter().position(|one| *one == column.system)?];
+            let nth = std::mem::replace(count, *count + 1);
             let text = sheet.cell_or_above(row, column.text);
             let recorded = column.code.map_or("", |code| sheet.cell_or_above(row, code).trim());
             let recorded = if is_blank(recorded) { "" } else { recorded };
@@ -309,11 +366,20 @@ impl Import {
 
     /// The distinct texts, in the order of their first cells. Blank cells and dashes have none.
     pub fn groups(&self) -> Vec<Group> {
+        self.grouped(self.cells())
+    }
+
+    /// The same for the columns of one system.
+    pub fn groups_of(&self, system: &System) -> Vec<Group> {
+        self.grouped(self.cells().filter(|cell| cell.column.system == system))
+    }
+
+    fn grouped<'a>(&self, cells: impl Iterator<Item = Cell<'a>>) -> Vec<Group> {
         const PLACES: usize = 5;
         const RECORDED: usize = 50;
         let several = self.layouts.iter().filter(|layout| !layout.columns.is_empty()).count() > 1;
         let (mut groups, mut by_text) = (Vec::new(), FxHashMap::default());
-        for cell in self.cells().filter(|cell| !is_blank(cell.text)) {
+        for cell in cells.filter(|cell| !is_blank(cell.text)) {
             let at = *by_text.entry(cell.text.trim()).or_insert_with(|| {
                 groups.push(Group { text: cell.text.trim().to_owned(), ..Group::default() });
                 groups.len() - 1
@@ -353,5 +419,11 @@ impl Import {
             String::new()
         };
         names.join(", ") + &note
+    }
+}
+
+fn add_new(systems: &mut Vec<&'static System>, system: &'static System) {
+    if !systems.contains(&system) {
+        systems.push(system);
     }
 }

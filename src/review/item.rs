@@ -133,11 +133,15 @@ impl Item {
 
     /// Whether the text, or a code or name of its answer, holds the lower-case `query`.
     pub(super) fn mentions(&self, query: &str) -> bool {
-        let fits = |code: &str, name: &str| code.starts_with(query) || name.contains(query);
-        let text = &self.group.text;
-        text.contains(query)
-            || query.bytes().any(|byte| byte.is_ascii_lowercase())
-                && text.to_ascii_lowercase().contains(query)
+        let has_letters = query.bytes().any(|byte| byte.is_ascii_lowercase());
+        let holds = |text: &str| {
+            text.contains(query) || has_letters && text.to_ascii_lowercase().contains(query)
+        };
+        let fits = |code: &str, name: &str| {
+            code.get(..query.len()).is_some_and(|start| start.eq_ignore_ascii_case(query))
+                || holds(name)
+        };
+        holds(&self.group.text)
             || match (&self.decision, &self.record) {
                 (Some(decision), _) => {
                     decision.entries.iter().any(|one| fits(&one.code, &one.name))

@@ -4,18 +4,19 @@ use super::{
     header::{Header, filled},
     titles::is_blank,
 };
-use crate::table::Sheet;
-use serde::{Deserialize, Serialize};
+use crate::{system::System, table::Sheet};
 
 const TOTALS: [&str; 4] = ["合计", "总计", "小计", "Total"];
 
 /// A column of text to code.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Column {
     /// Its position.
     pub text: usize,
     /// The position of the codes that the file already gives for it.
     pub code: Option<usize>,
+    /// What its texts are coded in.
+    pub system: &'static System,
 }
 
 /// The rows under a later header that orders the columns differently.
@@ -51,6 +52,11 @@ impl Layout {
     /// The first row below the header.
     pub fn first_row(&self) -> usize {
         self.header.rows.end
+    }
+
+    /// The columns of one system.
+    pub fn columns_of(&self, system: &System) -> impl Iterator<Item = &Column> {
+        self.columns.iter().filter(move |column| column.system == system)
     }
 
     /// The header above a row, and the columns to code under it.

@@ -4,7 +4,10 @@ use super::{Coded, titles::is_blank};
 use crate::{
     catalog::{
         Catalog,
-        file::{CodeFile, OtherSystem, is_dotted_code, tidy_code, with_leading_zero, with_places},
+        file::{
+            CodeFile, OtherSystem, is_dotted_code, pair_of, tidy_code, with_leading_zero,
+            with_places,
+        },
     },
     system::System,
     table::{self, Place, Sheet},
@@ -101,7 +104,10 @@ impl Mapping {
 
     /// The entries that a code maps to; none where the table lacks it.
     pub fn get(&self, code: &str) -> &[Coded] {
-        self.targets.get(&code.to_ascii_lowercase()).map_or(&[], Vec::as_slice)
+        let key = key(code);
+        // A table may leave the asterisk code out of a pair.
+        let dagger = key.split('+').next().unwrap_or_default();
+        self.targets.get(&key).or_else(|| self.targets.get(dagger)).map_or(&[], Vec::as_slice)
     }
 
     /// Which way the table is read.
@@ -110,11 +116,15 @@ impl Mapping {
     }
 
     fn add(&mut self, code: &str, entry: Coded) {
-        let targets = self.targets.entry(code.to_ascii_lowercase()).or_default();
+        let targets = self.targets.entry(key(code)).or_default();
         if targets.len() < TARGETS && targets.iter().all(|known| known.code != entry.code) {
             targets.push(entry);
         }
     }
+}
+
+fn key(code: &str) -> String {
+    code.to_ascii_lowercase().replace('†', "+").trim_end_matches('+').to_owned()
 }
 
 /// A sheet's two columns of codes.
@@ -131,7 +141,11 @@ struct Sides<'a> {
 
 impl<'a> Sides<'a> {
     fn find(system: &'static System, sheet: &'a Sheet) -> Option<Self> {
-        let is_code = |cell: &str| is_dotted_code(system, cell);
+        // An asterisk code alone belongs to the code before it.
+        let is_code = |cell: &str| {
+            let is_half = cell.trim().ends_with('*') && !cell.contains(['+', '†']);
+            is_dotted_code(system, cell) && !is_half
+        };
         let start = sheet
             .rows
             .iter()
@@ -187,9 +201,16 @@ impl<'a> Sides<'a> {
         self.title(column).contains(word)
     }
 
+    /// Whether a column is one for the second half of dagger pairs.
+    fn has_asterisks(&self, column: usize) -> bool {
+        let mut cells = (self.start..self.sheet.rows.len()).map(|row| self.sheet.cell(row, column));
+        self.says(column, "附加") && cells.all(|cell| cell.is_ascii())
+    }
+
     fn code(&self, row: usize, column: usize) -> Option<String> {
         let code = with_leading_zero(&tidy_code(self.sheet.cell_or_above(row, column)));
         self.system.code(&code)?;
+        let code = pair_of(self.system, &code, self.sheet.cell(row, column + 1)).unwrap_or(code);
         Some(if self.lost_zeros || self.sheet.is_number(row, column) {
             with_places(&code, 4)
         } else {
@@ -225,17 +246,19 @@ impl<'a> Sides<'a> {
         // Names follow their codes, unless the table starts with one.
         let is_name = |cell: &str| !cell.is_ascii();
         let last = from.max(to);
+        let last = last + usize::from(self.has_asterisks(last + 1));
         let names_lead = !is_name(self.sheet.cell(self.start, last + 1))
             && self
                 .columns
                 .iter()
                 .all(|column| *column > 0 && is_name(self.sheet.cell(self.start, column - 1)));
+        let follows = to + 1 + usize::from(self.has_asterisks(to + 1));
         for row in rows {
             let target = self.sheet.cell(row, to).trim();
             match (self.code(row, from), self.code(row, to)) {
                 (Some(source), Some(code)) => {
                     let name =
-                        self.sheet.cell(row, if names_lead { to - 1 } else { to + 1 }).trim();
+                        self.sheet.cell(row, if names_lead { to - 1 } else { follows }).trim();
                     mapping.add(&source, Coded::new(&code, if is_name(name) { name } else { "" }));
                 }
                 (Some(_), None) if !is_blank(target) => {

@@ -66,6 +66,8 @@ pub(super) fn classify(system: &System, title: &str) -> Title {
     let words = [titles.subjects, NAME_WORDS, CODE_WORDS].into_iter().flat_map(Words::iter);
     let stem = words.fold(title.clone(), |text, word| text.replace(word, ""));
     let number: String = title.chars().filter(char::is_ascii_digit).collect();
+    let is_qualified = has(&stem, titles.qualifiers);
+    let rest = titles.qualifiers.iter().fold(stem.clone(), |text, word| text.replace(word, ""));
     let key = stem.replace(|c: char| c.is_ascii_digit() || "及与和".contains(c), "") + &number;
     let bare = title.trim_end_matches(|c: char| c.is_ascii_digit() || FILLERS.contains(c));
     if NAME_WORDS.iter().any(|word| bare.ends_with(word)) || title.ends_with("原文") {
@@ -74,29 +76,50 @@ pub(super) fn classify(system: &System, title: &str) -> Title {
         Title::Codes(key)
     } else if title.contains("名称") && !title.ends_with('表') {
         Title::Names(key)
-    } else if stem.chars().all(|c| c.is_ascii_digit() || c == 's' || FILLERS.contains(c)) {
-        Title::MaybeNames(key)
+    } else if rest.chars().all(|c| c.is_ascii_digit() || c == 's' || FILLERS.contains(c)) {
+        if is_qualified { Title::Names(key) } else { Title::MaybeNames(key) }
     } else {
         Title::Other
     }
 }
 
+/// The surest reading of a title in any of the systems.
+pub(super) fn classify_any(systems: &[&System], title: &str) -> Title {
+    let rank = |title: &Title| match title {
+        Title::Names(_) => 0,
+        Title::Codes(_) => 1,
+        Title::MaybeNames(_) => 2,
+        Title::MaybeCodes => 3,
+        Title::Other => 4,
+    };
+    systems.iter().map(|system| classify(system, title)).min_by_key(rank).unwrap_or(Title::Other)
+}
+
 /// What a plain title is, if it is a front-page field.
 fn field(system: &System, title: &str) -> Option<Title> {
-    let numbered = system.titles.fields.iter().find_map(|(names, codes)| {
-        let key = |rest: &str| format!("{names}{}", rest.trim_matches(|c: char| !c.is_numeric()));
-        let as_names = title.strip_prefix(names).map(|rest| Title::Names(key(rest)));
-        as_names.or_else(|| title.strip_prefix(codes).map(|rest| Title::Codes(key(rest))))
+    let whole = system.titles.whole_fields.iter().find_map(|&(names, codes)| {
+        let as_names = (title == names).then(|| Title::Names(names.into()));
+        as_names.or_else(|| (title == codes).then(|| Title::Codes(names.into())))
     });
-    numbered.or_else(|| {
-        let (names, _) =
-            system.titles.whole_fields.iter().find(|pair| [pair.0, pair.1].contains(&title))?;
-        Some(if title == *names {
-            Title::Names(title.into())
-        } else {
-            Title::Codes((*names).into())
-        })
-    })
+    let numbered = |&(names, codes): &(&str, &str)| {
+        let key = |prefix: &str| {
+            // A number may follow, with a letter for its type. More letters make another field.
+            let rest = title.strip_prefix(prefix)?;
+            let is_field = rest.chars().filter(char::is_ascii_alphabetic).count() < 2;
+            is_field.then(|| format!("{names}{}", rest.trim_matches(|c: char| !c.is_numeric())))
+        };
+        key(names).map(Title::Names).or_else(|| key(codes).map(Title::Codes))
+    };
+    whole.or_else(|| system.titles.fields.iter().find_map(numbered))
+}
+
+/// Whether two titles speak of different ones of a stay's things, as 入院诊断 and 病理诊断编码 do.
+pub(super) fn are_unrelated(system: &System, one: &str, other: &str) -> bool {
+    let [one, other] = [one, other].map(|title| {
+        let title = plain(title);
+        Vec::from_iter(system.titles.qualifiers.iter().filter(|word| title.contains(word)))
+    });
+    !one.is_empty() && !other.is_empty() && one.iter().all(|word| !other.contains(word))
 }
 
 /// Whether a title is only 编码, 名称 or the like, and leaves the rest to the title above it.
@@ -144,7 +167,7 @@ pub(super) fn is_blank(cell: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::procedure::SYSTEM;
+    use crate::{diagnosis, procedure::SYSTEM};
 
     #[test]
     fn names_pair_with_their_codes() {
@@ -163,6 +186,46 @@ mod tests {
         ] {
             let Title::Names(key) = classify(&SYSTEM, names) else { panic!("{names}") };
             assert_eq!(classify(&SYSTEM, codes), Title::Codes(key), "{codes}");
+        }
+    }
+
+    #[test]
+    fn diagnoses_pair_with_their_codes() {
+        for (names, codes) in [
+            ("主要诊断", "主要诊断编码"),
+            ("主诊断名称", "主诊断代码"),
+            ("出院诊断名称1", "出院诊断编码1"),
+            ("其他诊断（２）", "其他诊断2疾病编码"),
+            ("门（急）诊诊断", "门(急)诊诊断ICD-10"),
+            ("损伤、中毒的外部原因", "损伤、中毒的外部原因编码"),
+            ("病理诊断", "病理诊断编码"),
+            ("疾病名称", "ICD-10"),
+            ("C04N", "C03C"),
+            ("C07x12N", "c06X12c"),
+            ("P3292", "P3291"),
+            ("ZYZD", "JBDM"),
+            ("QTZD3", "JBDM3"),
+            ("QTZD_MC3", "QTZD_BM3"),
+            ("diag_name", "DIAG_CODE"),
+            ("Principal Diagnosis", "principal_diagnosis_code"),
+        ] {
+            let Title::Names(key) = classify(&diagnosis::SYSTEM, names) else { panic!("{names}") };
+            assert_eq!(classify(&diagnosis::SYSTEM, codes), Title::Codes(key), "{codes}");
+            assert_eq!(classify(&SYSTEM, names), Title::Other, "{names}");
+        }
+    }
+
+    #[test]
+    fn the_titles_around_diagnoses_are_neither_names_nor_values() {
+        let titles = "入院病情 主要诊断入院病情 其他诊断出院情况1 诊断类型名称 诊断日期 主诊医师 诊断代码计数 \
+            病理号 病案号 中医诊断名称 诊断性操作名称 手术名称 疾病诊断相关分组名称 门诊与出院诊断符合 \
+            是否院内感染 颅脑损伤患者昏迷时间 病理诊断费 C08x01C RYBQ1 QTZD_RYBQ1 maindiag_flag";
+        for title in titles.split(' ') {
+            assert_eq!(classify(&diagnosis::SYSTEM, title), Title::Other, "{title}");
+        }
+        for cell in ["入院病情", "病理号", "肿瘤科", "心血管病一区病房", "是否院内感染"]
+        {
+            assert!(!reads_like_text(&diagnosis::SYSTEM, cell), "{cell}");
         }
     }
 

@@ -93,6 +93,8 @@ impl PartialEq for System {
     }
 }
 
+impl Eq for System {}
+
 impl fmt::Debug for System {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(self.name)

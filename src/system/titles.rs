@@ -10,6 +10,9 @@ pub struct Titles {
     pub subjects: Words,
     /// The words that make such a title about something else, such as 医师.
     pub others: Words,
+    /// Words beside a subject that say which of several it is, such as 出院. With one, a title surely
+    /// heads a column of text.
+    pub qualifiers: Words,
     /// Titles that may head a column of text with no subject.
     pub generic: Words,
     /// What a title that names the classification starts with.

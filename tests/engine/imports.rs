@@ -89,7 +89,10 @@ fn finds_the_procedure_columns() {
         assert_eq!(texts, expected, "{case}");
     }
     let import = read("号,诊断\n1,胆囊炎");
-    assert_eq!(import.check(), Err(ColumnError::NotFound("procedure", "A (号), B (诊断)".into())));
+    let cause = "found no column of procedure names; there are diagnosis names in B (诊断)";
+    assert_eq!(import.check().unwrap_err().to_string(), cause);
+    let missing = ColumnError::NotFound("procedure".into(), "A (号), B (科室)".into());
+    assert_eq!(read("号,科室\n1,外科").check(), Err(missing));
 }
 
 #[test]

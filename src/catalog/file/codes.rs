@@ -1,6 +1,7 @@
 //! Codes as typing and spreadsheets leave them in cells.
 
 use crate::{
+    catalog::{Catalog, EntryId},
     system::System,
     table::{self, Row, Sheet},
 };
@@ -65,16 +66,43 @@ fn first_word<'a>(system: &System, text: &'a str) -> (&'a str, &'a str) {
 }
 
 /// A cell's code without what typing and spreadsheets add: padding, an apostrophe, full-width
-/// forms, a decimal comma. Its letter case is kept.
+/// forms, a decimal comma. Its letter case is kept, and a morphology gets its M.
 pub(crate) fn tidy_code(cell: &str) -> String {
     let plain = |char: char| match char {
         ',' => Some('.'),
         '\u{a0}' | '\u{3000}' => Some(' '),
+        '×' => Some('x'),
         '\'' | '\u{200b}' | '\u{feff}' => None,
         '！'..='～' => char::from_u32(char as u32 - 0xfee0),
         _ => Some(char),
     };
-    cell.trim().chars().filter_map(plain).collect()
+    let code: String = cell.trim().chars().filter_map(plain).collect();
+    match code.as_bytes() {
+        [b'8' | b'9', digits @ .., b'/', b'0'..=b'9']
+            if (3..=5).contains(&digits.len()) && digits.iter().all(u8::is_ascii_digit) =>
+        {
+            format!("M{code}")
+        }
+        _ => code,
+    }
+}
+
+/// Whether a code starts with a letter, so that nothing takes it for a number.
+pub(crate) fn is_lettered(code: &str) -> bool {
+    code.starts_with(|char: char| char.is_ascii_alphabetic())
+}
+
+/// A dagger code and an asterisk code as the one code that most catalogs have for them.
+pub(crate) fn pair_of(system: &System, dagger: &str, asterisk: &str) -> Option<String> {
+    let (dagger, asterisk) = (dagger.trim_end_matches(['+', '†']), code_in(system, asterisk)?);
+    let is_pair = asterisk.ends_with('*') && !dagger.contains(['+', '†', '*', '/']);
+    code_in(system, &format!("{dagger}+{asterisk}")).filter(|_| is_pair)
+}
+
+/// The catalog's one dagger pair that starts with a code which lacks its asterisk code.
+pub(crate) fn with_asterisk(catalog: &Catalog, dagger: &str) -> Option<EntryId> {
+    let mut pairs = catalog.starting_with(&format!("{}+", dagger.trim_end_matches(['+', '†'])));
+    pairs.next().filter(|_| pairs.len() == 0)
 }
 
 /// `code` with the leading zero that a spreadsheet drops from `01.24`.
@@ -95,9 +123,10 @@ pub(super) fn code_in(system: &System, cell: &str) -> Option<String> {
     system.code(&code).map(|_| code)
 }
 
-/// Whether a cell is a code with a point, or with what stands in for one in `C56xx02` and
-/// `M81400/3`, which tells it from a serial number.
+/// Whether a cell is a code with a point, or with what stands in for one in `C56xx02`, `G01*`
+/// and `M81400/3`, which tells it from a serial number.
 pub(crate) fn is_dotted_code(system: &System, cell: &str) -> bool {
-    code_in(system, cell)
-        .is_some_and(|code| code.contains(['.', 'x', 'X', '/']) && !code.ends_with('.'))
+    code_in(system, cell).is_some_and(|code| {
+        code.contains(['.', 'x', 'X', '/', '+', '†', '*']) && !code.ends_with('.')
+    })
 }

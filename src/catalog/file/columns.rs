@@ -19,7 +19,8 @@ const DETAILS: usize = 8;
 const WANTED: Words = Words(&["类别 级别 等级 选项 属性"]);
 /// Those that serve only to keep or search the catalog.
 const CLERICAL: Words = Words(&[
-    "序号 行号 排序 版本 拼音 简码 助记 五笔 首拼 创建 修改 更新 操作员 操作人 章 类目 亚目 细目",
+    "序号 行号 排序 版本 拼音 简码 助记 五笔 首拼 创建 修改 更新 操作员 操作人 章 类目 亚目 细目 \
+     节代码 节编码 节名称",
 ]);
 const SPELLINGS: Words = Words(&["拼音 简码 助记 五笔 首拼"]);
 /// What a list of patients has, and a catalog does not.
@@ -46,6 +47,8 @@ pub(super) struct Columns<'a> {
     /// The finest first. A row's entry is that of the first one that it fills.
     pub levels: Vec<Level>,
     pub has_levels: bool,
+    /// The column with the second half of dagger pairs.
+    pub extra_code: Option<usize>,
     pub english: Option<usize>,
     pub code_also: Vec<usize>,
     pub grey: Option<usize>,
@@ -66,8 +69,17 @@ impl<'a> Columns<'a> {
         };
         let code_also: Vec<_> =
             (0..width).filter(|c| titled(c, Words(&["另编码 codealso"]))).collect();
-        // 附加编码 holds the code of a row that can never be the principal procedure.
-        let extra_code = (0..width).find(|column| titled(column, Words(&["附加"])));
+        // 附加编码 holds the code of a row that can never be the principal one, or an asterisk code.
+        let is_extra = |column: &usize| {
+            titled(column, Words(&["附加 星号"])) && !titled(column, Words(&["名称"]))
+        };
+        let has_asterisks = |column: &usize| {
+            let codes = || sample.cells(*column).filter(|cell| is_code(cell));
+            let starred =
+                codes().filter(|code| code.trim().ends_with('*') && !code.contains(['+', '†']));
+            *column > 0 && starred.count() * 2 > codes().count()
+        };
+        let extra_code = (0..width).find(is_extra).or_else(|| (0..width).find(has_asterisks));
         let grey = (0..width).find(|column| titled(column, grey::NAMES));
         let grey =
             grey.or_else(|| (0..width).find(|column| sample.cells(*column).any(grey::is_mark)));
@@ -118,6 +130,7 @@ impl<'a> Columns<'a> {
             start,
             levels,
             has_levels,
+            extra_code,
             english,
             code_also: code_also.clone(),
             grey,

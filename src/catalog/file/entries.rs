@@ -2,7 +2,7 @@
 
 use super::{
     Cause, Error, Fault,
-    codes::{code_in, tidy_code, with_leading_zero, with_places},
+    codes::{code_in, pair_of, tidy_code, with_leading_zero, with_places},
     columns::{Columns, Level},
     grey,
 };
@@ -63,9 +63,9 @@ fn entry(columns: &Columns, row: usize, level: Level) -> Result<Option<Entry>, C
         let is_remark =
             name.is_empty() || name == code || code == tidy_code(columns.title(level.code));
         let is_total = ["合计", "总计", "total"].contains(&code.to_lowercase().as_str());
-        let is_range = code
-            .split_once('-')
-            .is_some_and(|(from, to)| system.code(from).and(system.code(to)).is_some());
+        let is_range = code.split_once(['-', '~', '—', '–']).is_some_and(|(from, to)| {
+            system.code(from.trim()).and(system.code(to.trim())).is_some()
+        });
         return match is_remark || is_total || is_range || code.starts_with('第') {
             true => Ok(None),
             false => Err(Cause::BadCode(code.chars().take(30).collect(), system.classification)),
@@ -80,8 +80,9 @@ fn entry(columns: &Columns, row: usize, level: Level) -> Result<Option<Entry>, C
         let (title, value) = (shortened(columns.title(*column)), shortened(cell(*column)));
         (!value.is_empty()).then_some(Detail { title, value })
     };
+    let pair = columns.extra_code.and_then(|extra| pair_of(system, &code, sheet.cell(row, extra)));
     Ok(Some(Entry {
-        code,
+        code: pair.unwrap_or(code),
         name: name.to_owned(),
         english: columns.english.map(cell).filter(|name| !name.is_empty()).map(shortened),
         code_also: hint(columns, row),

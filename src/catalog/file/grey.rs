@@ -2,9 +2,9 @@
 
 use super::{
     CodeFile, Error,
-    codes::{code_in, is_dotted_code, with_places},
+    codes::{code_in, is_dotted_code, is_lettered, with_asterisk, with_places},
 };
-use crate::{catalog::Catalog, system::Words, table::Sheet};
+use crate::{catalog::Catalog, diagnosis::is_morphology, system::Words, table::Sheet};
 use rustc_hash::FxHashSet;
 
 /// What a column or a sheet of them is called.
@@ -61,8 +61,11 @@ fn known_codes(sheets: &[Sheet], catalog: &Catalog) -> Result<Vec<String>, Error
 /// The first code of each row that is not marked as other than grey.
 pub(super) fn listed(sheet: &Sheet, catalog: &Catalog) -> Vec<String> {
     let system = catalog.system();
-    let code_column =
-        |row: usize| sheet.rows[row].iter().position(|cell| is_dotted_code(system, cell));
+    let code_column = |row: usize| {
+        let cells = || sheet.rows[row].iter();
+        let is_short = |cell: &str| code_in(system, cell).is_some_and(|code| is_lettered(&code));
+        cells().position(|cell| is_dotted_code(system, cell)).or_else(|| cells().position(is_short))
+    };
     let rows: Vec<_> =
         (0..sheet.rows.len()).filter_map(|row| Some((row, code_column(row)?))).collect();
     let header = rows.first().map_or(0, |first| first.0);
@@ -79,6 +82,11 @@ pub(super) fn listed(sheet: &Sheet, catalog: &Catalog) -> Vec<String> {
     };
     let codes = rows.iter().filter(|(row, _)| is_grey(*row)).filter_map(|(row, column)| {
         let code = code_in(system, sheet.cell(*row, *column))?;
+        if catalog.find_code(&code).is_none()
+            && let Some(pair) = with_asterisk(catalog, &code)
+        {
+            return Some(catalog.entry(pair).code.clone());
+        }
         // Nearly all end in zeros, which a spreadsheet drops.
         let padded = with_places(&code, 4);
         let was_padded = catalog.find_code(&code).is_none_or(|id| catalog.is_heading(id));
@@ -90,12 +98,15 @@ pub(super) fn listed(sheet: &Sheet, catalog: &Catalog) -> Vec<String> {
 /// Whether the catalog looks like 医保版, and none of its codes is grey yet.
 ///
 /// Of the catalogs with codes such as `51.2200x004`, only that one keeps traditional medicine at
-/// 17.9x, with codes such as `17.91110`.
+/// 17.9x, with codes such as `17.91110`. Of those with codes such as `K80.100x001`, it follows the
+/// later editions of ICD-10, which have K35.8, and it has no morphologies.
 pub fn wants_grey(catalog: &Catalog) -> bool {
     let entries = catalog.entries();
+    let has = |fits: fn(&str) -> bool| entries.iter().any(|entry| fits(&entry.code));
     let national = entries.iter().filter(|entry| entry.code.contains("00x0")).count();
-    let is_traditional = |code: &str| code.starts_with("17.9") && code.len() == "17.91110".len();
+    let has_traditional = has(|code| code.starts_with("17.9") && code.len() == "17.91110".len());
+    let has_later_edition = has(|code| code.starts_with("K35.8")) && !has(is_morphology);
     national * 20 > entries.len()
-        && entries.iter().any(|entry| is_traditional(&entry.code))
+        && (has_traditional || has_later_edition)
         && entries.iter().all(|entry| !entry.grey)
 }

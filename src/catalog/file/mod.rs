@@ -6,7 +6,10 @@ mod entries;
 mod grey;
 mod systems;
 
-pub(crate) use codes::{is_dotted_code, tidy_code, with_leading_zero, with_places, words};
+pub(crate) use codes::{
+    is_dotted_code, is_lettered, pair_of, tidy_code, with_asterisk, with_leading_zero, with_places,
+    words,
+};
 pub use grey::{grey_codes, wants_grey};
 pub use systems::{CodeFile, OtherSystem};
 

@@ -3,6 +3,7 @@
 use crate::{
     coder::{Error, MAX_CHARS, Options, Record},
     review::Workspace,
+    system::System,
 };
 use lru::LruCache;
 use rayon::prelude::*;
@@ -20,6 +21,11 @@ impl<'a> Coder<'a> {
     /// A coder that keeps the records of the last `remembered` distinct texts for later batches.
     pub fn new(workspace: &'a Workspace, options: &'a Options, remembered: usize) -> Self {
         Self { workspace, options, known: LruCache::unbounded(), remembered }
+    }
+
+    /// The system that it codes in.
+    pub fn system(&self) -> &'static System {
+        self.workspace.system()
     }
 
     /// The record of each text, in order.

@@ -5,6 +5,7 @@ use crate::{
     cli::terminal::{self, tame},
     coder::{Record, Status},
     review::{Added, Answer, Block, Cell, Coded, Export, Finding, Import, audit},
+    system::System,
     table::{
         self, CsvWriter, Value,
         xlsx::{self, Look},
@@ -28,13 +29,21 @@ pub struct Place<'a> {
     column: String,
     #[serde(skip_serializing_if = "str::is_empty")]
     recorded: &'a str,
+    #[serde(skip)]
+    system: &'static System,
 }
 
 impl<'a> Place<'a> {
     pub fn of(import: &'a Import, cell: Cell<'a>) -> Self {
         let sheet = import.sheets().nth(cell.sheet).map_or("", |(sheet, _)| &sheet.name);
         let column = import.title_of(cell);
-        Self { sheet, row: cell.row + 1, column, recorded: cell.recorded }
+        Self {
+            sheet,
+            row: cell.row + 1,
+            column,
+            recorded: cell.recorded,
+            system: cell.column.system,
+        }
     }
 }
 
@@ -42,6 +51,9 @@ impl<'a> Place<'a> {
 struct Line<'a> {
     #[serde(flatten)]
     record: &'a Record,
+    /// Where several were asked for, the system of its codes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    system: Option<&'static str>,
     /// For each entity, its insurance entries.
     #[serde(skip_serializing_if = "Option::is_none")]
     insurance: Option<Vec<&'a [Coded]>>,
@@ -62,7 +74,9 @@ enum Writer<W: Write> {
 }
 
 pub struct Sink<'a, W: Write> {
-    export: Export<'a>,
+    /// One for each system. Only JSON and a terminal's table take more than one.
+    exports: Vec<Export<'a>>,
+    names_systems: bool,
     block: Block<'a>,
     titles: Vec<Added>,
     has_notes: bool,
@@ -72,19 +86,31 @@ pub struct Sink<'a, W: Write> {
 }
 
 impl<'a, W: Write> Sink<'a, W> {
-    pub(super) fn new(
+    pub(super) fn new(format: Format, export: Export<'a>, out: W, has_notes: bool) -> Result<Self> {
+        Self::open(format, &[export], out, has_notes)
+    }
+
+    /// A sink for a table's cells, whose records say their system if `names_systems`.
+    pub(super) fn of_systems(
         format: Format,
-        export: Export<'a>,
-        mut out: W,
-        has_notes: bool,
+        exports: &[Export<'a>],
+        names_systems: bool,
+        out: W,
     ) -> Result<Self> {
-        let block = export.block();
+        Ok(Self { names_systems, ..Self::open(format, exports, out, false)? })
+    }
+
+    fn open(format: Format, exports: &[Export<'a>], mut out: W, has_notes: bool) -> Result<Self> {
+        let block = exports[0].block();
         let titles = if has_notes { block.note_titles() } else { block.titles(false) };
         let header = || ["text"].into_iter().chain(titles.iter().map(|added| added.title.as_str()));
         let writer = match format {
             Format::Jsonl => Writer::Jsonl(out),
             Format::Table => {
-                let codes = export.catalog.entries().iter().map(|entry| entry.code.len());
+                let codes = exports
+                    .iter()
+                    .flat_map(|export| export.catalog.entries())
+                    .map(|entry| entry.code.len());
                 let code_width = codes.max().unwrap_or(0).max("CODE".len());
                 aligned(&mut out, ["TEXT", "STATUS", "CODE", "NAME"], code_width)?;
                 Writer::Table { out, code_width }
@@ -102,11 +128,14 @@ impl<'a, W: Write> Sink<'a, W> {
                 Writer::Xlsx(writer.into(), out)
             }
         };
-        Ok(Self { export, block, titles, has_notes, count: 0, writer })
+        let exports = exports.to_vec();
+        Ok(Self { exports, names_systems: false, block, titles, has_notes, count: 0, writer })
     }
 
     pub fn write(&mut self, record: &Record, place: Option<Place>) -> Result<()> {
-        let Export { catalog, mapping, .. } = self.export;
+        let system = place.as_ref().map(|place| place.system);
+        let own = self.exports.iter().find(|export| Some(export.catalog.system()) == system);
+        let Export { catalog, mapping, .. } = *own.unwrap_or(&self.exports[0]);
         let mapped = |gives_clinical: bool| {
             let mapping =
                 mapping.filter(|mapping| mapping.direction().gives_clinical == gives_clinical)?;
@@ -117,6 +146,7 @@ impl<'a, W: Write> Sink<'a, W> {
         let audit = checks.into_iter().flatten().filter_map(|check| check.1).collect();
         self.write_json(&Line {
             record,
+            system: system.filter(|_| self.names_systems).map(|system| system.name),
             insurance: mapped(false),
             clinical: mapped(true),
             place,

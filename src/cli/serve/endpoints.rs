@@ -8,13 +8,14 @@ use super::refusal::Refusal;
 use crate::coder::{Options, Record};
 use crate::disease::{Recognizer, Report};
 use crate::notes::{self, Note, Tagger};
-use crate::review::{self, Workspace};
+use crate::review::{self, Workspace, Workspaces};
+use crate::{SYSTEMS, diagnosis, procedure, system::System};
 
 /// The most texts in one request, which bounds its time to seconds.
 const MAX_TEXTS: usize = 1000;
 
 pub struct Engines {
-    pub workspace: Workspace,
+    pub workspaces: Workspaces,
     pub options: Options,
     pub notes: Tagger,
     pub diseases: Recognizer,
@@ -25,16 +26,30 @@ pub struct Endpoint {
     pub answer: fn(&Engines, &[u8]) -> Result<String, Refusal>,
 }
 
-static ENDPOINTS: [Endpoint; 5] = [
+static ENDPOINTS: [Endpoint; 6] = [
     Endpoint {
         operation: Operation {
             path: "/procedures",
             id: "codeProcedures",
-            summary: "Code one Chinese text, or several",
+            summary: "Code one Chinese procedure text, or several",
             body: Some((SchemaGenerator::subschema_for::<Mentions>, "腹腔镜下胆囊切除术")),
             reply: SchemaGenerator::subschema_for::<Coded>,
         },
-        answer: |engines, body| json(engines.code(parse(body, Mentions::SHAPE)?)?),
+        answer: |engines, body| {
+            json(engines.code(&procedure::SYSTEM, parse(body, Mentions::SHAPE)?)?)
+        },
+    },
+    Endpoint {
+        operation: Operation {
+            path: "/diagnoses",
+            id: "codeDiagnoses",
+            summary: "Code one Chinese diagnosis text, or several",
+            body: Some((SchemaGenerator::subschema_for::<Mentions>, "不稳定性心绞痛")),
+            reply: SchemaGenerator::subschema_for::<Coded>,
+        },
+        answer: |engines, body| {
+            json(engines.code(&diagnosis::SYSTEM, parse(body, Mentions::SHAPE)?)?)
+        },
     },
     Endpoint {
         operation: Operation {
@@ -105,8 +120,8 @@ struct Mentions {
     text: Option<String>,
     #[schemars(length(max = MAX_TEXTS), extend("type" = "array"))]
     texts: Option<Vec<String>>,
-    /// The code system. The default is `procedures`.
-    #[schemars(extend("type" = "string", "enum" = crate::SYSTEMS.map(|system| system.name)))]
+    /// The code system. The default is the one that the path names.
+    #[schemars(extend("type" = "string", "enum" = SYSTEMS.map(|system| system.name)))]
     system: Option<String>,
 }
 
@@ -141,14 +156,14 @@ struct Health {
 }
 
 impl Engines {
-    fn code(&self, mentions: Mentions) -> Result<Coded, Refusal> {
-        let served = self.workspace.system().name;
-        if mentions.system.is_some_and(|system| system != served) {
-            return Err(Refusal::malformed(format!(
-                "unknown `system`; this service has: {served}"
-            )));
-        }
-        let code = |text: &String| self.code_one(text);
+    fn code(&self, default: &'static System, mentions: Mentions) -> Result<Coded, Refusal> {
+        let name = mentions.system.as_deref().unwrap_or(default.name);
+        let system = SYSTEMS.into_iter().find(|system| system.name == name).ok_or_else(|| {
+            let served = SYSTEMS.map(|system| system.name).join(", ");
+            Refusal::malformed(format!("unknown `system`; this service has: {served}"))
+        })?;
+        let workspace = self.workspace(system)?;
+        let code = |text: &String| self.code_one(workspace, text);
         match (mentions.text, mentions.texts) {
             (Some(text), None) => Ok(Coded::One(code(&text)?.into())),
             (None, Some(texts)) if texts.len() > MAX_TEXTS => {
@@ -161,19 +176,25 @@ impl Engines {
         }
     }
 
-    fn code_one(&self, text: &str) -> Result<MappedRecord, Refusal> {
-        let record = self.workspace.normalize(text, &self.options).map_err(Refusal::internal)?;
-        let insurance = self.workspace.mapping().map(|mapping| {
+    fn code_one(&self, workspace: &Workspace, text: &str) -> Result<MappedRecord, Refusal> {
+        let record = workspace.normalize(text, &self.options).map_err(Refusal::internal)?;
+        let insurance = workspace.mapping().map(|mapping| {
             record.entities.iter().map(|entity| mapping.get(&entity.code).to_vec()).collect()
         });
         Ok(MappedRecord { record, insurance })
     }
 
+    fn workspace(&self, system: &'static System) -> Result<&Workspace, Refusal> {
+        self.workspaces.get(system).map_err(Refusal::internal)
+    }
+
     fn code_note(&self, Text { text }: Text) -> Result<Note, Refusal> {
-        self.workspace.annotate(&self.notes, &text, &self.options).map_err(|error| match error {
-            notes::Error::TooLong(_) => Refusal::too_large(error),
-            _ => Refusal::internal(error),
-        })
+        self.workspace(&procedure::SYSTEM)?.annotate(&self.notes, &text, &self.options).map_err(
+            |error| match error {
+                notes::Error::TooLong(_) => Refusal::too_large(error),
+                _ => Refusal::internal(error),
+            },
+        )
     }
 
     fn find_diseases(&self, Text { text }: Text) -> Result<Report, Refusal> {

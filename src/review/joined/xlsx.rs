@@ -2,6 +2,7 @@
 
 use super::{Joined, own_title};
 use crate::{
+    SYSTEMS,
     review::{
         Layout,
         pairing::{holds_codes, holds_full_codes},
@@ -200,10 +201,13 @@ impl Columns<'_> {
                 .columns
                 .iter()
                 .any(|column| column.text == at || column.code == Some(at));
-            let (system, header) = (self.joined.import.system, &self.layout.header);
-            let has_codes = holds_codes(system, self.sheet, header, at)
-                || !is_amount(header.title(at))
-                    && holds_full_codes(system, self.sheet, header.rows.end, at);
+            let header = &self.layout.header;
+            // Procedure codes keep their zeros also where only diagnoses are coded.
+            let has_codes = SYSTEMS.iter().chain(&self.joined.import.sought).any(|system| {
+                holds_codes(system, self.sheet, header, at)
+                    || !is_amount(header.title(at))
+                        && holds_full_codes(system, self.sheet, header.rows.end, at)
+            });
             if is_coded || has_codes || is_identifier(header.title(at)) {
                 *typing = Typing::NO_NUMBERS;
             }
