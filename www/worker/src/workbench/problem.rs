@@ -129,6 +129,7 @@ impl From<file::Error> for Problem {
         };
         let chinese = match error {
             file::Error::Table(cause) => return cause.into(),
+            file::Error::OtherSystem(ref cause) => other_system(cause),
             file::Error::NoColumns(system) => {
                 format!(
                     "没有找到{}编码（如 {}）和名称这两列",
@@ -163,6 +164,7 @@ impl From<MappingError> for Problem {
     fn from(error: MappingError) -> Self {
         let chinese = match error {
             MappingError::Table(cause) => return cause.into(),
+            MappingError::OtherSystem(ref cause) => other_system(cause),
             MappingError::Code(ref at, ref code, system) => {
                 format!("{}：“{code}”不是 {system} 编码", place(at))
             }
@@ -201,6 +203,10 @@ impl From<DecisionsError> for Problem {
         };
         Self::new(chinese, error)
     }
+}
+
+fn other_system(file::OtherSystem { found, wanted }: &file::OtherSystem) -> String {
+    format!("这个文件里是{}编码，不是{}编码", found.noun.chinese, wanted.noun.chinese)
 }
 
 fn place(Place { sheet, row }: &Place) -> String {

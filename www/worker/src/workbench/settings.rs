@@ -4,7 +4,10 @@ use super::{json_lines, problem::Problem};
 use crate::{Bytes, Failure, Request, State, SystemName};
 use guiyi::{
     SYSTEMS,
-    catalog::{Catalog, file::grey_codes},
+    catalog::{
+        Catalog,
+        file::{CodeFile, grey_codes},
+    },
     review::{Decisions, Mapping},
     rules::{self, RuleTitle, Rules},
     system::System,
@@ -110,12 +113,14 @@ impl Request for FindSystem {
     type Reply = String;
 
     fn run(self, _: &mut State) -> Result<String, Failure> {
-        let fits = |system: &&'static System| match self.is_rules {
-            true => Rules::of(system).with_file(&self.bytes).is_ok(),
-            false => Catalog::read(system, &self.bytes).is_ok(),
+        let Self { likeliest: SystemName(likeliest), bytes, is_rules } = self;
+        let reads = |system: &&'static System| Rules::of(system).with_file(&bytes).is_ok();
+        let fitting = match is_rules {
+            true => SYSTEMS.into_iter().filter(reads).collect(),
+            false => CodeFile::read(&bytes).map(|file| file.systems()).unwrap_or_default(),
         };
-        let system = [self.likeliest.0].into_iter().chain(SYSTEMS).find(fits);
-        Ok(system.unwrap_or(self.likeliest.0).name.to_owned())
+        let other = fitting.first().filter(|_| !fitting.contains(&likeliest));
+        Ok(other.unwrap_or(&likeliest).name.to_owned())
     }
 }
 

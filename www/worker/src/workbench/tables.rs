@@ -5,13 +5,13 @@ use crate::{Bytes, Failure, Request, State, SystemName};
 use guiyi::{
     SYSTEMS,
     catalog::file,
-    review::{Answer, Decisions, Export, Import, Shape, Wording, Workspace},
+    review::{Answer, Decisions, Export, Exports, Import, Shape, Wording, Workspace},
     system::System,
     table::column_letters,
 };
 use serde::{Deserialize, Serialize};
 
-/// The most distinct texts in the page's queue. Browsers limit how tall a list can be.
+/// The most distinct texts in the page's queues. Browsers limit how tall a list can be.
 pub const MAX_TEXTS: usize = 300_000;
 
 /// A column, for the user to choose.
@@ -89,9 +89,11 @@ pub struct OpenTable {
 
 impl OpenTable {
     fn import(&self) -> Result<Import, Problem> {
-        let mut import = Import::read(SYSTEMS[0], &self.bytes)?;
+        let mut import = Import::read_for(&SYSTEMS, &self.bytes)?;
         if !self.columns.is_empty() {
-            import.choose(&Vec::from_iter(self.columns.iter().map(|one| (one.0, one.1))));
+            let chosen =
+                self.columns.iter().map(|&(sheet, column, system)| (sheet, column, system.0));
+            import.choose_for(&Vec::from_iter(chosen));
         }
         self.codes.iter().for_each(|&(sheet, text, code)| import.pair(sheet, text, code));
         Ok(import)
@@ -100,8 +102,9 @@ impl OpenTable {
     fn open(&self) -> Result<OpenedTable, Problem> {
         let import = self.import()?;
         let is_clear = import.check().is_ok();
-        let groups = if is_clear { import.groups() } else { Vec::new() };
-        if groups.len() > MAX_TEXTS {
+        let groups =
+            SYSTEMS.map(|system| if is_clear { import.groups_of(system) } else { Vec::new() });
+        if groups.iter().map(Vec::len).sum::<usize>() > MAX_TEXTS {
             return Err(Problem::new(
                 format!("不同的写法超过 {MAX_TEXTS} 种的上限，请拆分文件或使用命令行"),
                 format!(
@@ -130,7 +133,7 @@ impl OpenTable {
                     letters,
                     title,
                     sample,
-                    system: coded.map(|_| SYSTEMS[0].name.to_owned()),
+                    system: coded.map(|column| column.system.name.to_owned()),
                     code,
                 })
             });
@@ -140,7 +143,7 @@ impl OpenTable {
                 columns: columns.collect(),
             }
         });
-        let cells = groups.iter().map(|group| group.count).sum();
+        let cells = groups.iter().flatten().map(|group| group.count).sum();
         let outline = Outline {
             sheets: sheets.collect(),
             is_clear,
@@ -149,7 +152,10 @@ impl OpenTable {
             csv_cautions: Problem::lines(|wording| import.csv_cautions(wording)),
             xlsx_refusal: import.check_xlsx().err().map(Problem::from),
         };
-        Ok(OpenedTable { outline, groups: vec![json_lines(groups)?, Bytes::new()] })
+        Ok(OpenedTable {
+            outline,
+            groups: groups.into_iter().map(json_lines).collect::<Result<_, _>>()?,
+        })
     }
 }
 
@@ -179,20 +185,27 @@ pub struct ExportTable {
 }
 
 impl ExportTable {
-    fn write(self, workspace: &Workspace) -> Result<Bytes, Problem> {
-        let import = self.table.import()?;
-        let answers = serde_json::Deserializer::from_slice(&self.answers[0].1)
-            .into_iter::<(String, Answer)>();
-        let answers = answers.collect::<Result<_, _>>().map_err(Failure::from)?;
-        drop((self.table, self.answers));
-        let (catalog, mapping) = (&**workspace.catalog(), workspace.mapping());
-        let Self { shape, wording, .. } = self;
-        let export = Export { catalog, mapping, shape, wording };
-        if !self.as_csv {
-            return Ok(export.xlsx(&import, &answers)?.into());
+    /// `workspaces` are those of the answers' systems.
+    fn write(self, workspaces: &[Workspace]) -> Result<Bytes, Problem> {
+        let Self { table, answers, as_csv, shape, wording } = self;
+        let import = table.import()?;
+        drop(table);
+        let answers = answers.into_iter().map(|(_, lines)| {
+            serde_json::Deserializer::from_slice(&lines).into_iter::<(String, Answer)>().collect()
+        });
+        let answers: Vec<_> = answers.collect::<Result<_, _>>().map_err(Failure::from)?;
+        let exports = workspaces.iter().map(|workspace| Export {
+            catalog: workspace.catalog(),
+            mapping: workspace.mapping(),
+            shape,
+            wording,
+        });
+        let exports = Exports { parts: &Vec::from_iter(exports.zip(&answers)) };
+        if !as_csv {
+            return Ok(exports.xlsx(&import)?.into());
         }
         let mut bytes = Vec::new();
-        export.csv(&import, &answers, &mut bytes).map_err(Failure::from)?;
+        exports.csv(&import, &mut bytes).map_err(Failure::from)?;
         Ok(bytes.into())
     }
 }
@@ -203,8 +216,9 @@ impl Request for ExportTable {
     type Reply = Result<Bytes, Problem>;
 
     fn run(self, state: &mut State) -> Result<Self::Reply, Failure> {
-        let workspace = state.workspace(SystemName::default())?;
-        Ok(self.write(workspace))
+        let workspaces = self.answers.iter().map(|(system, _)| state.workspace(*system).cloned());
+        let workspaces = workspaces.collect::<Result<Vec<_>, _>>()?;
+        Ok(self.write(&workspaces))
     }
 }
 
