@@ -29,6 +29,7 @@ pub mod procedure;
 pub mod review;
 pub mod rules;
 pub mod search;
+pub mod stay;
 pub mod system;
 pub mod table;
 mod tagger;

@@ -1,5 +1,6 @@
 //! The command line: arguments, files and terminals around the engine.
 
+mod check;
 mod data;
 mod diseases;
 mod download;
@@ -31,6 +32,8 @@ use std::{io, process::ExitCode};
 enum Command {
     /// Code Chinese procedures with ICD-9-CM-3, and diagnoses with ICD-10
     Normalize(normalize::Args),
+    /// Check front pages, stay by stay
+    Check(check::Args),
     /// Show how one text is decoded, step by step
     Explain(explain::Args),
     /// Find diseases in English text and link them to MeSH
@@ -55,6 +58,7 @@ enum Command {
 pub fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Normalize(args) => normalize::run(args),
+        Command::Check(args) => check::run(args),
         Command::Explain(args) => explain::run(args),
         Command::Diseases(args) => diseases::run(args),
         Command::Serve(args) => serve::run(args),

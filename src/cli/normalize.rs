@@ -14,8 +14,10 @@ use super::{
 };
 use crate::{
     SYSTEMS,
+    coder::{Reason, Record},
     review::{
-        Answers, Cell, ColumnError, Export, Exports, Import, Shape, Wording, Workspace, audit,
+        Answer, Answers, Cell, ColumnError, Export, Exports, Import, Shape, Wording, Workspace,
+        audit,
     },
     system::System,
     table,
@@ -41,7 +43,7 @@ const REMEMBERED_LINES: usize = 4_000;
 const ONE_SYSTEM: &str = "a list has no titles to tell its systems apart; give one --system";
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum Format {
+pub(super) enum Format {
     /// One JSON record a line
     Jsonl,
     /// The table's own columns, with the results beside them
@@ -82,7 +84,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let format = args.format()?;
+    let format = Format::chosen(args.format, args.output.as_deref())?;
     refuse_inputs(args.output.as_deref(), args.file.iter().chain(args.workspace.files()))?;
     let systems = args.systems();
     // A note has codes of every system.
@@ -155,11 +157,14 @@ fn announce(import: &Import, exports: &[Export], format: Format) -> Result<()> {
 }
 
 fn announce_flags(import: &Import, parts: &[(Export, &Answers)]) {
+    let nothing = Answer::from(&Record::no_match("", Reason::Empty));
     let is_flagged = |cell: &Cell| {
         let mut own = parts.iter().filter(|part| part.0.catalog.system() == cell.column.system);
         own.any(|(export, answers)| {
-            let entries = answers.get(cell.text.trim()).map_or(&[][..], |answer| &answer.entries);
-            audit(export.catalog, cell.recorded, entries).iter().any(|check| check.1.is_some())
+            let answer = answers.get(cell.text.trim()).unwrap_or(&nothing);
+            audit(export.catalog, cell.recorded, cell.text, answer)
+                .iter()
+                .any(|check| check.1.is_some())
         })
     };
     match import.cells().filter(is_flagged).count() {
@@ -173,12 +178,13 @@ enum Source {
     Table(Import),
 }
 
-impl Args {
-    fn format(&self) -> Result<Format> {
-        let extension = self.output.as_deref().and_then(Path::extension);
+impl Format {
+    /// The format that was asked for, or else the one that suits the output.
+    pub(super) fn chosen(asked: Option<Self>, output: Option<&Path>) -> Result<Self> {
+        let extension = output.and_then(Path::extension);
         let extension = extension.map(|extension| extension.to_string_lossy().to_lowercase());
-        let on_terminal = self.output.is_none() && io::stdout().is_terminal();
-        match (self.format, extension.as_deref()) {
+        let on_terminal = output.is_none() && io::stdout().is_terminal();
+        match (asked, extension.as_deref()) {
             (Some(Format::Xlsx), _) if on_terminal => bail!("a workbook needs --output FILE"),
             (Some(format), _) => Ok(format),
             (None, Some("csv")) => Ok(Format::Csv),
@@ -189,7 +195,9 @@ impl Args {
             (None, _) => Ok(if on_terminal { Format::Table } else { Format::Jsonl }),
         }
     }
+}
 
+impl Args {
     /// The chosen systems, each once. The mentions in a note are procedures.
     fn systems(&self) -> Vec<&'static System> {
         match self.notes {
@@ -256,12 +264,12 @@ impl Args {
     }
 }
 
-fn progress_bar(is_shown: bool) -> ProgressBar {
+pub(super) fn progress_bar(is_shown: bool) -> ProgressBar {
     let target = if is_shown { ProgressDrawTarget::stderr() } else { ProgressDrawTarget::hidden() };
     ProgressBar::with_draw_target(None, target).with_style(style("{human_pos} lines, {elapsed}"))
 }
 
-fn set_total(progress: &ProgressBar, total: usize) {
+pub(super) fn set_total(progress: &ProgressBar, total: usize) {
     progress.set_style(style("{wide_bar} {human_pos}/{human_len}, {eta} left"));
     progress.set_length(total as u64);
 }

@@ -1,9 +1,10 @@
 //! Checking the codes that a file already has.
 
-use super::{Coded, recorded_codes, recorded_entry};
+use super::Answer;
 use crate::{
     catalog::{Catalog, EntryId},
     diagnosis::is_morphology,
+    stay::{Agreement, Recorded, Trust, agreement, recorded},
 };
 use serde::{Deserialize, Serialize};
 
@@ -15,30 +16,35 @@ pub enum Finding {
     NotInCatalog,
     /// It has finer entries below it.
     Heading,
-    /// It is none of the text's entries.
+    /// Settlement refuses it.
+    Grey,
+    /// It [contradicts](crate::stay::agreement) the text. Being finer than the text is no fault.
     Disagrees,
 }
 
-/// Each code in the cell `recorded`: its entry, and what is wrong with it if the text means
-/// `answer`.
+/// Each code in the cell `cell`: its entry, and what is wrong with it beside `text`, for which we
+/// have `answer`.
 pub fn audit(
     catalog: &Catalog,
-    recorded: &str,
-    answer: &[Coded],
+    cell: &str,
+    text: &str,
+    answer: &Answer,
 ) -> Vec<(Option<EntryId>, Option<Finding>)> {
-    let codes = recorded_codes(catalog, recorded);
-    let mut checked: Vec<_> =
-        codes.iter().map(|code| (code, recorded_entry(catalog, code))).collect();
+    let mut codes = recorded(catalog, cell);
     // Most catalogs leave morphologies to a list of their own.
-    checked.retain(|(code, _)| !is_morphology(code) || has_category(catalog, code));
-    let agrees =
-        |id| answer.iter().any(|one| one.code.eq_ignore_ascii_case(&catalog.entry(id).code));
-    let finding = |id| match id {
+    codes.retain(|one| !is_morphology(&one.code) || has_category(catalog, &one.code));
+    let trust = Trust::of(answer.status, answer.confidence, answer.confirmed);
+    let contradicts = |one: &Recorded| {
+        let ours = answer.entries.iter().map(|entry| entry.code.as_str());
+        agreement(catalog, one, text, ours, trust) == Agreement::Contradicts
+    };
+    let finding = |one: &Recorded| match one.entry {
         None => Some(Finding::NotInCatalog),
         Some(id) if catalog.is_heading(id) => Some(Finding::Heading),
-        Some(id) => (!agrees(id)).then_some(Finding::Disagrees),
+        Some(id) if catalog.entry(id).grey => Some(Finding::Grey),
+        Some(_) => contradicts(one).then_some(Finding::Disagrees),
     };
-    checked.into_iter().map(|(_, id)| (id, finding(id))).collect()
+    codes.iter().map(|one| (one.entry, finding(one))).collect()
 }
 
 fn has_category(catalog: &Catalog, code: &str) -> bool {

@@ -171,9 +171,14 @@ fn bare(title: &str) -> (&str, bool) {
 fn by_values(sheet: &Sheet) -> Vec<Range<usize>> {
     let statuses = [Some(Status::Confident), Some(Status::Review), Some(Status::NoMatch), None]
         .map(fields::status);
-    let findings =
-        [None, Some(Finding::NotInCatalog), Some(Finding::Heading), Some(Finding::Disagrees)]
-            .map(fields::finding);
+    let findings = [
+        None,
+        Some(Finding::NotInCatalog),
+        Some(Finding::Heading),
+        Some(Finding::Grey),
+        Some(Finding::Disagrees),
+    ]
+    .map(fields::finding);
     let rows: Vec<_> = top_rows(sheet).collect();
     let cells = |column: usize| {
         rows.iter().map(move |row| sheet.cell(*row, column)).filter(|cell| !cell.is_empty())

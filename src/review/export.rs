@@ -50,6 +50,30 @@ impl From<&Record> for Answer {
     }
 }
 
+impl Answer {
+    /// What a row keeps whose text is decided, where the rows of that text hold different codes:
+    /// its own, unless the audit faults them.
+    pub fn of_row(&self, catalog: &Catalog, recorded: &str, text: &str) -> Option<Self> {
+        let own = audit(catalog, recorded, text, self).into_iter().map(|(id, finding)| {
+            let entry = catalog.entry(id.filter(|_| finding.is_none())?);
+            Some(Coded::new(&entry.code, &entry.name))
+        });
+        let entries = own.collect::<Option<Vec<_>>>()?;
+        let differs = entries.iter().any(|entry| !self.entries.contains(entry));
+        let (status, rules) = (Status::Confident, Vec::new());
+        let kept = Self {
+            entries,
+            status,
+            confidence: 1.0,
+            confirmed: false,
+            reason: None,
+            learned: false,
+            rules,
+        };
+        (self.confirmed && differs).then_some(kept)
+    }
+}
+
 /// What a row of the export stands for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
@@ -143,6 +167,10 @@ pub(crate) struct Block<'a> {
 }
 
 impl Block<'_> {
+    pub fn catalog(&self) -> &Catalog {
+        self.export.catalog
+    }
+
     pub fn titles(&self, is_audited: bool) -> Vec<Added> {
         let say = |word| self.export.wording.say(word);
         let mapped = self.export.mapping.map(|mapping| match mapping.direction().gives_clinical {
@@ -163,8 +191,13 @@ impl Block<'_> {
         .collect()
     }
 
-    /// One text's results under [`Block::titles`]: one row, or one for each entry.
-    pub fn results(&self, answer: Option<&Answer>, recorded: Option<&str>) -> Vec<Vec<String>> {
+    /// One text's results under [`Block::titles`]: one row, or one for each entry. `recorded` is
+    /// the cell of codes to audit, and the text.
+    pub fn results(
+        &self,
+        answer: Option<&Answer>,
+        recorded: Option<[&str; 2]>,
+    ) -> Vec<Vec<String>> {
         let entries = answer.map_or(&[][..], |answer| &answer.entries);
         match self.export.shape {
             Shape::Entry if !entries.is_empty() => {
@@ -174,7 +207,12 @@ impl Block<'_> {
         }
     }
 
-    fn row(&self, shown: &[Coded], answer: Option<&Answer>, recorded: Option<&str>) -> Vec<String> {
+    fn row(
+        &self,
+        shown: &[Coded],
+        answer: Option<&Answer>,
+        recorded: Option<[&str; 2]>,
+    ) -> Vec<String> {
         let Export { catalog, mapping, wording, .. } = self.export;
         let say = |word: Word| wording.say(word).to_owned();
         // Each entry has its place, so that the parts of all cells line up.
@@ -203,9 +241,9 @@ impl Block<'_> {
         } else {
             fields::NO
         }));
-        cells.extend(recorded.map(|recorded| {
+        cells.extend(recorded.map(|[recorded, text]| {
             let checks =
-                answer.into_iter().flat_map(|answer| audit(catalog, recorded, &answer.entries));
+                answer.into_iter().flat_map(|answer| audit(catalog, recorded, text, answer));
             checks
                 .map(|(_, finding)| wording.say(fields::finding(finding)))
                 .collect::<Vec<_>>()

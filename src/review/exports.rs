@@ -12,6 +12,7 @@ use crate::{
     system::System,
     table,
 };
+use rustc_hash::FxHashSet;
 use std::io;
 
 /// How to write the results of several systems beside one table.
@@ -27,6 +28,7 @@ struct Plan<'a> {
     shape: Shape,
     wording: Wording,
     parts: Vec<(&'static System, Block<'a>, &'a Answers)>,
+    mixed: FxHashSet<&'a str>,
 }
 
 /// The columns that one sheet gets.
@@ -61,7 +63,7 @@ impl Exports<'_> {
         let parts = self.parts.iter().map(|&(export, answers)| {
             (export.catalog.system(), Export { shape, wording, ..export }.block(), answers)
         });
-        let plan = Plan { import, shape, wording, parts: parts.collect() };
+        let plan = Plan { import, shape, wording, parts: parts.collect(), mixed: import.mixed() };
         let sheets: Vec<_> = (0..import.sheets.len()).map(|at| plan.sheet(at)).collect();
         write(Joined {
             import,
@@ -129,7 +131,12 @@ impl Plan<'_> {
             let (_, block, answers) = &self.parts[part];
             let answer =
                 if is_blank(cell.text) { Some(&nothing) } else { answers.get(cell.text.trim()) };
-            for results in block.results(answer, sheet.is_audited.then_some(cell.recorded)) {
+            let own =
+                answer.filter(|answer| answer.confirmed && self.mixed.contains(cell.text.trim()));
+            let own =
+                own.and_then(|answer| answer.of_row(block.catalog(), cell.recorded, cell.text));
+            let recorded = sheet.is_audited.then_some([cell.recorded, cell.text]);
+            for results in block.results(own.as_ref().or(answer), recorded) {
                 if lines.is_empty() || self.shape == Shape::Entry {
                     lines
                         .push(Vec::from_iter(sheet.has_source.then(|| self.import.title_of(cell))));

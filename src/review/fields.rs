@@ -67,6 +67,7 @@ pub(super) fn finding(finding: Option<Finding>) -> Word {
         None => ["ok", "一致"],
         Some(Finding::NotInCatalog) => ["not_in_catalog", "目录中没有"],
         Some(Finding::Heading) => ["heading", "非末级编码"],
+        Some(Finding::Grey) => ["grey", "灰码"],
         Some(Finding::Disagrees) => ["disagrees", "与文本不符"],
     }
 }

@@ -10,7 +10,7 @@ use crate::{
     system::System,
     table::{self, Sheet, column_letters},
 };
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 /// Beside other sheets, fewer lines in one column are a cover or a note.
@@ -93,6 +93,15 @@ impl Import {
         }
         import.workbook = bytes.starts_with(b"PK").then(|| bytes.to_vec());
         Ok(import)
+    }
+
+    /// A table whose layouts are known.
+    pub(super) fn laid_out(
+        sheets: Vec<Sheet>,
+        layouts: Vec<Layout>,
+        workbook: Option<Vec<u8>>,
+    ) -> Self {
+        Self { sought: Vec::new(), sheets, layouts, workbook, is_ambiguous: false }
     }
 
     /// Looks for a system's columns in `sheets`. Hidden sheets are passed over.
@@ -398,6 +407,17 @@ impl Import {
             }
         }
         groups
+    }
+
+    /// The texts whose rows hold different codes.
+    pub fn mixed(&self) -> FxHashSet<&str> {
+        let (mut firsts, mut mixed) = (FxHashMap::default(), FxHashSet::default());
+        for Cell { text, recorded, .. } in self.cells().filter(|cell| !cell.recorded.is_empty()) {
+            if !firsts.entry(text.trim()).or_insert(recorded).eq_ignore_ascii_case(recorded) {
+                mixed.insert(text.trim());
+            }
+        }
+        mixed
     }
 
     /// Lists columns for a message.

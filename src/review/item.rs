@@ -2,10 +2,11 @@
 
 use super::{
     decision::{Coded, Decision},
+    export::Answer,
     import::Group,
     wording::Key,
 };
-use crate::coder::{Record, Status};
+use crate::coder::{Reason, Record, Status};
 use std::sync::Arc;
 
 /// Which texts to show.
@@ -102,6 +103,18 @@ impl Item {
     /// The engine's status.
     pub fn status(&self) -> Option<Status> {
         self.record.as_ref().map(|record| record.status)
+    }
+
+    /// What the audit holds the recorded codes against: the decision, or else the record.
+    pub fn answer(&self) -> Answer {
+        let nothing = || Answer::from(&Record::no_match("", Reason::Empty));
+        let suggested = self.record.as_ref().map_or_else(nothing, Answer::from);
+        let Some(decision) = &self.decision else { return suggested };
+        let decided = Answer { entries: decision.entries.clone(), confirmed: true, ..suggested };
+        match decision.is_single() {
+            true => Answer { status: Status::Confident, confidence: 1.0, ..decided },
+            false => decided,
+        }
     }
 
     /// Whether a person has decided this very row, and not just accepted it in bulk.

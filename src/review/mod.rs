@@ -6,6 +6,8 @@
 //! An [`Import`] finds the text columns and groups identical texts. A [`Queue`] holds the
 //! engine's records for them and turns a person's choices into [`Decisions`], which outlive the
 //! table. An [`Export`] writes the table back with the results beside it.
+//!
+//! [`Stays`] reads a table patient by patient instead, and a [`Checker`] checks each stay.
 
 mod audit;
 mod columns;
@@ -28,7 +30,7 @@ mod mapping;
 pub(crate) mod notes;
 mod pairing;
 mod queue;
-mod recorded;
+mod stays;
 mod titles;
 mod wording;
 mod workspace;
@@ -47,7 +49,9 @@ pub use layout::{Column, Layout};
 pub use ledger::Ledger;
 pub use mapping::{Direction, Mapping, MappingError};
 pub use queue::{Conflict, Queue, Stamp};
-pub use recorded::{recorded_codes, recorded_entry};
+pub use stays::{
+    Checked, Checker, FrontPage, Query, Role, Slot, StayError, StayExport, Stays, Summary, Tally,
+};
 pub use wording::Wordings;
 pub use workspace::Workspace;
 #[cfg(not(target_arch = "wasm32"))]

@@ -282,12 +282,16 @@ impl Queue {
         self.counts.shift(item, -1);
         change(item);
         item.decision = self.ledger.answer(&item.group.text, None).cloned();
-        let is_answered = item.decision.is_some() || item.record.is_some();
-        self.items[at].is_flagged = is_answered
-            && self.items[at].group.recorded.iter().any(|cell| {
-                let checks = audit(self.catalog(), cell, &self.entries(at));
-                checks.iter().any(|(_, finding)| finding.is_some())
-            });
+        let Group { text, recorded, .. } = &self.items[at].group;
+        let item = &self.items[at];
+        let is_answered =
+            !recorded.is_empty() && (item.decision.is_some() || item.record.is_some());
+        let is_flagged = is_answered.then(|| item.answer()).is_some_and(|answer| {
+            let mut checks =
+                recorded.iter().flat_map(|cell| audit(self.catalog(), cell, text, &answer));
+            checks.any(|(_, finding)| finding.is_some())
+        });
+        self.items[at].is_flagged = is_flagged;
         self.counts.shift(&self.items[at], 1);
     }
 }

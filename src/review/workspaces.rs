@@ -211,7 +211,13 @@ impl Workspaces {
         self.is_learning = is_on;
     }
 
-    fn rules(&self, system: &'static System) -> Rules {
+    /// The decisions of every system.
+    pub fn decisions(&self) -> &Decisions {
+        &self.decisions
+    }
+
+    /// A system's coding rules.
+    pub fn rules(&self, system: &'static System) -> Rules {
         self.parts[position(system)].rules.clone().unwrap_or_else(|| Rules::of(system))
     }
 

@@ -16,6 +16,7 @@ mod apply;
 mod row;
 
 pub(crate) use apply::{Asked, Outcome};
+pub(crate) use row::Codes;
 
 use crate::{system::System, table};
 use row::Row;
@@ -70,7 +71,12 @@ pub struct Rules {
 impl Rules {
     /// A system's own rules.
     pub fn of(system: &'static System) -> Self {
-        let rows = system.conventions.table.lines().map(|line| line.split('\t').collect());
+        Self::of_table(system, system.conventions.table)
+    }
+
+    /// The rules of a table that ships with the crate.
+    pub(crate) fn of_table(system: &'static System, table: &str) -> Self {
+        let rows = table.lines().map(|line| line.split('\t').collect());
         Self { system, rules: read(system, rows).expect("a test reads the built-in rules") }
     }
 
@@ -102,6 +108,25 @@ impl Rules {
         }
         self.rules.retain(|rule| ids.iter().all(|id| id.as_ref() != rule.title.id));
         Ok(self)
+    }
+
+    fn rows(&self, id: &str) -> impl Iterator<Item = &Row> {
+        self.rules.iter().filter(move |rule| rule.title.id == id).flat_map(|rule| &rule.rows)
+    }
+
+    /// Whether a rule chooses one of several entries, such as a count.
+    pub(crate) fn is_choice(&self, id: &str) -> bool {
+        self.rows(id).any(|row| row.question.is_some())
+    }
+
+    /// Whether a rule ever adds an entry.
+    pub(crate) fn adds(&self, id: &str) -> bool {
+        self.rows(id).any(|row| row.add.is_some())
+    }
+
+    /// Whether a code is one that a rule is about.
+    pub(crate) fn is_set_off_by(&self, id: &str, code: &str) -> bool {
+        self.rows(id).any(|row| row.codes[0].holds(code))
     }
 
     /// What each rule says.

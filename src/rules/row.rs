@@ -9,13 +9,13 @@ use std::ops::RangeInclusive;
 
 /// Some codes: `36.06 36.07`, `41-57 !54.2`, or `*` for any. Each stands for all that start with it.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Codes {
+pub(crate) struct Codes {
     included: Vec<[String; 2]>,
     excluded: Vec<[String; 2]>,
 }
 
 impl Codes {
-    fn parse(system: &System, cell: &str) -> Result<Self, String> {
+    pub fn parse(system: &System, cell: &str) -> Result<Self, String> {
         let mut codes = Self::default();
         for word in cell.split([' ', ',', '、']).filter(|word| !word.is_empty()) {
             let (list, range) = match word.strip_prefix('!') {

@@ -1,7 +1,7 @@
 //! The words that matter in a system's texts.
 
 use crate::text::{Cleaned, Span};
-use std::{cmp::Reverse, ops::Range};
+use std::{borrow::Cow, cmp::Reverse, ops::Range};
 
 /// The same words in both of the interface's languages.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -109,6 +109,14 @@ pub struct Cues {
 }
 
 impl Cues {
+    /// Whether a text has the second of two opposites, if it has just one of them.
+    pub(crate) fn side([first, second]: &[Words; 2], text: &str) -> Option<bool> {
+        let found = second.iter().filter(|word| text.contains(word));
+        let rest = found.fold(Cow::from(text), |text, word| text.replace(word, " ").into());
+        let has_second = matches!(rest, Cow::Owned(_));
+        (first.iter().any(|word| rest.contains(word)) != has_second).then_some(has_second)
+    }
+
     /// No words at all, for a system to add its own to.
     pub const NONE: Self = Self {
         denials: Words(&[]),

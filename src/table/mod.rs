@@ -24,6 +24,7 @@ pub use csv_writer::{CsvWriter, inert};
 pub use encoding::decode;
 #[cfg(feature = "cli")]
 pub(crate) use encoding::encoding;
+pub(crate) use number::serial;
 pub use sheet::{Merge, Place, Row, Sheet, Value, Visibility, column_letters};
 pub(crate) use untyped::Typing;
 

@@ -147,7 +147,7 @@ fn date_text(serial: f64, is_duration: bool) -> Option<String> {
 }
 
 /// The serial number of a moment, given as year, month, day, hour, minute and second.
-pub(super) fn serial([year, month, day, hour, minute, second]: [u32; 6]) -> Option<f64> {
+pub(crate) fn serial([year, month, day, hour, minute, second]: [u32; 6]) -> Option<f64> {
     let is_leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
     let lengths = [31, 28 + u32::from(is_leap), 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
     let month = (month as usize).checked_sub(1)?;

@@ -168,6 +168,10 @@ pub struct Sheet {
     pub hidden_columns: BTreeSet<usize>,
     /// How many formulas have no value, since no spreadsheet has computed them yet.
     pub(crate) unsaved_formulas: usize,
+    /// The row and column of each cell that an export has changed.
+    pub(crate) rewritten: BTreeSet<(usize, usize)>,
+    /// Whether an export made the whole sheet.
+    pub(crate) is_made: bool,
     /// Sorted.
     pub(super) merges: Vec<Merge>,
     pub(super) formats: Vec<String>,
@@ -180,6 +184,31 @@ impl Sheet {
     pub fn new(name: &str, rows: Vec<Vec<String>>) -> Self {
         let rows = rows.into_iter().map(Row::from_iter).collect();
         Self { name: name.to_owned(), rows, ..Self::default() }
+    }
+
+    /// A sheet that an export adds. Its cells are text, but for the numbers in columns of counts.
+    pub(crate) fn made(name: &str, mut rows: Vec<Row>, is_count: impl Fn(usize) -> bool) -> Self {
+        for row in &mut rows {
+            for column in 0..row.len() {
+                let count = row[column].parse().ok().filter(|_| is_count(column));
+                row.slots[column].kind =
+                    count.map_or(Kind::Text, |value| Kind::Number { value, format: 0 });
+            }
+        }
+        Self {
+            name: name.to_owned(),
+            rows,
+            is_made: true,
+            formats: vec![String::new()],
+            ..Self::default()
+        }
+    }
+
+    /// Changes a cell, which may lie beyond the last row.
+    pub(crate) fn rewrite(&mut self, row: usize, column: usize, text: &str) {
+        self.rows.resize(self.rows.len().max(row + 1), Row::default());
+        self.rows[row].set(column, text, Kind::Untyped);
+        self.rewritten.insert((row, column));
     }
 
     /// The text of a cell; empty outside the sheet.

@@ -2,7 +2,7 @@
 
 use guiyi::{
     catalog::{Catalog, file},
-    procedure::SYSTEM,
+    procedure::{Reason, Record, SYSTEM},
     review::{Coded, Mapping, MappingError, audit},
 };
 
@@ -145,7 +145,8 @@ fn vendors_codes_are_read_and_audited_as_they_are_spelled() {
                 .collect::<String>(),
         );
         assert!(pairs(&catalog).iter().map(|pair| pair.0).eq(codes), "{gap:?}");
-        let checks = audit(&catalog, &codes.join(" "), &codes.map(|code| Coded::new(code, "")));
+        let checks =
+            audit(&catalog, &codes.join(" "), "", &(&Record::no_match("", Reason::Empty)).into());
         assert_eq!(checks.iter().map(|check| check.1).collect::<Vec<_>>(), [None; 5]);
     }
     let lost = read("6.4001,甲术\n51.2301,乙术\n51.23001,丙术\n47.01001,丁术\n47.01002,戊术");

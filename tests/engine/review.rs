@@ -202,7 +202,13 @@ fn a_reply_to_a_question_takes_the_place_of_its_other_choices() {
 #[test]
 fn audits_recorded_codes() {
     let (fine, builtin) = (catalog(&ROWS), Catalog::builtin());
-    let answer = [coded(0), coded(3), Coded::new("51.23", "")];
+    let entries = vec![coded(0), coded(3), Coded::new("51.23", "")];
+    let unsure = Answer { entries, ..(&Record::no_match("", Reason::Unsure)).into() };
+    let answer = Answer { status: Status::Confident, ..unsure.clone() };
+    assert_eq!(
+        audit(&fine, "47.0100", "LC", &Answer { entries: vec![coded(0)], ..unsure })[0].1,
+        None
+    );
     for (catalog, recorded, expected) in [
         (&*fine, "51.2300", &[None][..]),
         (&fine, "1.24", &[None]),
@@ -213,8 +219,10 @@ fn audits_recorded_codes() {
         (&builtin, "51.2300x001", &[None]),
         (&builtin, "K80.1", &[Some(Finding::NotInCatalog)]),
     ] {
-        let found: Vec<_> =
-            audit(catalog, recorded, &answer).into_iter().map(|one| one.1).collect();
+        let found: Vec<_> = audit(catalog, recorded, "开颅术+胆囊切除术", &answer)
+            .into_iter()
+            .map(|one| one.1)
+            .collect();
         assert_eq!(found, expected, "{recorded}");
     }
 }

@@ -142,7 +142,8 @@ impl<'a, W: Write> Sink<'a, W> {
             Some(record.entities.iter().map(|one| mapping.get(&one.code)).collect())
         };
         let recorded = place.as_ref().map(|place| place.recorded).filter(|codes| !codes.is_empty());
-        let checks = recorded.map(|codes| audit(catalog, codes, &Answer::from(record).entries));
+        let checks =
+            recorded.map(|codes| audit(catalog, codes, &record.text, &Answer::from(record)));
         let audit = checks.into_iter().flatten().filter_map(|check| check.1).collect();
         self.write_json(&Line {
             record,

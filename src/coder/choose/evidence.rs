@@ -12,7 +12,6 @@ use crate::{
     system::{Cues, Words},
 };
 use serde::{Deserialize, Serialize};
-use std::borrow::Cow;
 
 /// Declares [`Evidence`], so that its fields and their order as a vector are written once.
 macro_rules! evidence {
@@ -108,14 +107,6 @@ struct Wording {
     has_extra: bool,
 }
 
-/// Whether a text has the second of two opposites, if it has just one of them.
-fn side([first, second]: &[Words; 2], text: &str) -> Option<bool> {
-    let found = second.iter().filter(|word| text.contains(word));
-    let rest = found.fold(Cow::from(text), |text, word| text.replace(word, " ").into());
-    let has_second = matches!(rest, Cow::Owned(_));
-    (first.iter().any(|word| rest.contains(word)) != has_second).then_some(has_second)
-}
-
 fn trimmed(cues: &Cues, text: &[char]) -> String {
     let trim = |text: String, word| if text.contains(word) { text.replace(word, "") } else { text };
     cues.trimmings.iter().fold(String::from_iter(text), trim)
@@ -142,7 +133,8 @@ impl Run<'_> {
         let spelled = String::from_iter(text);
         let parts =
             self.clauses.iter().map(|clause| &text[clause.range.clone()]).chain([&text[..]]);
-        let sided = cues.opposites.iter().filter_map(|pair| Some((pair, side(pair, &spelled)?)));
+        let sided =
+            cues.opposites.iter().filter_map(|pair| Some((pair, Cues::side(pair, &spelled)?)));
         Wording {
             wholes: parts.map(|part| trimmed(cues, part)).collect(),
             sides: sided.collect(),
@@ -199,7 +191,7 @@ impl Run<'_> {
         let cues = &catalog.system().cues;
         let spelled_names = String::from_iter(&names);
         let is_crossed =
-            |(pair, own): &&(&[Words; 2], bool)| side(pair, &spelled_names) == Some(!own);
+            |(pair, own): &&(&[Words; 2], bool)| Cues::side(pair, &spelled_names) == Some(!own);
         let mut evidence = Evidence {
             generator,
             generator_softened: softened(generator),

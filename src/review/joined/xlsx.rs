@@ -43,6 +43,10 @@ impl Addition for Columns<'_> {
         self.layout.header_row()
     }
 
+    fn sheet(&self) -> &Sheet {
+        self.sheet
+    }
+
     fn cells(&self, row: usize, put: &mut dyn FnMut(Value)) {
         if self.header() == Some(row) {
             return self.titles.iter().for_each(|title| put(Value::Text(title)));
@@ -84,7 +88,7 @@ impl Joined<'_> {
                 .columns()
                 .map(|columns| (!columns.titles.is_empty()).then_some(columns))
                 .collect();
-            if let Some(extended) = xlsx::extend(workbook, &additions)? {
+            if let Some(extended) = xlsx::extend(workbook, &additions, &self.import.sheets)? {
                 return Ok(extended);
             }
         }

@@ -3,11 +3,12 @@
 
 use super::{
     Package,
+    append::{Appendix, write_sheet},
     cells::{self, Position},
     write::{self, Archive, MAIN_TYPE},
 };
 use crate::table::{
-    Error, Merge, Value, column_letters,
+    Error, Merge, Sheet, Value, column_letters,
     xml::{self, Node},
 };
 use quick_xml::events::{BytesStart, Event};
@@ -24,22 +25,33 @@ pub(crate) trait Addition {
     fn rows(&self) -> std::ops::Range<usize>;
     /// The row of the titles, if there is one.
     fn header(&self) -> Option<usize>;
+    /// The sheet, for those of its own cells that were rewritten.
+    fn sheet(&self) -> &Sheet;
     /// Calls `put` with each cell of a row, from the first column on.
     fn cells(&self, row: usize, put: &mut dyn FnMut(Value));
 }
 
 /// The workbook with an addition for some of its sheets, or `None` where it cannot be extended:
-/// it is no plain xlsx, or its rows are out of order.
+/// it is no plain xlsx, or its rows are out of order. Of `sheets`, those that an export made take
+/// the place of the workbook's, or follow them.
 pub(crate) fn extend(
     bytes: &[u8],
     additions: &[Option<impl Addition>],
+    sheets: &[Sheet],
 ) -> Result<Option<Vec<u8>>, Error> {
     let mut package = Package::open(bytes)?;
     if !package.is_xlsx() || !is_plain(&mut package)? {
         return Ok(None);
     }
-    let mut changed = FxHashMap::default();
-    for (sheet, addition) in package.contents()?.sheets.into_iter().zip(additions) {
+    let own = package.contents()?.sheets;
+    let appendix = Appendix::new(&package, sheets.get(own.len()..).unwrap_or_default());
+    // A cell that we rewrite may have a formula, which Excel would then miss.
+    let may_miss =
+        package.has("xl/calcChain.xml") && sheets.iter().any(|sheet| !sheet.rewritten.is_empty());
+    let Some(lists) = appendix.lists(&mut package)?.filter(|_| !may_miss) else { return Ok(None) };
+    let (mut changed, mut made) = (FxHashMap::default(), FxHashMap::default());
+    for ((sheet, addition), whole) in own.into_iter().zip(additions).zip(sheets) {
+        made.extend(whole.is_made.then(|| (package.position(&sheet.part), whole)));
         let Some(addition) = addition else { continue };
         let tables = package.links(&sheet.part)?.into_iter().filter(|link| link.kind == "table");
         for part in tables.map(|link| link.part).chain([sheet.part]) {
@@ -48,7 +60,14 @@ pub(crate) fn extend(
     }
     let mut archive = Archive::new();
     for index in 0..package.archive.len() {
+        let list = lists.iter().find(|list| package.position(&list.0) == Some(index));
         let part = package.archive.by_index_raw(index).map_err(Error::damaged)?;
+        if list.is_some() || made.contains_key(&Some(index)) {
+            archive.start(&String::from_utf8_lossy(part.name_raw()))?;
+            archive.xml.extend(list.map(|list| list.1.as_str()));
+            made.get(&Some(index)).map_or(Ok(()), |sheet| write_sheet(sheet, &mut archive))?;
+            continue;
+        }
         let Some((name, addition)) = changed.get(&Some(index)) else {
             archive.flush()?;
             archive.zip.raw_copy_file(part).map_err(Error::damaged)?;
@@ -60,6 +79,7 @@ pub(crate) fn extend(
             return Ok(None);
         }
     }
+    appendix.write(&package, &mut archive)?;
     Ok(Some(archive.finish()?))
 }
 
@@ -343,7 +363,19 @@ impl<'a, A: Addition> Copier<'a, A> {
                 self.pending.push((*column, xml));
             }
         });
-        self.pending.reverse();
+        let sheet = self.addition.sheet();
+        for &(_, column) in sheet.rewritten.range((row, 0)..(row + 1, 0)) {
+            let mut xml = String::new();
+            cells::write(
+                &mut xml,
+                &self.prefix,
+                (&column_letters(column), row),
+                0,
+                sheet.value(row, column),
+            );
+            self.pending.push((column, xml));
+        }
+        self.pending.sort_by_key(|cell| std::cmp::Reverse(cell.0));
     }
 
     fn write_cells_before(&mut self, end: usize) {
@@ -371,6 +403,18 @@ impl<'a, A: Addition> Copier<'a, A> {
         }
         self.write_cells_before(column);
         self.last_style = style.and_then(|style| style.parse().ok()).unwrap_or(0);
+        if self.pending.pop_if(|cell| cell.0 == column).is_some() {
+            let (letters, value) =
+                (column_letters(column), self.addition.sheet().value(row, column));
+            cells::write(
+                &mut self.archive.xml,
+                &self.prefix,
+                (&letters, row),
+                self.last_style,
+                value,
+            );
+            return Step::Drop;
+        }
         match reference {
             Some(_) => Step::Keep,
             // It can no longer count on coming next.

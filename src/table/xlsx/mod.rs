@@ -1,6 +1,7 @@
 //! xlsx, streamed in and out. The libraries hold a whole workbook in memory to write it, and leave
 //! out what is hidden when they read it.
 
+mod append;
 mod cells;
 mod extend;
 mod package;
@@ -42,5 +43,12 @@ pub(crate) fn check(
 
 /// How wide to make a column with this title, in characters.
 pub(crate) fn width_for(title: &str) -> u32 {
-    if ["名称", "name", "text"].iter().any(|word| title.contains(word)) { 36 } else { 14 }
+    let has = |words: &[&str]| words.iter().any(|word| title.contains(word));
+    if ["Message", "Query", "说明", "质询"].contains(&title) {
+        80
+    } else if has(&["名称", "name", "text", "Name", "Fix", "建议", "messages"]) {
+        36
+    } else {
+        14
+    }
 }

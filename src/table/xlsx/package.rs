@@ -13,7 +13,7 @@ pub(in crate::table) struct Package<'a> {
     /// The position of each part, by its [`key`].
     parts: FxHashMap<String, usize>,
     /// The name of the part that lists the sheets.
-    main: String,
+    pub(super) main: String,
 }
 
 /// A link from one part to another.

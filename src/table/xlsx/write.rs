@@ -9,8 +9,9 @@ use std::{
 };
 use zip::{CompressionMethod, ZipWriter, write::SimpleFileOptions};
 
-const DECLARATION: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\" standalone=\"yes\"?>\n";
-const SCHEMAS: &str = "http://schemas.openxmlformats.org";
+pub(super) const DECLARATION: &str =
+    "<?xml version=\"1.0\" encoding=\"UTF-8\" standalone=\"yes\"?>\n";
+pub(super) const SCHEMAS: &str = "http://schemas.openxmlformats.org";
 /// What an xlsx's list of types calls its main part.
 pub(super) const MAIN_TYPE: &str =
     "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet.main+xml";
@@ -279,7 +280,7 @@ fn wrapped(name: &str, children: impl Iterator<Item = String>) -> String {
     if children.is_empty() { children } else { format!("<{name}>{children}</{name}>") }
 }
 
-fn escaped(text: &str) -> String {
+pub(super) fn escaped(text: &str) -> String {
     let mut out = String::new();
     cells::escape(&mut out, text);
     out

@@ -114,7 +114,7 @@ fn summary(desk: Desk, item: &Item) -> AnyView {
         </p>
         <h2 class="wb-text" id="current-text" lang="zh-CN">{text}</h2>
         {verdict(desk, item)}
-        {recorded(desk, &item.group.recorded, &chosen)}
+        {recorded(desk, item)}
         <div class="wb-choices">
             {item.record.as_ref().map(|record| questions(desk, record, &chosen))}
             <ol class="wb-candidates" aria-label=t("候选编码", "Candidates")>{candidates.collect_view()}</ol>

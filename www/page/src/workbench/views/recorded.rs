@@ -7,13 +7,17 @@ use crate::{
 };
 use guiyi::{
     catalog::Catalog,
-    review::{Coded, Finding, audit},
+    review::{Answer, Coded, Finding, Item, audit},
 };
 use leptos::prelude::*;
 
-pub fn recorded(desk: Desk, cells: &[String], answer: &[Coded]) -> Option<AnyView> {
+pub fn recorded(desk: Desk, item: &Item) -> Option<AnyView> {
+    let (cells, answer) = (&item.group.recorded, &item.answer());
     let catalog = desk.catalog.get().filter(|_| !cells.is_empty())?;
-    let lines = cells.iter().map(|cell| line(desk, &catalog, cell, answer)).collect_view();
+    let lines = cells
+        .iter()
+        .map(|cell| line(desk, &catalog, cell, &item.group.text, answer))
+        .collect_view();
     let view = view! {
         <div class="wb-recorded small">
             <span class="muted">{t("表中原编码", "In the file")}</span>
@@ -23,9 +27,9 @@ pub fn recorded(desk: Desk, cells: &[String], answer: &[Coded]) -> Option<AnyVie
     Some(view.into_any())
 }
 
-fn line(desk: Desk, catalog: &Catalog, cell: &str, answer: &[Coded]) -> AnyView {
+fn line(desk: Desk, catalog: &Catalog, cell: &str, text: &str, answer: &Answer) -> AnyView {
     let coded = |id| Coded::new(&catalog.entry(id).code, &catalog.entry(id).name);
-    let checks = audit(catalog, cell, answer).into_iter();
+    let checks = audit(catalog, cell, text, answer).into_iter();
     let checks: Vec<_> = checks.map(|(id, finding)| (id.map(coded), finding)).collect();
     // A cell is one coder's whole answer, so it is taken with all of its codes that can be used.
     let mut usable = Vec::new();
@@ -34,8 +38,8 @@ fn line(desk: Desk, catalog: &Catalog, cell: &str, answer: &[Coded]) -> AnyView 
         let new: Vec<_> = entry.filter(|entry| !usable.contains(*entry)).cloned().collect();
         usable.extend(new);
     }
-    let disagrees = checks.iter().any(|(_, finding)| *finding == Some(Finding::Disagrees));
-    let adopt = disagrees.then(|| view! {
+    let differs = usable.iter().any(|entry| !answer.entries.contains(entry));
+    let adopt = differs.then(|| view! {
         " " <button class="button small wb-adopt" on:click=move |_| { desk.choose(usable.clone()); focus_list() }>{t("采用", "Use it")}</button>
     });
     let checks = checks.into_iter().map(|(entry, finding)| {
@@ -43,6 +47,7 @@ fn line(desk: Desk, catalog: &Catalog, cell: &str, answer: &[Coded]) -> AnyView 
             None => tr("一致", "Agrees"),
             Some(Finding::NotInCatalog) => tr("目录中没有", "Not in the catalog"),
             Some(Finding::Heading) => tr("不是末级编码", "A heading"),
+            Some(Finding::Grey) => tr("灰码", "A grey code"),
             Some(Finding::Disagrees) => tr("与文本不符", "Disagrees with the text"),
         };
         view! { " " <span lang="zh-CN">{entry.map(|entry| entry.name)}</span> " " <span class="badge" class:wb-flag=finding.is_some()>{words}</span> }

@@ -5,11 +5,52 @@ use crate::catalog::{
     file::{is_lettered, pair_of, tidy_code, with_asterisk, with_leading_zero, with_places, words},
 };
 
+/// One code of a cell.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Recorded {
+    /// As the catalog spells it, or else as the cell does.
+    pub code: String,
+    /// The entry that it means.
+    pub entry: Option<EntryId>,
+    /// Whether it is finer than the catalog, so that the entry is only the one above it.
+    pub is_finer: bool,
+}
+
+impl Recorded {
+    /// Finds one of the [`recorded_codes`].
+    pub fn of(catalog: &Catalog, code: &str) -> Self {
+        let entry = catalog.find_code(code).or_else(|| recorded_entry(catalog, code));
+        let own = entry.map(|id| &catalog.entry(id).code);
+        let is_finer = own.is_some_and(|own| {
+            let is_standard = catalog
+                .system()
+                .code(own)
+                .is_some_and(|standard| standard.as_str() == own.trim_end_matches(['+', '*']));
+            is_standard && code.trim_end_matches(['+', '*']).len() > own.len()
+        });
+        Self {
+            code: own.filter(|_| !is_finer).map_or(code, String::as_str).to_owned(),
+            entry,
+            is_finer,
+        }
+    }
+}
+
+/// Each code in a cell, with its entry.
+pub fn recorded(catalog: &Catalog, cell: &str) -> Vec<Recorded> {
+    match catalog.find_code(cell) {
+        Some(_) => vec![Recorded::of(catalog, cell)],
+        None => {
+            recorded_codes(catalog, cell).iter().map(|code| Recorded::of(catalog, code)).collect()
+        }
+    }
+}
+
 /// The codes in a cell, tidied, with whatever stands in for one. A dagger pair is one code, and
 /// so is a morphology with its slash.
 ///
 /// ```
-/// use guiyi::{diagnosis, review::recorded_codes};
+/// use guiyi::{diagnosis, stay::recorded_codes};
 ///
 /// let codes = recorded_codes(&diagnosis::catalog(), "E11.201† N08.3*；C34.100/M81400/3");
 /// assert_eq!(codes, ["E11.201+N08.3*", "C34.100", "M81400/3"]);
