@@ -71,10 +71,18 @@ export const cli = {
   async features() {
     const few = inputs.spread(inputs.mentions, RUNS);
     const catalog = inputs.largeCatalog;
+    const fewDiagnoses = inputs.spread(inputs.diagnoses, RUNS);
+    const diagnose = ["normalize", "--system", "diagnoses"];
     return {
       start: await timeEach(few, (text) => run(["normalize"], text)),
       mention: await timeStream(["normalize"], inputs.mentions),
       long_mention: await timeStream(["normalize"], inputs.longMentions),
+      diagnosis: await timeStream(diagnose, inputs.diagnoses),
+      diagnosis_start: await timeEach(fewDiagnoses, (text) => run(diagnose, text)),
+      diagnosis_catalog_import: await timeEach(
+        inputs.diagnosisCatalog ? fewDiagnoses : [],
+        (text) => run([...diagnose, "--catalog", String(inputs.diagnosisCatalog)], text),
+      ),
       trace: await timeEach(few, (text) => run(["explain", "--format", "json", "--", text])),
       note: await timeStream(["normalize", "--notes"], inputs.notes),
       abstract: await timeEach(inputs.spread(inputs.abstracts, RUNS), (text) =>

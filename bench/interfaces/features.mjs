@@ -5,12 +5,15 @@ export const FEATURES = {
   start: "cached start to the first code",
   mention: "a mention",
   long_mention: "a 120-character mention",
+  diagnosis: "a diagnosis",
+  diagnosis_start: "start to the first diagnosis",
   trace: "a trace",
   whole_trace: "a trace with the figures below the first screen",
   note: "a note",
   abstract: "an abstract",
   catalog_import: "importing 13,686 entries",
   catalog_search: "searching them",
+  diagnosis_catalog_import: "importing 33,307 diagnoses",
 };
 
 /**

@@ -35,9 +35,9 @@ async function withServer(args, work) {
 }
 
 /** @param {string[]} args */
-const timeStarts = (args) =>
-  timeEach(inputs.spread(inputs.mentions, STARTS), (text) =>
-    withServer(args, (post) => post("/procedures", { text })),
+const timeStarts = (args, path = "/procedures", texts = inputs.mentions) =>
+  timeEach(inputs.spread(texts, STARTS), (text) =>
+    withServer(args, (post) => post(path, { text })),
   );
 
 /** @type {import("./features.mjs").Interface} */
@@ -49,14 +49,23 @@ export const http = {
       const catalog = inputs.largeCatalog;
       // Node loads its HTTP client on first use.
       await post("/procedures", { text: "" });
+      // The service loads the diagnosis model on first use.
+      await post("/diagnoses", { text: "" });
+      const diagnosisStarts = (/** @type {string[]} */ args) =>
+        timeStarts(args, "/diagnoses", inputs.diagnoses);
       return {
         mention: await time("/procedures", inputs.mentions),
         long_mention: await time("/procedures", inputs.longMentions),
+        diagnosis: await time("/diagnoses", inputs.diagnoses),
         note: await time("/notes", inputs.notes),
         abstract: await time("/diseases", inputs.abstracts),
         peak_mb: peakMegabytes(pid),
         start: await timeStarts([]),
         catalog_import: catalog ? await timeStarts(["--catalog", catalog]) : undefined,
+        diagnosis_start: await diagnosisStarts([]),
+        diagnosis_catalog_import: inputs.diagnosisCatalog
+          ? await diagnosisStarts(["--catalog", inputs.diagnosisCatalog])
+          : undefined,
       };
     }),
   table: (rows) =>

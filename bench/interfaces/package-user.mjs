@@ -15,22 +15,29 @@ const { load } = await import(pathToFileURL(join(PACKAGE, "node.js")).href);
 
 const start = () => milliseconds(async () => (await load()).normalize(inputs.mentions[0] ?? ""));
 
+const AS_DIAGNOSIS = { system: "diagnoses" };
+const diagnosisStart = () =>
+  milliseconds(async () => (await load(AS_DIAGNOSIS)).normalize(inputs.diagnoses[0] ?? ""));
+
+/** @param {string | undefined} path */
+const copiesOf = (path) => (path ? Array(IMPORTS).fill(readFileSync(path)) : []);
+
 /** @returns {Promise<import("./features.mjs").Features>} */
 async function features() {
   const guiyi = await load();
-  const catalogs = inputs.largeCatalog
-    ? Array(IMPORTS).fill(readFileSync(inputs.largeCatalog))
-    : [];
-  // The first calls load the taggers.
+  // The first calls load the taggers and the diagnosis model.
+  await guiyi.normalize("", AS_DIAGNOSIS);
   await guiyi.notes("");
   await guiyi.diseases("");
   return {
     mention: await timeEach(inputs.mentions, guiyi.normalize),
     long_mention: await timeEach(inputs.longMentions, guiyi.normalize),
+    diagnosis: await timeEach(inputs.diagnoses, (text) => guiyi.normalize(text, AS_DIAGNOSIS)),
     trace: await timeEach(inputs.tracedMentions, guiyi.trace),
     note: await timeEach(inputs.notes, guiyi.notes),
     abstract: await timeEach(inputs.abstracts, guiyi.diseases),
-    catalog_import: await timeEach(catalogs, guiyi.useCatalog),
+    catalog_import: await timeEach(copiesOf(inputs.largeCatalog), guiyi.useCatalog),
+    diagnosis_catalog_import: await timeEach(copiesOf(inputs.diagnosisCatalog), guiyi.useCatalog),
     peak_mb: peakMegabytes(process.pid),
   };
 }
@@ -44,6 +51,6 @@ async function table(rows) {
 }
 
 const [measure, rows] = process.argv.slice(2);
-const measures = { start, features, table };
+const measures = { start, diagnosisStart, features, table };
 const chosen = measures[/** @type {keyof typeof measures} */ (measure)];
 console.log(JSON.stringify(await chosen(Number(rows))));

@@ -15,6 +15,7 @@ const use = (...args) =>
 export const npmPackage = {
   features: async () => ({
     start: latency(Array.from({ length: STARTS }, () => use("start"))),
+    diagnosis_start: latency(Array.from({ length: STARTS }, () => use("diagnosisStart"))),
     ...use("features"),
   }),
   table: async (rows) => use("table", String(rows)),

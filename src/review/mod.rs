@@ -25,6 +25,7 @@ mod item;
 mod joined;
 mod layout;
 mod ledger;
+mod mapped;
 mod mapping;
 #[cfg(feature = "cli")]
 pub(crate) mod notes;
@@ -47,6 +48,7 @@ pub use import::{Cell, ColumnError, Group, Import};
 pub use item::{Counts, Filter, Item};
 pub use layout::{Column, Layout};
 pub use ledger::Ledger;
+pub use mapped::{Mapped, MappedRecord};
 pub use mapping::{Direction, Mapping, MappingError};
 pub use queue::{Conflict, Queue, Stamp};
 pub use stays::{

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { execFileSync, execSync } from "node:child_process";
 import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { build, createServer } from "vite";
@@ -17,6 +17,7 @@ const EXPECTED = {
   firstToken: "<51>",
   note: [["腹腔镜下胆囊切除术", "51.23"]],
   diseases: [["asthma", "D001249"]],
+  diagnosis: "I20.0",
   badCatalog: "refused",
   ownCatalog: ["51.2300x001"],
   notText: "refused",
@@ -208,4 +209,61 @@ test("a coding rule names itself, and can be switched off", async (t) => {
   assert.deepEqual(await added(), []);
   await guiyi.useRules({});
   assert.deepEqual(await added(), [bypass]);
+});
+
+const DIAGNOSES = "I10.x00x002 高血压\nK35.800 急性阑尾炎\nK35.801 急性化脓性阑尾炎\n";
+const AS_DIAGNOSIS = { system: "diagnoses" };
+
+test("a system's model is read only when that system is used", async (t) => {
+  const decisions = '{"format": "guiyi-decisions", "version": 2, "decisions": []}';
+  for (const [system, text, other] of [
+    ["procedures", "腹腔镜下胆囊切除术", "diagnoses"],
+    ["diagnoses", "不稳定性心绞痛", "procedures"],
+  ]) {
+    const assets = join(project, `only-${system}`);
+    const filter = (path) => !basename(path).startsWith(other);
+    cpSync(join(INSTALLED, "assets"), assets, { recursive: true, filter });
+    const guiyi = await loaded(t, { assets, system, decisions, learning: false, batchWorkers: 1 });
+    assert.equal((await guiyi.normalizeAll([text])).flatMap(codesOf).length, 1);
+    await failsAs("download", new RegExp(other), () => guiyi.normalize(text, { system: other }));
+  }
+});
+
+test("each file goes to the system of its codes, on any worker", async (t) => {
+  const catalog = [DIAGNOSES, catalogOf("51.2300")];
+  const mapping = ["51.2300,51.2301\n47.0100,47.0100\n", "K35.800,K35.800x001\nK35.801,K35.801\n"];
+  const guiyi = await loaded(t, { batchWorkers: 1, catalog, mapping, grey: "K35.801\n" });
+  const both = async (text, options) => {
+    const [{ entities, insurance }] = await guiyi.normalizeAll([text], options);
+    return [entities[0].code, insurance?.[0][0].code];
+  };
+  assert.deepEqual(await both("腹腔镜下胆囊切除术"), ["51.2300", "51.2301"]);
+  assert.deepEqual(await both("急性阑尾炎", AS_DIAGNOSIS), ["K35.800", "K35.800x001"]);
+  const changed = guiyi.useCatalog("K35.900 急性阑尾炎");
+  assert.deepEqual(await both("急性阑尾炎", AS_DIAGNOSIS), ["K35.900", undefined]);
+  await changed;
+  assert.deepEqual(await both("腹腔镜下胆囊切除术"), ["51.2300", "51.2301"]);
+
+  const wrong = { system: "procedures", catalog: DIAGNOSES };
+  await failsAs("refused", /is for diagnoses/, () => load(wrong));
+  await failsAs("refused", /more than one catalog/, () => guiyi.useCatalog([DIAGNOSES, DIAGNOSES]));
+});
+
+test("one decisions file answers in both systems", async (t) => {
+  const decided = [
+    ["procedures", "47.01", "腹腔镜下阑尾切除术"],
+    ["diagnoses", "I20.0", "不稳定性心绞痛"],
+  ];
+  const decisions = JSON.stringify({
+    format: "guiyi-decisions",
+    version: 2,
+    decisions: decided.map(([system, code, name]) => {
+      return { system, text: "甲乙", catalog: "", entries: [{ code, name }] };
+    }),
+  });
+  const guiyi = await loaded(t, { batchWorkers: 1, decisions });
+  const answer = async (system) => (await guiyi.normalizeAll(["甲乙"], { system }))[0];
+  for (const [system, code] of decided) assert.deepEqual(codesOf(await answer(system)), [code]);
+  await guiyi.useDecisions(null);
+  for (const [system] of decided) assert.equal((await answer(system)).confirmed, undefined);
 });

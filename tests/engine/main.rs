@@ -1,6 +1,8 @@
 //! Integration tests, in one binary so that the engine is linked once.
 
+mod both_systems;
 mod catalog_files;
+mod diagnosis_files;
 mod diseases;
 mod explain;
 mod exports;

@@ -32,6 +32,9 @@ fn every_described_endpoint_answers_and_nothing_is_logged() {
     assert_eq!(several["records"][1], answers["/procedures"]);
     let named = r#"{"text": "腹腔镜下胆囊切除术", "system": "procedures"}"#;
     assert_eq!(server.call("POST /procedures", named).1, answers["/procedures"]);
+    assert_eq!(answers["/diagnoses"]["entities"][0]["code"], "I20.0");
+    let named = r#"{"text": "不稳定性心绞痛", "system": "diagnoses"}"#;
+    assert_eq!(server.call("POST /procedures", named).1, answers["/diagnoses"]);
     assert_eq!(server.log(), "");
 }
 
@@ -46,9 +49,14 @@ fn a_hospitals_files_give_the_records_that_the_command_gives() {
     let catalog = "编码,名称\n51.2300,腹腔镜下胆囊切除术\n47.0100,腹腔镜下阑尾切除术\n";
     let mapping = "临床版编码,医保版编码\n51.2300,51.2301\n47.0100,47.0100\n";
     let (catalog, mapping) = (file("catalog.csv", catalog), file("mapping.csv", mapping));
-    let flags = ["--catalog", &catalog, "--mapping", &mapping];
-    let (_, served) =
-        Server::start(&flags).call("POST /procedures", r#"{"text": "腹腔镜胆囊切除"}"#);
+    let diagnoses = file("diagnoses.txt", "K35.800 急性阑尾炎\nK80.100 胆囊结石伴胆囊炎\n");
+    let back = file("back.csv", "医保版编码,临床版编码\nK35.800,K35.900\nK80.100,K80.101\n");
+    let flags =
+        ["--catalog", &catalog, "--mapping", &mapping, "--catalog", &diagnoses, "--mapping", &back];
+    let server = Server::start(&flags);
+    let (_, diagnosis) = server.call("POST /diagnoses", r#"{"texts": ["急性阑尾炎"]}"#);
+    assert_eq!(diagnosis["records"][0]["clinical"][0][0]["code"], "K35.900");
+    let (_, served) = server.call("POST /procedures", r#"{"text": "腹腔镜胆囊切除"}"#);
     assert_eq!(served["insurance"][0][0]["code"], "51.2301");
 
     let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_guiyi"));

@@ -152,13 +152,18 @@ export class Pool {
 
   /**
    * Runs `job` on every worker that uses its system, present and future, until one of the same name
-   * and system replaces it. One that fails is not kept.
+   * and system replaces it. One that fails is not kept. If it is, so are `others`, which are not tried
+   * now, since that would load their systems.
    */
-  configure(job: Job): Promise<unknown> {
+  configure(job: Job, others: readonly Job[] = []): Promise<unknown> {
     const earlier = this.#settings;
     const done = this.call(job);
     this.#settings = done.then(
-      async () => new Map(await earlier).set(settingKey(job), job),
+      async () =>
+        new Map([
+          ...(await earlier),
+          ...[job, ...others].map((one) => [settingKey(one), one] as const),
+        ]),
       () => earlier,
     );
     return done;

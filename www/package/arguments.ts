@@ -53,6 +53,11 @@ export function file(name: string, value: unknown): Uint8Array {
   return new Uint8Array(value.buffer, value.byteOffset, value.byteLength).slice();
 }
 
+export function files(name: string, value: unknown): Uint8Array[] {
+  if (!Array.isArray(value)) return [file(name, value)];
+  return Array.from(value, (item, at) => file(`${name}[${at}]`, item));
+}
+
 type Check = (name: string, value: unknown) => unknown;
 export type Checked<Checks extends Record<string, Check>> = {
   [Key in keyof Checks]?: ReturnType<Checks[Key]>;
@@ -78,7 +83,10 @@ export function options<Checks extends Record<string, Check>>(
 
 export const SYSTEM = { system: string } satisfies Record<keyof SystemOption, Check>;
 
-export const CATALOG = { ...SYSTEM, grey: file } satisfies Record<keyof CatalogOptions, Check>;
+export const CATALOG = { ...SYSTEM, grey: files, mapping: files } satisfies Record<
+  keyof CatalogOptions,
+  Check
+>;
 
 export const RULES = { off: strings, own: file } satisfies Record<keyof RuleSettings, Check>;
 
@@ -97,7 +105,7 @@ export const LOAD = {
   ...CATALOG,
   worker: boolean,
   batchWorkers: count,
-  catalog: file,
+  catalog: files,
   rules: (name: string, value: unknown) => options(name, value, RULES),
   decisions: file,
   learning: boolean,

@@ -12,7 +12,7 @@ const BROWSER: Platform = {
   spawn: () => spawnFromBlob(WORKER_SCRIPT),
 };
 
-/** Loads the engine and the procedure model. The disease model follows on its first use. */
+/** Loads the engine and the model of its `system`. Any other model follows on its first use. */
 export function load(options?: LoadOptions): Promise<Guiyi> {
   return loadOn(BROWSER, options);
 }

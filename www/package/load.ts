@@ -8,7 +8,7 @@ import type { Guiyi, LoadOptions } from "./api.ts";
 import * as check from "./arguments.ts";
 import { ASSETS } from "./assets.js";
 import { failingAs } from "./failures.ts";
-import { interfaceOf, job } from "./guiyi.ts";
+import { interfaceOf, job, setEverywhere } from "./guiyi.ts";
 
 /** What differs between a browser and Node. */
 export interface Platform {
@@ -27,17 +27,20 @@ export async function download(url: URL): Promise<Uint8Array<ArrayBuffer>> {
 export function loadOn(platform: Platform, given?: LoadOptions): Promise<Guiyi> {
   return failingAs("refused", "a bad option", async () => {
     const options = check.options("options", given ?? {}, check.LOAD);
-    const { system = "procedures", catalog, grey, rules, decisions, learning } = options;
-    const pool = await startPool(platform, options);
+    const { system = "procedures", catalog, grey, mapping, rules, decisions, learning } = options;
+    const pool = await startPool(platform, system, options);
     const guiyi = interfaceOf(pool, system);
     try {
       await pool.call(job("normalize", { texts: [], system }));
-      if (catalog !== undefined || grey !== undefined) {
-        await guiyi.useCatalog(catalog ?? null, { grey });
+      const counts = [catalog, grey, mapping].map((files) => files?.length ?? 0);
+      if (counts.some(Boolean)) {
+        // Beside a named system, a lone file of another one is a slip.
+        const only = counts.every((count) => count < 2) ? options.system : undefined;
+        await guiyi.useCatalog(catalog ?? null, { grey, mapping, system: only });
       }
       if (rules !== undefined) await guiyi.useRules(rules);
       if (learning !== undefined) {
-        await pool.configure(job("use_learning", { is_on: learning, system }));
+        await setEverywhere(pool, system, "use_learning", { is_on: learning });
       }
       if (decisions !== undefined) await guiyi.useDecisions(decisions);
     } catch (error) {
@@ -50,11 +53,14 @@ export function loadOn(platform: Platform, given?: LoadOptions): Promise<Guiyi> 
 
 async function startPool(
   platform: Platform,
+  system: string,
   options: check.Checked<typeof check.LOAD>,
 ): Promise<Pool> {
   const { worker = true, batchWorkers = 0, assets } = options;
   const read = assetReader(platform, assets);
-  const [engine, model] = await Promise.all([read("engine"), read("procedures")]);
+  // A system's weights are the asset of its name. The worker refuses a name that is no system's.
+  const first = Object.hasOwn(ASSETS, system) ? system : "procedures";
+  const [engine, model] = await Promise.all([read("engine"), read(first)]);
   const module = await failingAs(
     "damaged",
     "the engine is damaged, or WebAssembly SIMD is missing",
@@ -69,7 +75,7 @@ async function startPool(
   return new Pool(
     {
       start: () => failingAs("crashed", "a worker could not start", start),
-      asset: async (name) => (name === "procedures" ? model : read(name)),
+      asset: async (name) => (name === first ? model : read(name)),
     },
     worker ? batchWorkers : 0,
   );

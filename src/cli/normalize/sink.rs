@@ -4,7 +4,7 @@ use super::Format;
 use crate::{
     cli::terminal::{self, tame},
     coder::{Record, Status},
-    review::{Added, Answer, Block, Cell, Coded, Export, Finding, Import, audit},
+    review::{Added, Answer, Block, Cell, Export, Finding, Import, Mapped, audit},
     system::System,
     table::{
         self, CsvWriter, Value,
@@ -54,12 +54,8 @@ struct Line<'a> {
     /// Where several were asked for, the system of its codes.
     #[serde(skip_serializing_if = "Option::is_none")]
     system: Option<&'static str>,
-    /// For each entity, its insurance entries.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    insurance: Option<Vec<&'a [Coded]>>,
-    /// The same where the mapping leads from insurance codes to clinical ones.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    clinical: Option<Vec<&'a [Coded]>>,
+    #[serde(flatten)]
+    mapped: Mapped,
     #[serde(flatten)]
     place: Option<Place<'a>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -136,11 +132,6 @@ impl<'a, W: Write> Sink<'a, W> {
         let system = place.as_ref().map(|place| place.system);
         let own = self.exports.iter().find(|export| Some(export.catalog.system()) == system);
         let Export { catalog, mapping, .. } = *own.unwrap_or(&self.exports[0]);
-        let mapped = |gives_clinical: bool| {
-            let mapping =
-                mapping.filter(|mapping| mapping.direction().gives_clinical == gives_clinical)?;
-            Some(record.entities.iter().map(|one| mapping.get(&one.code)).collect())
-        };
         let recorded = place.as_ref().map(|place| place.recorded).filter(|codes| !codes.is_empty());
         let checks =
             recorded.map(|codes| audit(catalog, codes, &record.text, &Answer::from(record)));
@@ -148,8 +139,7 @@ impl<'a, W: Write> Sink<'a, W> {
         self.write_json(&Line {
             record,
             system: system.filter(|_| self.names_systems).map(|system| system.name),
-            insurance: mapped(false),
-            clinical: mapped(true),
+            mapped: Mapped::new(record, mapping),
             place,
             audit,
         })?;

@@ -8,7 +8,7 @@ use super::refusal::Refusal;
 use crate::coder::{Options, Record};
 use crate::disease::{Recognizer, Report};
 use crate::notes::{self, Note, Tagger};
-use crate::review::{self, Workspace, Workspaces};
+use crate::review::{MappedRecord, Workspace, Workspaces};
 use crate::{SYSTEMS, diagnosis, procedure, system::System};
 
 /// The most texts in one request, which bounds its time to seconds.
@@ -138,16 +138,6 @@ enum Coded {
     Several { records: Vec<MappedRecord> },
 }
 
-/// The answer for one text, as `guiyi normalize` prints it.
-#[derive(Serialize, JsonSchema)]
-struct MappedRecord {
-    #[serde(flatten)]
-    record: Record,
-    /// With `--mapping`, the insurance entries of each entity.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    insurance: Option<Vec<Vec<review::Coded>>>,
-}
-
 #[derive(Serialize, JsonSchema)]
 #[schemars(inline)]
 struct Health {
@@ -178,10 +168,7 @@ impl Engines {
 
     fn code_one(&self, workspace: &Workspace, text: &str) -> Result<MappedRecord, Refusal> {
         let record = workspace.normalize(text, &self.options).map_err(Refusal::internal)?;
-        let insurance = workspace.mapping().map(|mapping| {
-            record.entities.iter().map(|entity| mapping.get(&entity.code).to_vec()).collect()
-        });
-        Ok(MappedRecord { record, insurance })
+        Ok(MappedRecord::new(record, workspace.mapping()))
     }
 
     fn workspace(&self, system: &'static System) -> Result<&Workspace, Refusal> {

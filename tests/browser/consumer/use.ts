@@ -45,6 +45,7 @@ export async function use(options: LoadOptions): Promise<Record<string, unknown>
       slice(abstract, found),
       found.id,
     ]),
+    diagnosis: (await guiyi.normalize("不稳定性心绞痛", { system: "diagnoses" })).entities[0]?.code,
     badCatalog: await failure(own.useCatalog("no table")),
     ownCatalog: await codes(own, "腹腔镜胆囊切除"),
     notText: await failure(guiyi.normalize(7 as never)),

@@ -6,6 +6,7 @@
 
 pub mod diseases;
 pub mod notes;
+mod package;
 pub mod procedures;
 mod request;
 pub mod revise;
@@ -23,7 +24,8 @@ pub use system::SystemName;
 use request::Route;
 use wasm_bindgen::JsValue;
 
-const FEATURES: [&[Route]; 7] = [
+const FEATURES: [&[Route]; 8] = [
+    package::ROUTES,
     procedures::ROUTES,
     trace::ROUTES,
     search::ROUTES,
