@@ -143,7 +143,7 @@ fn candidates(trace: &Trace) -> Vec<[String; 6]> {
             word(candidate.source),
             candidate.generator.map(|score| percent(score.exp())).unwrap_or_default(),
             candidate.reranker.map(|score| format!("{score:+.1}")).unwrap_or_default(),
-            if entries.is_empty() { "(no procedure)".into() } else { entries.join(" + ") },
+            if entries.is_empty() { "(no code)".into() } else { entries.join(" + ") },
         ]
     });
     [titles.map(String::from)].into_iter().chain(rows).collect()

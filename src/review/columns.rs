@@ -118,11 +118,11 @@ impl<'a> Finder<'a> {
             .then_some((column, system))
     }
 
-    /// The columns that are titled for the systems that are not looked for.
-    pub fn foreign(&self) -> Vec<Column> {
+    /// The layout that titles give for the systems that are not looked for.
+    pub fn foreign(&self) -> Layout {
         let others: Vec<_> =
             SYSTEMS.into_iter().filter(|one| !self.systems.contains(one)).collect();
-        Finder::new(&others, self.sheet).by_title().map_or(Vec::new(), |layout| layout.columns)
+        Finder::new(&others, self.sheet).by_title().unwrap_or_default()
     }
 
     /// The layout of a sheet without a known title: every column that reads like a system's texts.
@@ -137,7 +137,7 @@ impl<'a> Finder<'a> {
         let header =
             self.earlier.header.or(titles).map(|row| Header::at(self.systems, self.sheet, row));
         let header = header.unwrap_or_default();
-        let (is_only, foreign) = (self.own().count() == 1, self.foreign());
+        let (is_only, foreign) = (self.own().count() == 1, self.foreign().columns);
         let free = self.own().filter(|column| foreign.iter().all(|other| other.text != *column));
         let texts = free.filter_map(|column| match is_only {
             true => Some((column, self.system_of(&header, column))),

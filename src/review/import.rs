@@ -184,13 +184,15 @@ impl Import {
         } else if self.layouts.iter().all(|layout| layout.columns.is_empty())
             && self.sheets.iter().any(|sheet| sheet.width() > 0)
         {
-            let foreign = |sheet| Finder::new(&self.sought, sheet).foreign();
-            let foreign: Vec<_> = self.sheets.iter().map(foreign).collect();
-            let Some(first) = self.shown().find_map(|(at, _)| foreign[at].first()) else {
-                return Err(ColumnError::NotFound(noun, self.describe(|_, _| true)));
-            };
-            let is_foreign = |sheet: usize, at| foreign[sheet].iter().any(|one| one.text == at);
-            Err(ColumnError::OtherSystem(noun, first.system, self.describe(is_foreign)))
+            let foreign = self.shown().find_map(|(_, sheet)| {
+                let Layout { columns, header, .. } = Finder::new(&self.sought, sheet).foreign();
+                let first = columns.first()?;
+                Some((first.system, Sheet::label(first.text, header.title(first.text))))
+            });
+            Err(match foreign {
+                Some((system, column)) => ColumnError::OtherSystem(noun, system, column),
+                None => ColumnError::NotFound(noun, self.describe(|_, _| true)),
+            })
         } else {
             Ok(())
         }

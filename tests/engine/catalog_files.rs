@@ -80,7 +80,8 @@ fn a_bad_file_is_refused_with_its_rows_and_the_cause() {
     for (file, message) in [
         ("", "found no column"),
         ("01.24\t手术\n47.01\t手术\n51.22\t手术\n51.23\t手术", "found no column"),
-        ("K80.1\t胆囊结石\n", "found no column"),
+        ("K80.1\t胆囊结石\n", "this file is for diagnoses (ICD-10)"),
+        ("甲\t乙\n", "found no column of ICD-9-CM-3 codes"),
         ("51.23\t甲术\nK80.1\t胆囊结石\n", "row 2: \"K80.1\" is no code of ICD-9-CM-3"),
         (
             "病案号,手术编码,手术名称\n1,51.23,甲术",

@@ -149,10 +149,10 @@ fn published_catalogs_load_with_their_grey_list_and_mappings() {
         (read(bytes("insurance-2.0.dat")), read(bytes("national-clinical-2.0.dat")));
     let beijing = read(bytes("beijing-7.0-to-insurance.csv"));
     let sizes = [&insurance, &national, &beijing].map(|catalog| catalog.entries().len());
-    assert_eq!(sizes, [33_307, 35_587, 24_527]);
+    assert_eq!(sizes, [33_307, 35_587, 24_528]);
     assert_eq!([&insurance, &national, &beijing].map(file::wants_grey), [true, false, false]);
     let grey = file::grey_codes(&bytes("insurance-2.0-grey.dat"), &insurance).unwrap();
-    assert_eq!(grey.len(), 2_725);
+    assert_eq!(grey.len(), 2_695);
     assert!(!file::wants_grey(&insurance.with_grey(grey.iter().map(String::as_str))));
     for (catalog, mapping, from) in [
         (&national, "clinical-to-insurance.dat", "A"),

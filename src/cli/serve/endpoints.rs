@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::openapi::{self, Operation};
 use super::refusal::Refusal;
-use crate::coder::{Options, Record};
+use crate::coder::Options;
 use crate::disease::{Recognizer, Report};
 use crate::notes::{self, Note, Tagger};
 use crate::review::{MappedRecord, Workspace, Workspaces};
