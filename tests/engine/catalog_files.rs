@@ -3,7 +3,7 @@
 use guiyi::{
     catalog::{Catalog, file},
     procedure::{Reason, Record, SYSTEM},
-    review::{Coded, Mapping, MappingError, audit},
+    review::{Mapping, MappingError, audit},
 };
 
 fn read(text: &str) -> Catalog {

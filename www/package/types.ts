@@ -243,7 +243,7 @@ export interface NoteMention {
   past: boolean;
   /** Whether the answer is a person's confirmed decision on the same text. */
   confirmed?: boolean;
-  /** The parts of the text that were left out, since it says that they were not done. */
+  /** The parts of the text that were left out, since it denies them. */
   denied?: Span[];
   /** Whether a person's decision on a similar text spoke for the answer. */
   learned?: boolean;
@@ -300,14 +300,16 @@ export type Reason =
   | "empty"
   /** The text has more than 500 characters, and was not read. */
   | "too_long"
-  /** The text looks like a diagnosis, a drug or something else that is no procedure. */
+  /** The text is not of the system: no procedure or, for diagnoses, no diagnosis. */
   | "not_procedure"
-  /** The text says that a procedure was not done. */
+  /** The text says that a procedure was not done, or denies a diagnosis. */
   | "negated"
   /** The text says that a procedure is only planned. */
   | "planned"
   /** The text speaks of an earlier procedure. */
   | "past"
+  /** The text says that a diagnosis is only suspected. */
+  | "doubtful"
   /** No entry accounts for one of the clauses. */
   | "uncovered_clause"
   /** An entry is a heading with finer entries below it. */
@@ -335,7 +337,7 @@ export interface ProcedureRecord {
   alternatives: Alternative[];
   /** Whether the answer is a person's confirmed decision on the same text. */
   confirmed?: boolean;
-  /** The parts of the text that were left out, since it says that they were not done. */
+  /** The parts of the text that were left out, since it denies them. */
   denied?: Span[];
   /** Whether a person's decision on a similar text spoke for the answer. */
   learned?: boolean;
@@ -386,7 +388,7 @@ export type Status =
   | "confident"
   /** A person should check it. */
   | "review"
-  /** The text is no procedure. Only this status has no entities. */
+  /** The text has no code. Only this status has no entities. */
   | "no_match";
 
 /** One token of the best hypothesis. */
@@ -471,7 +473,7 @@ export interface Trace {
   tries: LoadedTrie[];
   /** Whether the answer is a person's confirmed decision on the same text. */
   confirmed?: boolean;
-  /** The parts of the text that were left out, since it says that they were not done. */
+  /** The parts of the text that were left out, since it denies them. */
   denied?: Span[];
   /** Whether a person's decision on a similar text spoke for the answer. */
   learned?: boolean;
