@@ -3,7 +3,6 @@
 mod catalog;
 mod diseases;
 mod fetch;
-mod phrasings;
 mod simplified;
 
 use std::{env, path::PathBuf};
@@ -12,7 +11,6 @@ fn main() -> anyhow::Result<()> {
     println!("cargo::rerun-if-changed=build");
     let out = PathBuf::from(env::var("OUT_DIR")?);
     catalog::write(&out)?;
-    phrasings::write(&out)?;
     simplified::write(&out)?;
     diseases::write(&out)
 }

@@ -27,6 +27,9 @@ pub struct Args {
     /// The stage's highest learning rate
     #[arg(long, requires = "stage")]
     rate: Option<f32>,
+    /// The share of each block's output that is dropped
+    #[arg(long, requires = "stage")]
+    dropout: Option<f32>,
     /// Another seed for the first weights and the batches
     #[arg(long)]
     seed: Option<u32>,
@@ -65,10 +68,12 @@ pub fn run(args: Args) -> Result<()> {
             steps: args.steps.unwrap_or(usual.steps),
             parts: args.parts.unwrap_or(usual.parts),
             rate: args.rate.unwrap_or(usual.rate),
+            dropout: args.dropout.unwrap_or(usual.dropout),
             seed: args.seed.map_or(usual.seed, |seed| u64::from(seed) + stage as u64),
             ..usual
         };
         ensure!(schedule.rate > 0.0, "the rate must be positive");
+        ensure!((0.0..1.0).contains(&schedule.dropout), "the dropout must be from 0 to below 1");
         eprintln!("{stage:?}: {} steps", schedule.steps);
         project.train(stage, schedule, bert.as_deref())?;
     }

@@ -11,14 +11,12 @@
 mod bundled;
 mod chapters;
 mod language;
-mod phrasings;
 mod syntax;
 mod titles;
 
 pub use bundled::{CATALOG, catalog};
 #[cfg(not(target_arch = "wasm32"))]
 pub use bundled::{WEIGHTS, model};
-pub use phrasings::PHRASINGS;
 pub use syntax::{MORPHOLOGY, is_morphology};
 
 use crate::system::{Abbreviations, Bilingual, Categories, Conventions, System};

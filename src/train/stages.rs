@@ -16,7 +16,7 @@ use crate::{
     catalog::Catalog,
     coder::{
         Model, choose::chooser::Chooser, model::Description, model::generator::Sizes,
-        model::vocabulary::Vocabulary,
+        model::vocabulary::Vocabulary, model::wordings::Lexicon,
     },
     system::{Code, System},
 };
@@ -71,6 +71,8 @@ pub(super) struct Recipe {
     pub corpus: Corpus,
     pub noise: Noise,
     pub trials: Vec<Trial>,
+    /// The wordings that ship with the weights. They must be our own.
+    pub lexicons: Vec<Lexicon>,
 }
 
 /// A training run: its data, and the folder of its checkpoints.
@@ -183,7 +185,7 @@ impl Project {
         ensure!(!tensors.is_empty(), "train the generator first");
         let export = |choosers: &[Chooser], format| {
             let description =
-                Description { choosers: choosers.to_vec(), ..self.description.clone() };
+                Description { choosers: choosers.to_vec(), lexicons: self.recipe.lexicons.clone(), ..self.description.clone() };
             parameters::export(&description, &tensors, format)
         };
         let load =
@@ -207,7 +209,7 @@ pub fn on_names(catalog: Catalog, schedule: Schedule) -> Result<Vec<u8>> {
     let mut corpus = Corpus::of_names(vec![catalog]);
     corpus.made_up.lists = 1;
     let folder = tempfile::tempdir()?;
-    let recipe = Recipe { corpus, noise: Noise::default(), trials: Vec::new() };
+    let recipe = Recipe { corpus, noise: Noise::default(), trials: Vec::new(), lexicons: Vec::new() };
     let project = Project::new(recipe, folder.path())?;
     project.train(Stage::Generator, schedule, None)?;
     Ok(parameters::export(&project.description, &project.tensors()?, Precision::Int8)?)
@@ -254,5 +256,6 @@ pub(super) fn describe(corpus: &Corpus, noise: &Noise) -> Description {
         sizes,
         codes,
         choosers: Vec::new(),
+        lexicons: Vec::new(),
     }
 }

@@ -70,7 +70,7 @@ test("the pack is at most 6 MB, and no module of the first load holds a part of 
   assert(pack.reduce((sum, file) => sum + gzipSync(file).length, 0) <= 6e6);
   const [[starter], [page]] = [asset("starter-"), asset("page-")];
   assert(!starter.includes("ICD-10"));
-  for (const rows of [...asset("diagnoses-catalog"), ...asset("diagnoses-phrasings")]) {
+  for (const rows of asset("diagnoses-catalog")) {
     const part = rows.subarray(rows.length >> 1, (rows.length >> 1) + 200);
     assert(!starter.includes(part) && !page.includes(part));
   }

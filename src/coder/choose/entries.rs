@@ -37,6 +37,7 @@ impl Run<'_> {
         let (catalog, similarity) = (self.constraint.catalog, self.similarity());
         let best = &self.candidates[0].entries;
         let mut others: Vec<_> = self.candidates.iter().flat_map(|c| c.entries.clone()).collect();
+        others.extend(self.recalled.iter().flat_map(|one| &one.entries));
         let shifted: Vec<_> = code_logits.iter().map(|logit| logit - CODE_FLOOR).collect();
         for row in retrieval::best(&shifted, best.len() + 3) {
             let under = catalog.under(self.decoder.model.codes[row]);
@@ -46,7 +47,7 @@ impl Run<'_> {
         }
         let appeal = |id: EntryId| {
             let by_code = sigmoid(self.code_logit(id, code_logits)) * similarity[id.index()];
-            (self.support(id, |candidate| candidate.probability) + 0.3 * by_code, id)
+            (self.support(id, |candidate| candidate.probability) + 0.3 * by_code + 0.1 * self.nearest_with(id)[0].powi(3), id)
         };
         let others = distinct(others).into_iter().filter(|id| !best.contains(id));
         let mut others: Vec<_> = others.map(appeal).filter(|other| other.0 > 0.015).collect();
@@ -79,7 +80,11 @@ impl Run<'_> {
                 - index.coverage(text, &names(&mut rest()));
             let in_clause = self.clauses.iter().filter(|clause| clause.entries.contains(&id));
             let code = self.code_logit(id, code_logits);
+            let [own_wording, code_wording] = self.nearest_with(id);
             let signs = vec![
+                own_wording,
+                own_wording.powi(4),
+                code_wording,
                 1.0,
                 logit(pooled(id)),
                 pooled(id),

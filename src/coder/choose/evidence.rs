@@ -86,6 +86,16 @@ evidence! {
     reranker,
     /// The log of the cross-encoder's probability that each entry is right, summed.
     reranker_certainty,
+    /// The cosine of the nearest known wording with just these entries, and its eighth power.
+    wording,
+    same_wording,
+    /// The same for each entry, whatever else the wording has, as a mean.
+    entry_wording,
+    /// The same for each entry's standard code.
+    code_wording,
+    same_code_wording,
+    /// How much nearer the nearest wording of all is.
+    nearer_wording,
     /// 1 for a set that came first only when its entries were weighed one by one.
     assembled,
 }
@@ -192,7 +202,11 @@ impl Run<'_> {
         let spelled_names = String::from_iter(&names);
         let is_crossed =
             |(pair, own): &&(&[Words; 2], bool)| Cues::side(pair, &spelled_names) == Some(!own);
+        let own_wording = self.nearest(|one| one.is_whole && one.is_exact && candidate.holds_only(&one.entries));
         let mut evidence = Evidence {
+            wording: own_wording,
+            same_wording: own_wording.powi(8),
+            nearer_wording: self.nearest(|one| one.is_whole).powi(4) - own_wording.powi(4),
             generator,
             generator_softened: softened(generator),
             unshared_markers: catalog
@@ -212,6 +226,10 @@ impl Run<'_> {
             ..candidate.evidence
         };
         for (at, id) in entries.iter().enumerate() {
+            let ([own, shared], count) = (self.nearest_with(*id), entries.len() as f32);
+            evidence.entry_wording += own / count;
+            evidence.code_wording += shared / count;
+            evidence.same_code_wording += shared.powi(8) / count;
             evidence.unsaid += 1.0 - catalog.index().coverage(catalog.key(*id), text);
             let siblings: Vec<_> = catalog.under(catalog.code(*id)).collect();
             evidence.general_entries += f32::from(siblings[0] == *id);

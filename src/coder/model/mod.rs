@@ -4,6 +4,7 @@ pub(crate) mod adapters;
 pub(crate) mod generator;
 pub(crate) mod reranker;
 pub(crate) mod vocabulary;
+pub(crate) mod wordings;
 
 use super::{Error, choose::chooser::Chooser};
 use crate::{
@@ -17,6 +18,7 @@ use reranker::Reranker;
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 use vocabulary::{Token, Vocabulary};
+use wordings::{Lexicon, Wordings};
 
 /// What a weight file holds besides tensors.
 #[derive(Clone, Serialize, Deserialize)]
@@ -33,6 +35,8 @@ pub(crate) struct Description {
     /// One for each naming style. Until they are fitted there are none.
     #[serde(default)]
     pub choosers: Vec<Chooser>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub lexicons: Vec<Lexicon>,
 }
 
 /// The trained networks. One model serves every catalog of its code system.
@@ -43,6 +47,7 @@ pub struct Model {
     pub(crate) reranker: Reranker,
     pub(crate) adapters: Adapters,
     pub(crate) codes: Vec<Code>,
+    pub(crate) wordings: Wordings,
     choosers: Vec<Chooser>,
 }
 
@@ -69,11 +74,17 @@ impl Model {
             reranker: Reranker::new(&weights.under("reranker"), description.sizes.tokens)?,
             adapters: Adapters::new(&weights.under("adapters"), description.labels.len())?,
             codes: description.codes.split(' ').filter_map(Code::new).collect(),
+            wordings: Wordings::new(description.lexicons.clone()),
             choosers: match &description.choosers[..] {
                 [] => vec![Chooser::default()],
                 fitted => fitted.to_vec(),
             },
         })
+    }
+
+    /// The everyday wordings that the weights carry, if any, for a [search](crate::search::Search).
+    pub fn phrasings(&self) -> &str {
+        self.wordings.lexicons.first().map_or("", |lexicon| &lexicon.rows)
     }
 
     /// The chooser for a catalog's naming style.

@@ -2,6 +2,7 @@
 
 pub(crate) mod candidate;
 pub(super) mod precedents;
+pub(super) mod recall;
 
 pub use precedents::Precedent;
 
@@ -21,6 +22,7 @@ use crate::{
     system::Code,
 };
 use candidate::Candidate;
+use recall::Recalled;
 
 /// A beam whose best output is this likely, and has the code head's support, needs no rivals.
 const SURE_GENERATOR: f32 = 0.8;
@@ -32,12 +34,16 @@ const TOP_CODES: usize = 3;
 const RIVAL_FLOOR: f32 = -5.0;
 /// A name whose n-gram cosine with the text is above this is a rival whatever its code.
 const NEAR_NAME: f32 = 0.7;
+/// From this cosine a known wording is the text itself, and from the next its answer is a rival.
+const SAME_WORDING: f32 = 0.97;
+const NEAR_WORDING: f32 = 0.5;
 
 impl Run<'_> {
     /// Adds candidates from elsewhere to the beam's. Returns the code head's logits.
     pub(super) fn pool(&mut self) -> Result<Vec<f32>, Error> {
         let (features, code_logits) = self.decoder.codes()?;
         let leanings = self.leanings(&features)?;
+        self.recalled = self.recall(&self.reading.text.chars, true);
         self.read_clauses()?;
         // A forced prefix asks what follows from it, so other answers stay out.
         if self.options.prefix.is_empty() {
@@ -59,29 +65,35 @@ impl Run<'_> {
         let (model, settings) =
             (self.decoder.model, Settings { traced: false, ..self.decoder.settings });
         for range in ranges {
-            let mut decoder = Decoder::new(
-                model,
-                &model.vocabulary.tokens(&self.reading.text.chars[range.clone()]),
-                settings,
-            )?;
-            let beam = Beam { constraint: Some(&self.constraint), width: 1, given: &[] };
-            let best = beam.search(&mut decoder)?.outputs.swap_remove(0);
-            let (catalog, mut probability) = (self.constraint.catalog, best.score.exp());
-            let mut entries = best.entries;
-            // In a list of names, each settles its clause as it would a whole text.
-            if let [named] = catalog.named(&self.reading.text.chars[range.clone()])
-                && catalog.system().clauses.run_together
-                && catalog.is_answer(*named)
-            {
-                probability = 1.0;
-                if !entries.contains(named) {
-                    entries = vec![*named];
+            let text = &self.reading.text.chars[range.clone()];
+            let recalled = self.recall(text, false);
+            let (entries, probability) = match self.known_clause(text, &recalled) {
+                Some(entries) => (entries, 1.0),
+                None => {
+                    let mut decoder = Decoder::new(model, &model.vocabulary.tokens(text), settings)?;
+                    let beam = Beam { constraint: Some(&self.constraint), width: 1, given: &[] };
+                    let best = beam.search(&mut decoder)?.outputs.swap_remove(0);
+                    self.clause_decoders.push(decoder);
+                    (best.entries, best.score.exp())
                 }
-            }
+            };
             self.clauses.push(Clause { range, entries, probability });
-            self.clause_decoders.push(decoder);
+            self.recalled.extend(recalled);
         }
         Ok(())
+    }
+
+    /// The entries of a clause that is a name or a known wording, in a system of lists.
+    fn known_clause(&self, text: &[char], recalled: &[Recalled]) -> Option<Vec<EntryId>> {
+        let catalog = self.constraint.catalog;
+        let named = match catalog.named(text) {
+            [named] if catalog.is_answer(*named) => Some(*named),
+            _ => None,
+        };
+        let same = recalled.iter().find(|one| one.is_exact && one.similarity > SAME_WORDING);
+        let same = same.filter(|same| named.is_none_or(|id| same.entries.contains(&id)));
+        let entries = same.map(|same| same.entries.clone()).or(named.map(|id| vec![id]));
+        entries.filter(|_| catalog.system().clauses.run_together)
     }
 
     pub(super) fn add(&mut self, mut entries: Vec<EntryId>, source: Source) {
@@ -108,6 +120,10 @@ impl Run<'_> {
         } else if !by_clause.is_empty() {
             self.add(by_clause.clone(), Source::Beam);
         }
+        let floor = NEAR_WORDING.max(self.nearest(|one| one.is_whole) - 0.25);
+        let near = self.recalled.iter().filter(|one| one.is_whole && one.similarity > floor);
+        let near: Vec<_> = near.take(RETRIEVED).map(|one| one.entries.clone()).collect();
+        near.into_iter().for_each(|entries| self.add(entries, Source::Retrieval));
         // Two entries under one standard code are often two readings of the same words.
         for id in &best {
             if best.iter().any(|other| other != id && catalog.code(*other) == catalog.code(*id)) {
@@ -127,6 +143,8 @@ impl Run<'_> {
         }
         if !is_sure {
             others.extend(by_clause.iter().map(|id| (*id, Source::Beam)));
+            let of_clauses = self.recalled.iter().filter(|one| !one.is_whole && one.similarity > NEAR_NAME);
+            others.extend(of_clauses.flat_map(|one| &one.entries).map(|id| (*id, Source::Retrieval)));
             others.extend(self.retrieve(code_logits).into_iter().map(|id| (id, Source::Retrieval)));
         }
         // Every edit costs as much as the set is long, so long sets get none.

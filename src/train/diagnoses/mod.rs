@@ -17,15 +17,16 @@ use super::{
 };
 use crate::{
     catalog::{Catalog, EntryId},
+    coder::model::wordings::Lexicon,
     diagnosis::{self, MORPHOLOGY, SYSTEM, is_morphology},
     eval::{
-        labelled::{Grain, Labelled},
+        labelled::{self, Grain, Labelled},
         phrases::{self, Split},
     },
 };
 use anyhow::Result;
 use files::Files;
-use std::{path::Path, sync::Arc};
+use std::{collections::{BTreeMap, BTreeSet}, path::Path, sync::Arc};
 
 /// Positions in [`Corpus::catalogs`].
 const BUILTIN: usize = 0;
@@ -103,9 +104,26 @@ pub fn recipe(data: &Path, kb: &Path) -> Result<Recipe> {
         ("phrasings", phrasings(&corpus, &written)),
     ];
     let uncoded = no_diagnoses(&files, kb, Split::Validation)?;
-    let trials = trials(&corpus, &files, held_out, &uncoded)?;
+    let fresh = labelled::read(&own_kb.join("validation.tsv"), &corpus.catalogs[INSURANCE])?;
+    let trials = trials(&corpus, &files, [held_out, fresh, uncoded])?;
     let noise = Noise::read(&own_kb, &corpus, surroundings::SURROUNDINGS)?;
-    Ok(Recipe { corpus, noise, trials })
+    let lexicons = vec![
+        lexicon(&corpus, &own_kb.join("phrases"), [INSURANCE, WITH_MORPHOLOGY])?,
+        lexicon(&corpus, &own_kb.join("phrases-regional"), [VOCABULARY, BEIJING])?,
+    ];
+    Ok(Recipe { corpus, noise, trials, lexicons })
+}
+
+/// The training phrasings of a folder, whose full codes are those of two catalogs.
+fn lexicon(corpus: &Corpus, folder: &Path, catalogs: [usize; 2]) -> Result<Lexicon> {
+    let mut texts = BTreeMap::<String, BTreeSet<String>>::new();
+    for row in phrases::read(folder, Split::Train)? {
+        let codes: Vec<_> = row.labels.into_iter().filter_map(|label| label.code).collect();
+        texts.entry(codes.join(",")).or_default().insert(SYSTEM.prepare(&row.text).text());
+    }
+    let row = |(codes, texts)| format!("{codes}\t{}\n", Vec::from_iter(texts).join("|"));
+    let styles = catalogs.map(|index| corpus.catalogs[index].style()).to_vec();
+    Ok(Lexicon { styles, rows: texts.into_iter().map(row).collect() })
 }
 
 /// A corpus of the catalogs, with the entries linked that stand for each other.
@@ -207,44 +225,29 @@ fn no_diagnoses(files: &Files, kb: &Path, split: Split) -> Result<Vec<Labelled>>
     Ok(rows)
 }
 
-/// The validation rows, in each catalog that they can be judged in.
-fn trials(
-    corpus: &Corpus,
-    files: &Files,
-    cdn: Vec<Labelled>,
-    uncoded: &[Labelled],
-) -> Result<Vec<Trial>> {
-    let written = corpus.counterparts.carry(corpus.validation[1].1.clone());
+/// The validation rows, in each catalog that they can be judged in. The `fresh` ones were written
+/// apart from the phrasings, whose held-out rows have near copies in training.
+fn trials(corpus: &Corpus, files: &Files, [cdn, fresh, uncoded]: [Vec<Labelled>; 3]) -> Result<Vec<Trial>> {
     let grey = files.grey()?;
-    let trial = |index: usize, one_in: usize| {
-        let catalog = match index {
-            INSURANCE | WITH_MORPHOLOGY => {
-                Arc::new(corpus.catalogs[index].with_grey(grey.iter().map(String::as_str)))
-            }
-            _ => corpus.catalogs[index].clone(),
-        };
+    let settled = |index: usize| Arc::new(corpus.catalogs[index].with_grey(grey.iter().map(String::as_str)));
+    let written = corpus.counterparts.carry(corpus.validation[1].1.clone());
+    let carried = |index: usize| -> Vec<_> {
         let row = |example: &Example| {
             let ids = example.entries[index].as_ref()?.iter();
             let codes: Vec<_> = ids.map(|id| &*corpus.catalogs[index].entry(*id).code).collect();
             Some(Labelled::coded(&example.text, &codes.join(",")))
         };
-        let rows = written.iter().filter_map(row).chain(uncoded.iter().cloned()).step_by(one_in);
-        Trial {
-            rows: rows.collect(),
-            catalog,
-            grain: Grain::Entry,
-            is_real: false,
-            precision: 0.96,
-        }
+        written.iter().filter_map(row).chain(uncoded.iter().cloned()).step_by(5).collect()
     };
-    let catalog = corpus.catalogs[VOCABULARY].clone();
-    // CHIP-CDN's labellers agree with each other too seldom for the precision of the others.
-    let real = Trial { rows: cdn, catalog, grain: Grain::Entry, is_real: true, precision: 0.9 };
+    let fresh = [fresh, uncoded.clone()].concat();
+    let trial = |rows, catalog, grain, is_real, precision| Trial { rows, catalog, grain, is_real, precision };
+    let own = |index: usize| corpus.catalogs[index].clone();
+    // CHIP-CDN's labels are too uneven for the precision that the others get.
     Ok(vec![
-        real,
-        trial(INSURANCE, 1),
-        trial(BUILTIN, 2),
-        trial(BEIJING, 4),
-        trial(WITH_MORPHOLOGY, 4),
+        trial(cdn, own(VOCABULARY), Grain::Entry, true, 0.9),
+        trial(fresh.iter().step_by(2).cloned().collect(), own(BUILTIN), Grain::Standard, false, 0.97),
+        trial(fresh, settled(INSURANCE), Grain::Entry, false, 0.97),
+        trial(carried(BEIJING), own(BEIJING), Grain::Entry, false, 0.95),
+        trial(carried(WITH_MORPHOLOGY), settled(WITH_MORPHOLOGY), Grain::Entry, false, 0.95),
     ])
 }

@@ -107,7 +107,7 @@ pub fn recipe(data: &Path, kb: &Path) -> Result<Recipe> {
     ];
     let trials = trials(&corpus, &files, &kb, [yidu, held_out, full])?;
     let noise = Noise::read(&kb, &corpus, surroundings::SURROUNDINGS)?;
-    Ok(Recipe { corpus, noise, trials })
+    Ok(Recipe { corpus, noise, trials, lexicons: Vec::new() })
 }
 
 /// The validation rows, in each catalog that they can be judged in.

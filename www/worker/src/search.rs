@@ -2,7 +2,7 @@
 
 use crate::{Failure, Json, Request, State, SystemName, procedures::Normalize, request::Route};
 use guiyi::{
-    coder::{Alternative, Entity, Reason, Record, Status},
+    coder::{Alternative, Engine, Entity, Reason, Record, Status},
     procedure,
     search::{Hit, Search},
     text::clean_name,
@@ -36,7 +36,7 @@ impl Request for Find {
     fn run(self, state: &mut State) -> Result<Self::Reply, Failure> {
         let engine = state.workspace(self.system)?.engine().clone();
         let SystemName(system) = self.system;
-        let search = search(state, self.system)?;
+        let search = search(state, self.system, &engine);
         let hits = search.find(&engine, &self.query, self.limit)?;
         // A spreadsheet takes 03.31 for a number, and drops its zero.
         let padded = format!("0{}", self.query.trim());
@@ -47,19 +47,16 @@ impl Request for Find {
     }
 }
 
-/// A system's index. Only the default system's phrasings are inside the module.
-fn search(state: &mut State, system: SystemName) -> Result<&mut Search, Failure> {
+/// A system's index. The default system's phrasings are in the module, and another's in its weights.
+fn search<'a>(state: &'a mut State, system: SystemName, engine: &Engine) -> &'a mut Search {
     type Searches = HashMap<&'static str, Search>;
     let name = system.0.name;
     let search = match state.slot::<Searches>().remove(name) {
         Some(search) => search,
         None if system == SystemName::default() => Search::new(procedure::PHRASINGS),
-        None => {
-            let phrasings = state.take_asset(&format!("{name}-phrasings"))?;
-            Search::new(str::from_utf8(&phrasings).map_err(Failure::damaged)?)
-        }
+        None => Search::new(engine.model().phrasings()),
     };
-    Ok(state.slot::<Searches>().entry(name).or_insert(search))
+    state.slot::<Searches>().entry(name).or_insert(search)
 }
 
 /// [`Normalize`] for lines that are codes, pinyin initials or English. A final code gets its entry.
