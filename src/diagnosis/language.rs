@@ -38,14 +38,12 @@ pub(super) const CUES: Cues = Cues {
     ]),
     aside_frames: &[("", ":")],
     opposites: &[
+        [Words(&["低级别"]), Words(&["高级别"])],
         [Words(&["1型糖尿病 i型糖尿病"]), Words(&["2型糖尿病 ii型糖尿病"])],
         [Words(&["急性"]), Words(&["慢性 陈旧"])],
         [Words(&["良性"]), Words(&["恶性 癌"])],
         [Words(&["左"]), Words(&["右"])],
         [Words(&["单侧"]), Words(&["双侧"])],
-        [Words(&["1级"]), Words(&["2级 3级"])],
-        [Words(&["2级"]), Words(&["3级"])],
-        [Words(&["i型呼"]), Words(&["ii型呼"])],
         [Words(&["轻度"]), Words(&["重度"])],
         [Words(&["动脉"]), Words(&["静脉"])],
         [Words(&["上肢"]), Words(&["下肢"])],
@@ -71,6 +69,14 @@ pub(super) const CUES: Cues = Cues {
         [Words(&["小细胞"]), Words(&["非小细胞"])],
         [Words(&["阵发"]), Words(&["持续 永久"])],
     ],
+    grades: "级期度型周",
+    foreign_marks: Words(&[
+        "术 切除 切开 切排 引流 活检 置入 植入 修补 缝合 造影 镜检 镜下 穿刺 碎石 置换 成形 结扎 清创 \
+         注射液 胶囊 缓释片 肠溶片 口服液 mg",
+    ]),
+    own_marks: Words(&[
+        "术后 术前 术中 手术期 史 状态 除后 入后 换后 流后 刺后 石后 影后 检后 合后 示 镜下血尿 造影剂",
+    ]),
     trimmings: Words(&["左侧 右侧 双侧 左眼 右眼 双眼 左 右 未特指的 未特指 性 症 的 ( ) ,"]),
     residuals: Words(&["其他 其它 未特指"]),
     headings_are_wordings: true,

@@ -95,6 +95,12 @@ pub struct Cues {
     /// Pairs of opposites. An answer must not have only one where its text has only the other. A word of
     /// the second may hold one of the first, as 次全切 holds 全切.
     pub opposites: &'static [[Words; 2]],
+    /// The characters that follow the number of a grade. An answer must not have another number.
+    pub grades: &'static str,
+    /// Mark a text as being of another kind, such as a drug, unless it has one of `own_marks` too.
+    pub foreign_marks: Words,
+    /// See `foreign_marks`.
+    pub own_marks: Words,
     /// What a text may have beyond an entry's name, and still be that name.
     pub trimmings: Words,
     /// Mark an entry as the one for whatever has no entry of its own.
@@ -141,6 +147,9 @@ impl Cues {
         asides: Words(&[]),
         aside_frames: &[],
         opposites: &[],
+        grades: "",
+        foreign_marks: Words(&[]),
+        own_marks: Words(&[]),
         trimmings: Words(&[]),
         residuals: Words(&[]),
         hallmarks: "",

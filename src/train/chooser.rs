@@ -29,7 +29,7 @@ const MODEL_LABELLED: f32 = 0.4;
 /// How strongly weights are drawn to zero, and a style's own to the shared ones.
 const PENALTIES: [f32; 2] = [0.5, 4.0];
 /// An entry this likely is kept: to take a wrong one out is less work than to find a missing one.
-const KEPT_ENTRY: f32 = 0.38;
+const KEPT_ENTRY: f32 = 0.35;
 const CONTRADICTION: f32 = 2.5;
 /// An answer that is wrong more often than this allows is not `confident`, however few there are.
 const LOWEST_THRESHOLD: f32 = 0.85;

@@ -110,7 +110,8 @@ impl Experiment {
             codes: 16,
         };
         let (system, codes, choosers) = (SYSTEM.name.to_owned(), String::new(), Default::default());
-        let description = Description { system, labels, tokenizer, sizes, codes, choosers, lexicons: Vec::new() };
+        let description =
+            Description { system, labels, tokenizer, sizes, codes, choosers, lexicons: Vec::new() };
         let (model, parameters) =
             Parameters::build(&description, &Tensors::new(), "generator.", 1)?;
         let style = model.vocabulary.style(&self.corpus.catalogs[PUMCH]);

@@ -184,8 +184,11 @@ impl Project {
         let tensors = self.tensors()?;
         ensure!(!tensors.is_empty(), "train the generator first");
         let export = |choosers: &[Chooser], format| {
-            let description =
-                Description { choosers: choosers.to_vec(), lexicons: self.recipe.lexicons.clone(), ..self.description.clone() };
+            let description = Description {
+                choosers: choosers.to_vec(),
+                lexicons: self.recipe.lexicons.clone(),
+                ..self.description.clone()
+            };
             parameters::export(&description, &tensors, format)
         };
         let load =
@@ -209,7 +212,8 @@ pub fn on_names(catalog: Catalog, schedule: Schedule) -> Result<Vec<u8>> {
     let mut corpus = Corpus::of_names(vec![catalog]);
     corpus.made_up.lists = 1;
     let folder = tempfile::tempdir()?;
-    let recipe = Recipe { corpus, noise: Noise::default(), trials: Vec::new(), lexicons: Vec::new() };
+    let recipe =
+        Recipe { corpus, noise: Noise::default(), trials: Vec::new(), lexicons: Vec::new() };
     let project = Project::new(recipe, folder.path())?;
     project.train(Stage::Generator, schedule, None)?;
     Ok(parameters::export(&project.description, &project.tensors()?, Precision::Int8)?)

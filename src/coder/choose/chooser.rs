@@ -97,6 +97,7 @@ pub fn signs(chosen: &Candidate) -> Vec<f32> {
         evidence.contradictions.min(1.0),
         evidence.repeated_codes.min(1.0),
         evidence.assembled,
+        evidence.foreign,
         evidence.same_wording,
         evidence.entry_wording,
         evidence.same_code_wording,

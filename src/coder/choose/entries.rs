@@ -47,9 +47,15 @@ impl Run<'_> {
         }
         let appeal = |id: EntryId| {
             let by_code = sigmoid(self.code_logit(id, code_logits)) * similarity[id.index()];
-            (self.support(id, |candidate| candidate.probability) + 0.3 * by_code + 0.1 * self.nearest_with(id)[0].powi(3), id)
+            (
+                self.support(id, |candidate| candidate.probability)
+                    + 0.3 * by_code
+                    + 0.1 * self.nearest_with(id)[0].powi(3),
+                id,
+            )
         };
-        let others = distinct(others).into_iter().filter(|id| !best.contains(id));
+        let others =
+            distinct(others).into_iter().filter(|id| !best.contains(id) && !self.is_misgraded(*id));
         let mut others: Vec<_> = others.map(appeal).filter(|other| other.0 > 0.015).collect();
         others.sort_by(|a, b| b.0.total_cmp(&a.0));
         best.iter().copied().chain(others.iter().take(OTHERS).map(|other| other.1)).collect()
@@ -85,6 +91,7 @@ impl Run<'_> {
                 own_wording,
                 own_wording.powi(4),
                 code_wording,
+                f32::from(self.is_misgraded(id)),
                 1.0,
                 logit(pooled(id)),
                 pooled(id),

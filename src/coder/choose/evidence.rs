@@ -1,11 +1,12 @@
 //! What speaks for and against a candidate.
 
 use crate::{
+    catalog::EntryId,
     coder::{
         Error,
         generate::{constraint::Cursor, decoder::Decoder},
         pool::candidate::Candidate,
-        prepare::clauses::Clause,
+        prepare::{clauses::Clause, grades},
         run::Run,
     },
     nn::math::log_add,
@@ -96,6 +97,8 @@ evidence! {
     same_code_wording,
     /// How much nearer the nearest wording of all is.
     nearer_wording,
+    /// 1 if the set gives codes to a text that is marked as being of another kind.
+    foreign,
     /// 1 for a set that came first only when its entries were weighed one by one.
     assembled,
 }
@@ -115,6 +118,7 @@ struct Wording {
     /// The pairs of opposites of which it has just one, each with whether that is the second.
     sides: Vec<(&'static [Words; 2], bool)>,
     has_extra: bool,
+    is_foreign: bool,
 }
 
 fn trimmed(cues: &Cues, text: &[char]) -> String {
@@ -138,6 +142,12 @@ impl Run<'_> {
         Ok(())
     }
 
+    /// Whether an entry has another grade, stage or type than the text.
+    pub(in crate::coder) fn is_misgraded(&self, id: EntryId) -> bool {
+        let catalog = self.constraint.catalog;
+        grades::differ(catalog.system().cues.grades, &self.reading.text.chars, catalog.key(id))
+    }
+
     fn wording(&self) -> Wording {
         let (cues, text) = (&self.constraint.catalog.system().cues, &self.reading.text.chars);
         let spelled = String::from_iter(text);
@@ -148,6 +158,8 @@ impl Run<'_> {
         Wording {
             wholes: parts.map(|part| trimmed(cues, part)).collect(),
             sides: sided.collect(),
+            is_foreign: cues.foreign_marks.find(text).is_some()
+                && cues.own_marks.find(text).is_none(),
             has_extra: cues.extras.find(text).is_some(),
         }
     }
@@ -202,8 +214,14 @@ impl Run<'_> {
         let spelled_names = String::from_iter(&names);
         let is_crossed =
             |(pair, own): &&(&[Words; 2], bool)| Cues::side(pair, &spelled_names) == Some(!own);
-        let own_wording = self.nearest(|one| one.is_whole && one.is_exact && candidate.holds_only(&one.entries));
+        let own_wording =
+            self.nearest(|one| one.is_whole && one.is_exact && candidate.holds_only(&one.entries));
         let mut evidence = Evidence {
+            foreign: f32::from(
+                wording.is_foreign
+                    && !entries.is_empty()
+                    && cues.foreign_marks.find(&names).is_none(),
+            ),
             wording: own_wording,
             same_wording: own_wording.powi(8),
             nearer_wording: self.nearest(|one| one.is_whole).powi(4) - own_wording.powi(4),
@@ -230,6 +248,7 @@ impl Run<'_> {
             evidence.entry_wording += own / count;
             evidence.code_wording += shared / count;
             evidence.same_code_wording += shared.powi(8) / count;
+            evidence.contradictions += f32::from(self.is_misgraded(*id));
             evidence.unsaid += 1.0 - catalog.index().coverage(catalog.key(*id), text);
             let siblings: Vec<_> = catalog.under(catalog.code(*id)).collect();
             evidence.general_entries += f32::from(siblings[0] == *id);

@@ -128,7 +128,10 @@ impl Run<'_> {
         let has_hallmark = cues::has_hallmark(&catalog.system().cues, &self.reading.text.chars);
         let is_unexplained = evidence.finer_fits.max(evidence.neighbour_fits) > UNEXPLAINED;
         let doubts = [
-            (self.candidates[0].is_empty(), Reason::NotProcedure),
+            (
+                self.candidates[0].is_empty() || is_weighed && evidence.foreign > 0.0,
+                Reason::NotProcedure,
+            ),
             (is_weighed && evidence.uncovered_clauses > 0.0, Reason::UncoveredClause),
             (is_weighed && evidence.contradictions > 0.0, Reason::Contradicted),
             (chosen.entries.iter().any(|id| catalog.is_heading(*id)), Reason::Heading),

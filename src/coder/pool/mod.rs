@@ -70,7 +70,8 @@ impl Run<'_> {
             let (entries, probability) = match self.known_clause(text, &recalled) {
                 Some(entries) => (entries, 1.0),
                 None => {
-                    let mut decoder = Decoder::new(model, &model.vocabulary.tokens(text), settings)?;
+                    let mut decoder =
+                        Decoder::new(model, &model.vocabulary.tokens(text), settings)?;
                     let beam = Beam { constraint: Some(&self.constraint), width: 1, given: &[] };
                     let best = beam.search(&mut decoder)?.outputs.swap_remove(0);
                     self.clause_decoders.push(decoder);
@@ -137,14 +138,19 @@ impl Run<'_> {
             .map(|leaning| (leaning.0, Source::Decision))
             .collect();
         for id in &best {
+            if self.is_misgraded(*id) {
+                others.extend(self.regraded(*id).map(|id| (id, Source::Retrieval)));
+            }
             let finer =
                 [catalog.code(*id), catalog.group(*id)].map(|code| self.finer(&best, *id, code));
             others.extend(finer.into_iter().flatten().map(|finer| (finer.0, Source::Retrieval)));
         }
         if !is_sure {
             others.extend(by_clause.iter().map(|id| (*id, Source::Beam)));
-            let of_clauses = self.recalled.iter().filter(|one| !one.is_whole && one.similarity > NEAR_NAME);
-            others.extend(of_clauses.flat_map(|one| &one.entries).map(|id| (*id, Source::Retrieval)));
+            let of_clauses =
+                self.recalled.iter().filter(|one| !one.is_whole && one.similarity > NEAR_NAME);
+            others
+                .extend(of_clauses.flat_map(|one| &one.entries).map(|id| (*id, Source::Retrieval)));
             others.extend(self.retrieve(code_logits).into_iter().map(|id| (id, Source::Retrieval)));
         }
         // Every edit costs as much as the set is long, so long sets get none.
@@ -207,6 +213,19 @@ impl Run<'_> {
         }
         let found = found.into_iter().map(|id| catalog.most_specific(id));
         found.filter(|id| !catalog.entry(*id).grey).collect()
+    }
+
+    /// The entry of the same group that is most like `id` in name, and has no wrong grade.
+    fn regraded(&self, id: EntryId) -> Option<EntryId> {
+        let (catalog, text) = (self.constraint.catalog, &self.reading.text.chars);
+        let (index, said) = (catalog.index(), [catalog.key(id), text].concat());
+        let fit = |other: &EntryId| {
+            index.coverage(catalog.key(id), catalog.key(*other))
+                + index.coverage(catalog.key(*other), &said)
+        };
+        let group = catalog.starting_with(catalog.group(id).as_str());
+        let others = group.filter(|other| catalog.is_answer(*other) && !self.is_misgraded(*other));
+        others.max_by(|a, b| fit(a).total_cmp(&fit(b))).map(|id| catalog.most_specific(id))
     }
 
     /// The entry under `code` that would best take the place of `id` among `entries`, and how much

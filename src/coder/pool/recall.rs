@@ -27,8 +27,14 @@ impl Run<'_> {
         for neighbour in near.take_while(|one| one.similarity >= LEAST_SIMILARITY) {
             let (entries, is_exact) = self.entries_of(&neighbour, text);
             let is_known = |old: &Recalled| old.entries == entries && old.is_exact >= is_exact;
-            if !entries.is_empty() && !found.iter().any(is_known) {
-                found.push(Recalled { entries, is_exact, similarity: neighbour.similarity, is_whole });
+            let fits = !entries.is_empty() && !entries.iter().any(|id| self.is_misgraded(*id));
+            if fits && !found.iter().any(is_known) {
+                found.push(Recalled {
+                    entries,
+                    is_exact,
+                    similarity: neighbour.similarity,
+                    is_whole,
+                });
             }
         }
         found
@@ -57,7 +63,11 @@ impl Run<'_> {
 
     /// The similarity of the nearest recalled wording that `is_wanted`, or 0.
     pub(in crate::coder) fn nearest(&self, is_wanted: impl Fn(&Recalled) -> bool) -> f32 {
-        self.recalled.iter().filter(|one| is_wanted(one)).map(|one| one.similarity).fold(0.0, f32::max)
+        self.recalled
+            .iter()
+            .filter(|one| is_wanted(one))
+            .map(|one| one.similarity)
+            .fold(0.0, f32::max)
     }
 
     /// That of the nearest wording with this entry, and of the nearest with its standard code.

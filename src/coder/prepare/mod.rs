@@ -2,6 +2,7 @@
 
 pub(super) mod clauses;
 pub(super) mod cues;
+pub(super) mod grades;
 
 use super::{MAX_CHARS, Reason};
 use crate::{

@@ -26,7 +26,11 @@ use crate::{
 };
 use anyhow::Result;
 use files::Files;
-use std::{collections::{BTreeMap, BTreeSet}, path::Path, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::Path,
+    sync::Arc,
+};
 
 /// Positions in [`Corpus::catalogs`].
 const BUILTIN: usize = 0;
@@ -82,9 +86,9 @@ pub fn recipe(data: &Path, kb: &Path) -> Result<Recipe> {
         (siblings::carry_over(&corpus, &cdn, VOCABULARY), 25, 0.3, 0),
         (siblings::carry_over(&corpus, &written, INSURANCE), 25, 0.3, 0),
         (cdn, 120, 0.6, 10),
-        (untidy, 130, 0.5, 3),
+        (untidy, 150, 0.5, 3),
         (partial, 8, 0.6, 0),
-        (written, 200, 0.5, 3),
+        (written, 170, 0.5, 3),
         (carry(tumours), 30, 0.6, 1),
         (names(VOCABULARY, &|_| true), 120, 1.0, 1),
         (names(INSURANCE, &|_| true), 90, 1.0, 0),
@@ -227,9 +231,14 @@ fn no_diagnoses(files: &Files, kb: &Path, split: Split) -> Result<Vec<Labelled>>
 
 /// The validation rows, in each catalog that they can be judged in. The `fresh` ones were written
 /// apart from the phrasings, whose held-out rows have near copies in training.
-fn trials(corpus: &Corpus, files: &Files, [cdn, fresh, uncoded]: [Vec<Labelled>; 3]) -> Result<Vec<Trial>> {
+fn trials(
+    corpus: &Corpus,
+    files: &Files,
+    [cdn, fresh, uncoded]: [Vec<Labelled>; 3],
+) -> Result<Vec<Trial>> {
     let grey = files.grey()?;
-    let settled = |index: usize| Arc::new(corpus.catalogs[index].with_grey(grey.iter().map(String::as_str)));
+    let settled =
+        |index: usize| Arc::new(corpus.catalogs[index].with_grey(grey.iter().map(String::as_str)));
     let written = corpus.counterparts.carry(corpus.validation[1].1.clone());
     let carried = |index: usize| -> Vec<_> {
         let row = |example: &Example| {
@@ -240,12 +249,24 @@ fn trials(corpus: &Corpus, files: &Files, [cdn, fresh, uncoded]: [Vec<Labelled>;
         written.iter().filter_map(row).chain(uncoded.iter().cloned()).step_by(5).collect()
     };
     let fresh = [fresh, uncoded.clone()].concat();
-    let trial = |rows, catalog, grain, is_real, precision| Trial { rows, catalog, grain, is_real, precision };
+    let trial = |rows, catalog, grain, is_real, precision| Trial {
+        rows,
+        catalog,
+        grain,
+        is_real,
+        precision,
+    };
     let own = |index: usize| corpus.catalogs[index].clone();
     // CHIP-CDN's labels are too uneven for the precision that the others get.
     Ok(vec![
         trial(cdn, own(VOCABULARY), Grain::Entry, true, 0.9),
-        trial(fresh.iter().step_by(2).cloned().collect(), own(BUILTIN), Grain::Standard, false, 0.97),
+        trial(
+            fresh.iter().step_by(2).cloned().collect(),
+            own(BUILTIN),
+            Grain::Standard,
+            false,
+            0.97,
+        ),
         trial(fresh, settled(INSURANCE), Grain::Entry, false, 0.97),
         trial(carried(BEIJING), own(BEIJING), Grain::Entry, false, 0.95),
         trial(carried(WITH_MORPHOLOGY), settled(WITH_MORPHOLOGY), Grain::Entry, false, 0.95),
