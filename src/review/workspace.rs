@@ -87,6 +87,11 @@ impl Workspace {
         self.mapping.as_deref()
     }
 
+    /// The coding rules in use.
+    pub fn rules(&self) -> Rules {
+        self.rules.as_deref().cloned().unwrap_or_else(|| Rules::of(self.system()))
+    }
+
     /// The decisions, as they apply to the catalog.
     pub fn ledger(&self) -> &Ledger {
         &self.ledger

@@ -56,6 +56,11 @@ export async function workThrough(page, day) {
   const { bytes } = await exported(page);
   for (const part of [`${row},${icd},`, `,${icd10},`]) assert(bytes.includes(part), part);
 
+  await page.click("#by-stay");
+  await page.click("#stays-all");
+  await page.locator("#front-page .code", { hasText: icd10 }).waitFor();
+  await page.click("#by-text");
+
   await showTab(page, "notes");
   await page.fill("#note-text", `患者${patient}，今日在全麻下行${procedure}，术后恢复良好。`);
   await page.locator("#note-done .code", { hasText: icd }).waitFor();

@@ -1,6 +1,7 @@
 //! The user's data in this browser, which `www/host/storage.ts` keeps.
 
 use crate::host;
+use guiyi::review::Role;
 use guiyi_worker::{Bytes, to_js, workbench::Problem};
 use js_sys::{Promise, Reflect};
 use leptos::prelude::*;
@@ -51,6 +52,8 @@ pub struct About {
 pub struct Columns {
     pub texts: Vec<TextColumn>,
     pub codes: Vec<(usize, usize, Option<usize>)>,
+    /// What each holds on a front page.
+    pub roles: Vec<(usize, usize, Role)>,
 }
 
 /// A sheet, a column to code, and the name of its system, which earlier releases did not store.

@@ -12,6 +12,7 @@ mod request;
 pub mod revise;
 pub mod search;
 mod state;
+pub mod stays;
 mod system;
 pub mod trace;
 pub mod workbench;
@@ -24,13 +25,14 @@ pub use system::SystemName;
 use request::Route;
 use wasm_bindgen::JsValue;
 
-const FEATURES: [&[Route]; 8] = [
+const FEATURES: [&[Route]; 9] = [
     package::ROUTES,
     procedures::ROUTES,
     trace::ROUTES,
     search::ROUTES,
     revise::ROUTES,
     workbench::ROUTES,
+    stays::ROUTES,
     notes::ROUTES,
     diseases::ROUTES,
 ];

@@ -17,6 +17,15 @@ pub struct State {
     assets: HashMap<String, Vec<u8>>,
     workspaces: HashMap<&'static str, Workspace>,
     slots: HashMap<TypeId, Box<dyn Any>>,
+    pub(crate) revision: Revision,
+}
+
+/// How often the workspaces have changed, for what is worked out from them.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct Revision {
+    /// The catalogs, mappings, rules and learning.
+    pub setup: u32,
+    pub decisions: u32,
 }
 
 impl State {

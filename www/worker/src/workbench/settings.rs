@@ -77,6 +77,7 @@ impl Request for UseCatalog {
                 Failure::refused(format!("mapping: {}", problem.english))
             }
         })?;
+        state.revision.setup += 1;
         let workspace = state.workspace(self.system)?;
         workspace.set_catalog(catalog)?;
         workspace.set_mapping(mapping);
@@ -180,6 +181,7 @@ impl Request for UseRules {
     fn run(self, state: &mut State) -> Result<(), Failure> {
         let rules = rules(self.system, self.own)?.without(&self.off)?;
         state.workspace(self.system)?.set_rules(rules);
+        state.revision.setup += 1;
         Ok(())
     }
 }
@@ -229,6 +231,7 @@ impl UseDecisions {
         files[position] = read.unwrap_or_default();
         let all = files.iter().flat_map(Decisions::iter).cloned().collect();
         state.workspace(self.system)?.set_decisions(all);
+        state.revision.decisions += 1;
         Ok(())
     }
 }
@@ -267,6 +270,7 @@ impl Request for UseLearning {
 
     fn run(self, state: &mut State) -> Result<(), Failure> {
         state.workspace(self.system)?.set_learning(self.is_on);
+        state.revision.setup += 1;
         Ok(())
     }
 }

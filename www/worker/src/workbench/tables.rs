@@ -5,7 +5,7 @@ use crate::{Bytes, Failure, Request, State, SystemName};
 use guiyi::{
     SYSTEMS,
     catalog::file,
-    review::{Answer, Decisions, Export, Exports, Import, Shape, Wording, Workspace},
+    review::{Answer, Decisions, Export, Exports, Import, Shape, Stays, Wording, Workspace},
     system::System,
     table::column_letters,
 };
@@ -49,6 +49,8 @@ pub struct Outline {
     pub sheets: Vec<SheetOutline>,
     /// Whether it is clear which columns to code. If not, the table has no texts yet.
     pub is_clear: bool,
+    /// Whether it has no texts, but codes that can be checked stay by stay.
+    pub has_only_codes: bool,
     /// How many cells have text to code.
     pub cells: usize,
     /// What is coded, audited and passed over: a line for each sheet.
@@ -147,6 +149,10 @@ impl OpenTable {
         let outline = Outline {
             sheets: sheets.collect(),
             is_clear,
+            has_only_codes: !is_clear
+                && Stays::new(import.sheets().map(|(sheet, _)| sheet.clone()).collect())
+                    .check()
+                    .is_ok(),
             cells,
             coverage: Problem::lines(|wording| import.coverage(wording)),
             csv_cautions: Problem::lines(|wording| import.csv_cautions(wording)),

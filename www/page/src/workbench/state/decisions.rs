@@ -89,7 +89,9 @@ impl Desk {
         let may_misfit = untold.misfit || self.tally.get_untracked().misfits > 0;
         let tally = self.with_queue(|queue| {
             let (ledger, all) = (queue.ledger(), || queue.ledger().decisions().iter());
-            let misfits = all().take_while(|_| may_misfit).filter_map(|one| ledger.misfit(one));
+            // Whether the decisions on a stay fit is for its checks to say.
+            let on_texts = all().take_while(|_| may_misfit).filter(|one| one.row.is_none());
+            let misfits = on_texts.filter_map(|one| ledger.misfit(one));
             Tally { all: all().count(), lessons: ledger.lessons().len(), misfits: misfits.count() }
         });
         // The many that were accepted in bulk need not travel with each key press.

@@ -111,6 +111,8 @@ pub struct Choices {
     pub is_learning_off: bool,
     /// The name that signs decisions, likewise.
     pub coder: String,
+    /// The ids of the checks that are switched off, likewise.
+    pub checks_off: Vec<String>,
 }
 
 /// How many decisions there are.

@@ -40,6 +40,15 @@ impl Office {
         Ok(step)
     }
 
+    /// Commits edits, and waits until the workers have them.
+    pub(super) async fn commit_at_once(self, edits: &[Edit]) -> Result<Vec<Edit>, Problem> {
+        let step = self.commit_each(edits, Edit::subject, |_, edit| Some(edit.clone())).await?;
+        for desk in self.desks().filter(|desk| desk.queue.read_untracked().is_some()) {
+            desk.tell_workers().await?;
+        }
+        Ok(step)
+    }
+
     pub(super) fn record_step(self, step: Vec<Edit>) {
         self.problem.set(None);
         self.change_table(|table| table.has_new_work |= !step.is_empty());
@@ -62,7 +71,7 @@ impl Office {
         self.change_table(|table| table.has_new_work |= !edits.is_empty());
         match &edits[..] {
             [] => {}
-            [edit] => {
+            [edit] if edit.subject().row.is_none() => {
                 let desk = self.desk_of(edit.subject());
                 let at = desk.with_queue(|queue| queue.find(&edit.subject().text));
                 let position =
@@ -82,9 +91,7 @@ impl Office {
                 }
             }
             _ => self.run(t("正在处理…", "Working…"), async move {
-                self.commit_each(&edits, Edit::subject, |_, edit| Some(edit.clone()))
-                    .await
-                    .map(drop)
+                self.commit_at_once(&edits).await.map(drop)
             }),
         }
     }

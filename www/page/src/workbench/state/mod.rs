@@ -15,7 +15,9 @@ mod picking;
 mod review;
 mod setup;
 mod start;
+mod stays;
 mod table;
 
 pub use desk::{Desk, Part, use_desk};
 pub use office::{Backup, Office, use_office};
+pub use stays::Mode;

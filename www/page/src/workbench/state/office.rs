@@ -1,6 +1,6 @@
 //! What the code systems share: the table, the tasks, the undo history and storage.
 
-use super::{desk::Desk, file::File};
+use super::{desk::Desk, file::File, stays::StayDesk};
 use crate::{
     i18n::Phrase,
     storage::{About, Columns},
@@ -28,6 +28,7 @@ pub struct Office {
     /// The system that the catalog's dialog shows.
     pub in_setup: RwSignal<SystemName>,
     pub table: RwSignal<Option<Table>>,
+    pub stays: StayDesk,
 
     pub history: RwSignal<History>,
     pub(super) last_edit: StoredValue<Latest>,

@@ -57,7 +57,8 @@ impl Office {
             let Some(Table { source, kept_as, .. }) = self.table.get_untracked() else {
                 return Ok(());
             };
-            let source = Source { columns, ..source };
+            let columns = Columns { roles: source.columns.roles, ..columns };
+            let source = Source { columns, file: source.file };
             self.open_table(source.clone(), kept_as.clone()).await?;
             if let Some(id) = kept_as {
                 self.store_table(id, &source).await;
@@ -86,6 +87,7 @@ impl Office {
         }
         let outline = Arc::new(outline);
         self.show_desk(first.system.0);
+        self.reset_stays(outline.has_only_codes);
         self.table.set(Some(Table { source, outline, kept_as, has_new_work: false }));
         self.desks().for_each(Desk::resume_coding);
         // The desk and its rows are each most of a frame's work.
@@ -95,7 +97,7 @@ impl Office {
     }
 
     pub fn table_request(self, Source { file, columns }: &Source) -> OpenTable {
-        let Columns { texts, codes } = columns.clone();
+        let Columns { texts, codes, .. } = columns.clone();
         let column =
             |TextColumn(sheet, column, system)| (sheet, column, SystemName(named(&system)));
         let columns = texts.into_iter().map(column).collect();
@@ -105,6 +107,7 @@ impl Office {
     pub fn close_table(self) {
         self.run(t("正在关闭…", "Closing…"), async move {
             self.desks().for_each(Desk::clear_queue);
+            self.reset_stays(false);
             let closed = self.table.write().take();
             if let Some(id) = closed.and_then(|table| table.kept_as) {
                 self.leave_table(&id).await;
@@ -127,18 +130,21 @@ impl Office {
             let wording = tr(Wording::Chinese, Wording::English);
             let bytes =
                 workers::batch(ExportTable { table, answers, as_csv, shape, wording }).await??;
-            let name = &source.file.name;
-            let stem = name.rsplit_once('.').map_or(name.as_str(), |parts| parts.0);
-            let (extension, media_type) = match as_csv {
-                true => ("csv", "text/csv"),
-                false => {
-                    ("xlsx", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet")
-                }
-            };
-            download(&format!("{stem}-{}.{extension}", tr("已编码", "coded")), media_type, &bytes);
-            self.change_table(|table| table.has_new_work = false);
+            self.save_export(&source, tr("已编码", "coded"), as_csv, &bytes);
             Ok(())
         });
+    }
+
+    /// Offers an export under the table's name and a `suffix`.
+    pub(super) fn save_export(self, source: &Source, suffix: &str, as_csv: bool, bytes: &[u8]) {
+        let name = &source.file.name;
+        let stem = name.rsplit_once('.').map_or(name.as_str(), |parts| parts.0);
+        let (extension, media_type) = match as_csv {
+            true => ("csv", "text/csv"),
+            false => ("xlsx", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"),
+        };
+        download(&format!("{stem}-{suffix}.{extension}"), media_type, bytes);
+        self.change_table(|table| table.has_new_work = false);
     }
 }
 

@@ -21,7 +21,10 @@ pub fn FileFacts() -> impl IntoView {
     let outline =
         Memo::new(move |_| office.table.read().as_ref().map(|table| table.outline.clone()));
     let choosing = RwSignal::new(false);
-    Effect::new(move || choosing.set(outline.get().is_some_and(|outline| !outline.is_clear)));
+    Effect::new(move || {
+        choosing
+            .set(outline.get().is_some_and(|outline| !outline.is_clear && !outline.has_only_codes))
+    });
     let facts = move || {
         let cells = grouped(outline.get()?.cells);
         let texts = grouped(office.total(|desk| desk.with_queue(|queue| queue.items().len())));

@@ -102,6 +102,7 @@ fn summary(desk: Desk, item: &Item) -> AnyView {
     let chosen = decided.or(open.map(entries_of)).unwrap_or_default();
     let more = if item.group.count > item.group.places.len() { " …" } else { "" };
     let (count, places) = (grouped(item.group.count), item.group.places.join(" "));
+    let (whole, is_mixed) = (item.group.text.clone(), item.group.recorded.len() > 1);
     let position = grouped(desk.list.cursor.get_untracked() + 1);
     let candidates = item.candidates().into_iter().enumerate().map(|(at, (entry, score))| {
         let (is_chosen, drawn) =
@@ -111,10 +112,17 @@ fn summary(desk: Desk, item: &Item) -> AnyView {
     view! {
         <p class="wb-meta small muted number">
             {tf!("第 {position} 条 · 出现 {count} 次：{places}{more}", "No. {position} · Cells ({count}): {places}{more}")}
+            " " <button id="show-stays" class="link" on:click=move |_| desk.office.show_stays_with(desk.system.0, whole.clone())>
+                {t("查看病案", "See the stays")}
+            </button>
         </p>
         <h2 class="wb-text" id="current-text" lang="zh-CN">{text}</h2>
         {verdict(desk, item)}
         {recorded(desk, item)}
+        <p id="mixed-note" class="small muted" hidden=!is_mixed>{t(
+            "这些行的原编码不一样，确认后各自保留。要改其中一份，请到它的病案里改。",
+            "These rows hold different codes, and each keeps its own. To change one, go to its stay.",
+        )}</p>
         <div class="wb-choices">
             {item.record.as_ref().map(|record| questions(desk, record, &chosen))}
             <ol class="wb-candidates" aria-label=t("候选编码", "Candidates")>{candidates.collect_view()}</ol>

@@ -4,7 +4,7 @@ use super::widgets::{Dialog, grouped, sentence};
 use crate::{
     i18n::{t, tf},
     ui::{Icon, icon},
-    workbench::state::{Office, use_office},
+    workbench::state::{Mode, Office, use_office},
 };
 use guiyi::review::{Filter, Shape};
 use leptos::prelude::*;
@@ -14,25 +14,38 @@ pub fn ExportButtons() -> impl IntoView {
     let office = use_office();
     let (choice, asking) = (RwSignal::new("xlsx".to_owned()), RwSignal::new(false));
     let as_csv = move || choice.read().starts_with("csv");
+    let is_by_text = Memo::new(move |_| office.stays.mode.get() == Mode::Texts);
+    // No cell of the table changes unless the user asks for it in this view.
+    Effect::watch(move || is_by_text.get(), move |_, _, _| choice.set("xlsx".to_owned()), false);
     let export = move || {
         asking.set(false);
         let shape = if choice.read().ends_with("entry") { Shape::Entry } else { Shape::Input };
-        office.export_table(as_csv(), shape);
+        match is_by_text.get() {
+            true => office.export_table(as_csv(), shape),
+            false => office.export_stays(as_csv(), choice.read().ends_with("slots")),
+        }
     };
     let export_or_ask = move |_| match cautions(office, as_csv()).is_empty() {
         true => export(),
         false => asking.set(true),
+    };
+    let options = move || {
+        let (variant, words) = match is_by_text.get() {
+            true => ("entry", t("，一码一行", ", row per entry")),
+            false => ("slots", t("，写回首页各栏", ", into the table's own cells")),
+        };
+        ["xlsx", "csv"].map(|format| view! {
+            <option value=format>{format}</option>
+            <option value=format!("{format}-{variant}")>{move || format!("{format}{words}")}</option>
+        })
     };
     let notices = move || {
         let notice = |caution: String| view! { <p class="notice warning">{caution}</p> };
         cautions(office, as_csv()).into_iter().map(notice).collect_view()
     };
     view! {
-        <select id="export-format" aria-label=t("导出格式", "Export format") on:change=move |event| choice.set(event_target_value(&event))>
-            <option value="xlsx">"xlsx"</option>
-            <option value="xlsx-entry">{t("xlsx，一码一行", "xlsx, row per entry")}</option>
-            <option value="csv">"csv"</option>
-            <option value="csv-entry">{t("csv，一码一行", "csv, row per entry")}</option>
+        <select id="export-format" prop:value=choice aria-label=t("导出格式", "Export format") on:change=move |event| choice.set(event_target_value(&event))>
+            {options}
         </select>
         <button id="export-table" class="button primary" disabled=move || office.task.read().is_some() on:click=export_or_ask>
             {icon(Icon::Download)} {t("导出", "Export")}
@@ -52,14 +65,21 @@ fn cautions(office: Office, as_csv: bool) -> Vec<String> {
     let uncoded = office.total(|desk| desk.with_queue(|queue| queue.counts().uncoded()));
     let flagged = office.total(|desk| desk.with_queue(|queue| queue.counts().of(Filter::Flagged)));
     let mut cautions = Vec::new();
-    if uncoded > 0 {
+    let is_by_text = office.stays.mode.get() == Mode::Texts;
+    if is_by_text && office.stays.view.read().has_decided {
+        cautions.push(tf!(
+            "按病案做的修改不在这份导出里，请在“按病案核查”里导出。",
+            "This export lacks what you fixed in single stays. For that, export under By stay."
+        ));
+    }
+    if is_by_text && uncoded > 0 {
         let count = grouped(uncoded);
         cautions.push(tf!(
             "还有 {count} 种写法没有编码，它们会导出为“未编码”。",
             "Texts that are not coded yet: {count}. Their rows will say not_coded."
         ));
     }
-    if flagged > 0 {
+    if is_by_text && flagged > 0 {
         let count = grouped(flagged);
         cautions.push(tf!(
             "有 {count} 种写法的原编码存疑。表里的原编码不会改动，核查结果写在新增的列里。",

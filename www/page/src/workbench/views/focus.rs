@@ -11,7 +11,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, MouseEvent};
 
 pub fn focus_list() {
-    hold("#queue");
+    hold(".wb-list");
 }
 
 pub fn is_inside(target: &Element, selector: &str) -> bool {

@@ -1,11 +1,11 @@
 //! The keyboard, the clipboard and dropped files.
 
-use super::{focus::is_inside, questions::choice_of, widgets::dropped_file};
+use super::{focus::is_inside, questions::choice_of, stays, widgets::dropped_file};
 use crate::{
     i18n::{Phrase, t, tr},
     navigation::{Tab, current_tab},
     systems::profile,
-    workbench::state::{Office, use_office},
+    workbench::state::{Mode, Office, use_office},
 };
 use gloo::events::{EventListener, EventListenerOptions};
 use leptos::prelude::*;
@@ -57,6 +57,10 @@ fn on_paste(office: Office, event: &Event, _: &Element) -> bool {
     text.map(|text| office.open_text(tr("粘贴的表格", "Pasted table"), text)).is_some()
 }
 
+pub fn digit_of(code: &str) -> Option<usize> {
+    code.strip_prefix("Digit").or(code.strip_prefix("Numpad"))?.parse().ok()
+}
+
 /// Letters and digits go by the key's position, which no input method or Shift changes.
 fn on_key(office: Office, event: &Event, target: &Element) -> bool {
     let event = event.unchecked_ref::<KeyboardEvent>();
@@ -72,9 +76,13 @@ fn on_key(office: Office, event: &Event, target: &Element) -> bool {
         }
         return true;
     }
+    match office.stays.mode.get_untracked() {
+        Mode::Texts => {}
+        Mode::Stays => return stays::on_key(office, event, target),
+        Mode::Summary => return false,
+    }
     let desk = office.shown_desk();
-    let digit = code.strip_prefix("Digit").or(code.strip_prefix("Numpad"));
-    match (key.as_str(), code.as_str(), digit.and_then(|digit| digit.parse::<usize>().ok())) {
+    match (key.as_str(), code.as_str(), digit_of(&code)) {
         ("arrowdown", ..) | (_, "KeyJ", _) => desk.move_by(1),
         ("arrowup", ..) | (_, "KeyK", _) => desk.move_by(-1),
         ("pagedown", ..) => desk.move_by(PAGE_ROWS),
@@ -119,9 +127,16 @@ pub fn Legend() -> impl IntoView {
         ];
         let other = (office.desks_at_work().len() > 1)
             .then_some(("O", t("切换手术和诊断", "other system")));
-        let key = |(key, words): (&'static str, Phrase)| view! { <li><kbd>{key}</kbd> " " {words.get().to_lowercase()}</li> };
-        keys.into_iter().chain(other).map(key).collect_view()
+        legend(keys.into_iter().chain(other))
     };
+    keys.into_any()
+}
+
+pub fn legend(keys: impl IntoIterator<Item = (&'static str, Phrase)>) -> AnyView {
+    let key = |(key, words): (&'static str, Phrase)| {
+        view! { <li><kbd>{key}</kbd> " " {move || words.get().to_lowercase()}</li> }
+    };
+    let keys = keys.into_iter().map(key).collect_view();
     view! { <ul class="wb-legend small muted" aria-label=t("快捷键", "Keys")>{keys}</ul> }
         .into_any()
 }

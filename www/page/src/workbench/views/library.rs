@@ -107,7 +107,8 @@ fn choices(office: Office) -> AnyView {
 /// Up to `limit` decisions whose text holds `query`: those that do not fit, then the newest.
 fn find(ledger: &Ledger, query: &str, limit: usize) -> Vec<(Arc<Decision>, Option<Misfit>)> {
     let found = ledger.decisions().iter().filter(|one| one.text.contains(query));
-    let mut found: Vec<_> = found.map(|one| (one, ledger.misfit(one))).collect();
+    let mut found: Vec<_> =
+        found.map(|one| (one, ledger.misfit(one).filter(|_| one.row.is_none()))).collect();
     found.sort_unstable_by_key(|(one, misfit)| Reverse((misfit.is_some(), one.at)));
     found.into_iter().take(limit).map(|(one, misfit)| (one.clone(), misfit)).collect()
 }
@@ -164,13 +165,14 @@ fn row(desk: Desk, decision: Arc<Decision>, misfit: Option<Misfit>) -> AnyView {
     });
     let elsewhere =
         || tf!("属于另一个目录，当前没有使用", "Made in another catalog, and not in use");
-    let misfit = misfit.or_else(|| (!is_used).then(elsewhere));
+    let is_on_text = decision.row.is_none();
+    let misfit = misfit.or_else(|| (!is_used).then(elsewhere)).filter(|_| is_on_text);
     let (text, entries, signed) =
         (decision.text.clone(), entries_text(&decision), signature(&decision));
     view! {
         <li>
             <div>
-                <p lang="zh-CN">{text}</p>
+                <p><span lang="zh-CN">{text}</span> " " {(!is_on_text).then(|| view! { <span class="badge">{t("只用于一份病案", "For one stay")}</span> })}</p>
                 <p class="small muted"><span lang="zh-CN">{entries}</span> " · " {signed}</p>
                 {misfit.map(|misfit| view! { <p class="small wb-misfit">{icon(Icon::Alert)} " " {misfit}</p> })}
             </div>

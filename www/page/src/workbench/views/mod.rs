@@ -17,6 +17,7 @@ mod questions;
 mod recorded;
 mod screen;
 mod start;
+mod stays;
 mod stored;
 mod widgets;
 

@@ -1,13 +1,13 @@
 //! The workbench's tab.
 
 use super::{
-    bar, coverage, detail, export, focus, keys, library, list, start,
+    bar, coverage, detail, export, focus, keys, library, list, start, stays,
     stored::SaveReminder,
     widgets::{Messages, dropped_file, grouped},
 };
 use crate::{
-    i18n::{t, tf},
-    workbench::state::{Office, use_office},
+    i18n::{Phrase, t, tf},
+    workbench::state::{Mode, Office, use_office},
 };
 use leptos::prelude::*;
 
@@ -73,15 +73,34 @@ pub fn WorkbenchView() -> impl IntoView {
 }
 
 fn review(office: Office) -> AnyView {
-    let shown = Memo::new(move |_| office.shown.get());
-    let desk = move || {
-        shown.track();
-        untrack(|| view! { <bar::Filters /> <list::List /> <detail::Detail /> })
+    let is_by_text = Memo::new(move |_| office.stays.mode.get() == Mode::Texts);
+    let mode = move |(mode, id, label): (Mode, &'static str, Phrase)| {
+        view! {
+            <button id=id aria-pressed=move || (office.stays.mode.get() == mode).to_string() on:click=move |_| office.set_mode(mode)>{label}</button>
+        }
     };
+    let modes = [
+        (Mode::Texts, "by-text", t("按写法审核", "By text")),
+        (Mode::Stays, "by-stay", t("按病案核查", "By stay")),
+        (Mode::Summary, "by-summary", t("汇总与质询", "Summary")),
+    ];
     view! {
-        <coverage::Coverage />
+        <div class="wb-modes">
+            <div class="segmented systems" role="group" aria-label=t("查看方式", "View")>{modes.map(mode)}</div>
+            {move || if is_by_text.get() { view! { <coverage::Coverage /> }.into_any() } else { stays::settings(office) }}
+        </div>
+        {move || if is_by_text.get() { untrack(|| texts(office)) } else { untrack(|| stays::screen(office)) }}
+    }
+    .into_any()
+}
+
+fn texts(office: Office) -> AnyView {
+    let desk = |_| view! { <bar::Filters /> <list::List /> <detail::Detail /> };
+    view! {
         <bar::CodingProgress />
-        <div class="wb-desk card">{desk}</div>
+        <div class="wb-desk card">
+            <For each=move || [office.shown.get()] key=|system| system.0.name children=desk />
+        </div>
         <keys::Legend />
     }
     .into_any()

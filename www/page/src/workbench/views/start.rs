@@ -48,6 +48,7 @@ pub fn Start() -> impl IntoView {
             <ol class="wb-steps">
                 {step(t("自动编码", "Coded for you"), t("相同的写法只编一次、只审一次。表里已有的编码会一并核查。", "Identical texts are coded once and reviewed once. Codes already in the file are audited."))}
                 {step(t("键盘复核", "Reviewed by keyboard"), t("最没把握的排在最前。回车确认，数字键改选，每一步都能撤销。", "The least sure come first. Enter accepts, a digit picks another, and every step can be undone."))}
+                {step(t("按病案核查", "Checked stay by stay"), t("性别、年龄、日期、主要诊断和漏编错编，一键修改，并按科室和医师汇总。", "Sex, age, dates, the principal diagnosis and missing codes, with one-key fixes and a summary by department and doctor."))}
                 {step(t("原样导出", "Returned intact"), t("原有的行和列不变，编码加在右侧。确认过的写法，下个月不用再审。", "Your rows and columns stay, with codes on the right. What you confirm needs no review next month."))}
             </ol>
         </div>

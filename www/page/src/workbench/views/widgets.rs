@@ -38,9 +38,11 @@ pub fn ignore_second_click(event: MouseEvent) {
 /// A decision's codes and names, on one line.
 pub fn entries_text(decision: &Decision) -> String {
     let entries = decision.entries.iter().map(|one| format!("{} {}", one.code, one.name));
-    entries
-        .reduce(|all, one| all + "；" + &one)
-        .unwrap_or_else(|| profile(named(&decision.system)).none.to_string())
+    let none = match decision.row {
+        Some(_) => t("无编码", "No code"),
+        None => profile(named(&decision.system)).none,
+    };
+    entries.reduce(|all, one| all + "；" + &one).unwrap_or_else(|| none.to_string())
 }
 
 /// Who made a decision, and on which day.
@@ -96,6 +98,11 @@ pub fn file_button(
         </label>
     }
     .into_any()
+}
+
+/// Some words in the language in use.
+pub fn words(Problem { chinese, english }: &Problem) -> String {
+    tr(chinese, english).clone()
 }
 
 /// A problem as a sentence in the language in use.
