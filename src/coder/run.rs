@@ -9,7 +9,7 @@ use super::{
         decoder::{Decoder, Settings},
     },
     model::vocabulary::Token,
-    pool::{candidate::Candidate, recall::Recalled},
+    pool::{candidate::Candidate, pieces::Piece, recall::Recalled},
     prepare::{Reading, clauses::Clause},
     trace::Source,
 };
@@ -30,6 +30,7 @@ pub(crate) struct Run<'a> {
     pub(super) clause_decoders: Vec<Decoder<'a>>,
     /// The cross-encoder's logit for each entry that it read.
     pub(super) cross_encoded: Vec<(EntryId, f32)>,
+    pub(super) pieces: Vec<Piece>,
     pub(super) recalled: Vec<Recalled>,
     /// Empty unless the answer was chosen entry by entry.
     pub(crate) weighed: Vec<Weighed>,
@@ -66,6 +67,7 @@ impl<'a> Run<'a> {
             clauses: Vec::new(),
             clause_decoders: Vec::new(),
             cross_encoded: Vec::new(),
+            pieces: Vec::new(),
             recalled: Vec::new(),
             weighed: Vec::new(),
             similarity: OnceCell::new(),

@@ -36,7 +36,7 @@ pub(super) const CUES: Cues = Cues {
     asides: Words(&[
         "出院诊断 入院诊断 初步诊断 主要诊断 其他诊断 临床诊断 西医诊断 门诊诊断 病理诊断 诊断",
     ]),
-    aside_frames: &[("", ":")],
+    aside_frames: &[("", ":"), ("", "+")],
     opposites: &[
         [Words(&["低级别"]), Words(&["高级别"])],
         [Words(&["1型糖尿病 i型糖尿病"]), Words(&["2型糖尿病 ii型糖尿病"])],
@@ -86,6 +86,7 @@ pub(super) const CUES: Cues = Cues {
 pub(super) const CLAUSES: Clauses = Clauses {
     separators: "+;。?,、",
     run_together: true,
+    joiners: "伴并合及和与有左右侧",
     openers: "性型侧左右双的并伴及和与第度",
     qualifiers: Words(&[
         "级 期 型 度 组 分 区 段 周 天 年 月 余 岁 次 枚 轻 中 重 高 低 极 很 危 左 右 双 侧 眼 一 二 三 四 \

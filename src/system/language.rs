@@ -174,6 +174,8 @@ pub struct Clauses {
     /// Whether names often follow each other with no separator. Then clauses tell little, and an
     /// unsure answer is chosen entry by entry.
     pub run_together: bool,
+    /// The characters that may stand between such names, and say nothing that changes them.
+    pub joiners: &'static str,
     /// If there are any, a space ends a name after every character but these.
     pub openers: &'static str,
     /// A clause of nothing but these, digits and Latin letters belongs to the one before it.
@@ -191,7 +193,7 @@ impl Clauses {
         endings: "",
         closers: "",
         run_together: false,
-        openers: "",
+        joiners: "", openers: "",
         qualifiers: Words(&[]),
         not_endings: ["", ""],
     };

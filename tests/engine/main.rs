@@ -3,6 +3,7 @@
 mod both_systems;
 mod catalog_files;
 mod diagnosis_files;
+mod diagnoses;
 mod diseases;
 mod explain;
 mod exports;

@@ -97,6 +97,7 @@ pub fn signs(chosen: &Candidate) -> Vec<f32> {
         evidence.contradictions.min(1.0),
         evidence.repeated_codes.min(1.0),
         evidence.assembled,
+        evidence.piece_entries / chosen.entries.len().max(1) as f32,
         evidence.foreign,
         evidence.same_wording,
         evidence.entry_wording,

@@ -37,6 +37,7 @@ impl Run<'_> {
         let (catalog, similarity) = (self.constraint.catalog, self.similarity());
         let best = &self.candidates[0].entries;
         let mut others: Vec<_> = self.candidates.iter().flat_map(|c| c.entries.clone()).collect();
+        others.extend(self.pieces.iter().flat_map(|piece| &piece.entries));
         others.extend(self.recalled.iter().flat_map(|one| &one.entries));
         let shifted: Vec<_> = code_logits.iter().map(|logit| logit - CODE_FLOOR).collect();
         for row in retrieval::best(&shifted, best.len() + 3) {
@@ -49,7 +50,7 @@ impl Run<'_> {
             let by_code = sigmoid(self.code_logit(id, code_logits)) * similarity[id.index()];
             (
                 self.support(id, |candidate| candidate.probability)
-                    + 0.3 * by_code
+                    + 0.05 * f32::from(self.is_of_piece(id)) + 0.3 * by_code
                     + 0.1 * self.nearest_with(id)[0].powi(3),
                 id,
             )
@@ -91,6 +92,7 @@ impl Run<'_> {
                 own_wording,
                 own_wording.powi(4),
                 code_wording,
+                f32::from(self.is_of_piece(id)),
                 f32::from(self.is_misgraded(id)),
                 1.0,
                 logit(pooled(id)),

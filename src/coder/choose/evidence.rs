@@ -97,6 +97,10 @@ evidence! {
     same_code_wording,
     /// How much nearer the nearest wording of all is.
     nearer_wording,
+    /// The names and known wordings inside the text that no entry accounts for.
+    unanswered,
+    /// The entries that such pieces have.
+    piece_entries,
     /// 1 if the set gives codes to a text that is marked as being of another kind.
     foreign,
     /// 1 for a set that came first only when its entries were weighed one by one.
@@ -222,6 +226,8 @@ impl Run<'_> {
                     && !entries.is_empty()
                     && cues.foreign_marks.find(&names).is_none(),
             ),
+            unanswered: self.pieces.iter().filter(|piece| !self.answers(entries, piece)).count() as f32,
+            piece_entries: entries.iter().filter(|id| self.is_of_piece(**id)).count() as f32,
             wording: own_wording,
             same_wording: own_wording.powi(8),
             nearer_wording: self.nearest(|one| one.is_whole).powi(4) - own_wording.powi(4),

@@ -5,7 +5,7 @@
 
 use crate::catalog::retrieval::{self, Index, Weighting};
 use serde::{Deserialize, Serialize};
-use std::{ops::Range, sync::OnceLock};
+use std::{hash::{BuildHasher, BuildHasherDefault, DefaultHasher}, ops::Range, sync::OnceLock};
 
 /// Wordings that are labelled in one catalog.
 #[derive(Clone, Serialize, Deserialize)]
@@ -28,6 +28,8 @@ struct Indexed {
     index: Index,
     /// For each wording, its lexicon and the bytes there that hold its codes.
     labels: Vec<(usize, Range<usize>)>,
+    /// The wordings' positions, by their hashes in order.
+    by_hash: Vec<(u64, u32)>,
 }
 
 pub(crate) struct Wordings {
@@ -42,13 +44,26 @@ impl Wordings {
 
     /// The `count` wordings that are most like `text`, the nearest first.
     pub fn near(&self, text: &[char], count: usize) -> impl Iterator<Item = Neighbour<'_>> {
-        let Indexed { index, labels } = self.indexed.get_or_init(|| self.index());
-        let scores = index.scores(text, Weighting::Cosine);
-        retrieval::best(&scores, count).into_iter().map(move |at| {
-            let (lexicon, codes) = labels[at].clone();
-            let Lexicon { styles, rows } = &self.lexicons[lexicon];
-            Neighbour { codes: &rows[codes], styles, similarity: scores[at].min(1.0) }
-        })
+        let scores = self.indexed().index.scores(text, Weighting::Cosine);
+        retrieval::best(&scores, count).into_iter().map(move |at| self.neighbour(at, scores[at]))
+    }
+
+    /// The wordings that are `text` itself, one for each lexicon that has it.
+    pub fn equal_to(&self, text: &[char]) -> impl Iterator<Item = Neighbour<'_>> {
+        let (by_hash, hash) = (&self.indexed().by_hash, hash(text));
+        let from = by_hash.partition_point(|other| other.0 < hash);
+        let equal = by_hash[from..].iter().take_while(move |other| other.0 == hash);
+        equal.map(|other| self.neighbour(other.1 as usize, 1.0))
+    }
+
+    fn neighbour(&self, at: usize, similarity: f32) -> Neighbour<'_> {
+        let (lexicon, codes) = self.indexed().labels[at].clone();
+        let Lexicon { styles, rows } = &self.lexicons[lexicon];
+        Neighbour { codes: &rows[codes], styles, similarity: similarity.min(1.0) }
+    }
+
+    fn indexed(&self) -> &Indexed {
+        self.indexed.get_or_init(|| self.index())
     }
 
     fn index(&self) -> Indexed {
@@ -64,6 +79,12 @@ impl Wordings {
                 start += row.len() + 1;
             }
         }
-        Indexed { index: Index::new(texts.iter().map(Vec::as_slice)), labels }
+        let mut by_hash: Vec<_> = texts.iter().map(|text| hash(text)).zip(0..).collect();
+        by_hash.sort_unstable();
+        Indexed { index: Index::new(texts.iter().map(Vec::as_slice)), labels, by_hash }
     }
+}
+
+fn hash(text: &[char]) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(text)
 }

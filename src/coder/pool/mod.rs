@@ -1,6 +1,7 @@
 //! Rivals for the beam's outputs: from each clause alone, from retrieval, and from decisions.
 
 pub(crate) mod candidate;
+pub(super) mod pieces;
 pub(super) mod precedents;
 pub(super) mod recall;
 
@@ -22,7 +23,7 @@ use crate::{
     system::Code,
 };
 use candidate::Candidate;
-use recall::Recalled;
+use pieces::Piece;
 
 /// A beam whose best output is this likely, and has the code head's support, needs no rivals.
 const SURE_GENERATOR: f32 = 0.8;
@@ -34,8 +35,7 @@ const TOP_CODES: usize = 3;
 const RIVAL_FLOOR: f32 = -5.0;
 /// A name whose n-gram cosine with the text is above this is a rival whatever its code.
 const NEAR_NAME: f32 = 0.7;
-/// From this cosine a known wording is the text itself, and from the next its answer is a rival.
-const SAME_WORDING: f32 = 0.97;
+/// From this cosine the answer of a known wording is a rival.
 const NEAR_WORDING: f32 = 0.5;
 
 impl Run<'_> {
@@ -56,45 +56,35 @@ impl Run<'_> {
         Ok(code_logits)
     }
 
-    /// Decodes each clause alone, where there are several.
+    /// Reads each clause alone, where there are several. One that is made of known pieces needs
+    /// no decoding, and counts as a clause for each.
     fn read_clauses(&mut self) -> Result<(), Error> {
-        let ranges = clauses::split(self.constraint.catalog.system(), &self.reading.text.chars);
-        if ranges.len() < 2 {
-            return Ok(());
-        }
+        let system = self.constraint.catalog.system();
+        let ranges = clauses::split(system, &self.reading.text.chars);
         let (model, settings) =
             (self.decoder.model, Settings { traced: false, ..self.decoder.settings });
-        for range in ranges {
+        for range in ranges.iter().cloned() {
             let text = &self.reading.text.chars[range.clone()];
-            let recalled = self.recall(text, false);
-            let (entries, probability) = match self.known_clause(text, &recalled) {
-                Some(entries) => (entries, 1.0),
-                None => {
-                    let mut decoder =
-                        Decoder::new(model, &model.vocabulary.tokens(text), settings)?;
-                    let beam = Beam { constraint: Some(&self.constraint), width: 1, given: &[] };
-                    let best = beam.search(&mut decoder)?.outputs.swap_remove(0);
-                    self.clause_decoders.push(decoder);
-                    (best.entries, best.score.exp())
-                }
-            };
-            self.clauses.push(Clause { range, entries, probability });
-            self.recalled.extend(recalled);
+            let pieces = if system.clauses.run_together { self.pieces(range.clone()) } else { Vec::new() };
+            if ranges.len() > 1 {
+                self.recalled.extend(self.recall(text, false));
+            }
+            if self.are_whole(&pieces, range.clone()) {
+                let clause = |Piece { range, entries }| Clause { range, entries, probability: 1.0 };
+                self.clauses.extend(pieces.iter().cloned().map(clause));
+            } else if ranges.len() > 1 {
+                let mut decoder = Decoder::new(model, &model.vocabulary.tokens(text), settings)?;
+                let beam = Beam { constraint: Some(&self.constraint), width: 1, given: &[] };
+                let best = beam.search(&mut decoder)?.outputs.swap_remove(0);
+                self.clauses.push(Clause { range, entries: best.entries, probability: best.score.exp() });
+                self.clause_decoders.push(decoder);
+            }
+            self.pieces.extend(pieces);
+        }
+        if self.clauses.len() < 2 {
+            self.clauses.clear();
         }
         Ok(())
-    }
-
-    /// The entries of a clause that is a name or a known wording, in a system of lists.
-    fn known_clause(&self, text: &[char], recalled: &[Recalled]) -> Option<Vec<EntryId>> {
-        let catalog = self.constraint.catalog;
-        let named = match catalog.named(text) {
-            [named] if catalog.is_answer(*named) => Some(*named),
-            _ => None,
-        };
-        let same = recalled.iter().find(|one| one.is_exact && one.similarity > SAME_WORDING);
-        let same = same.filter(|same| named.is_none_or(|id| same.entries.contains(&id)));
-        let entries = same.map(|same| same.entries.clone()).or(named.map(|id| vec![id]));
-        entries.filter(|_| catalog.system().clauses.run_together)
     }
 
     pub(super) fn add(&mut self, mut entries: Vec<EntryId>, source: Source) {
@@ -145,6 +135,8 @@ impl Run<'_> {
                 [catalog.code(*id), catalog.group(*id)].map(|code| self.finer(&best, *id, code));
             others.extend(finer.into_iter().flatten().map(|finer| (finer.0, Source::Retrieval)));
         }
+        let unanswered = self.pieces.iter().filter(|piece| !self.answers(&best, piece));
+        others.extend(unanswered.flat_map(|piece| &piece.entries).map(|id| (*id, Source::Beam)));
         if !is_sure {
             others.extend(by_clause.iter().map(|id| (*id, Source::Beam)));
             let of_clauses =
@@ -154,7 +146,7 @@ impl Run<'_> {
             others.extend(self.retrieve(code_logits).into_iter().map(|id| (id, Source::Retrieval)));
         }
         // Every edit costs as much as the set is long, so long sets get none.
-        let is_list = (best.len() > 1 || !self.clauses.is_empty()) && best.len() <= LONGEST_LIST;
+        let is_list = (best.len() > 1 || !self.clauses.is_empty() || self.pieces.len() > 1) && best.len() <= LONGEST_LIST;
         for (id, source) in
             distinct(others).into_iter().filter(|other| !best.contains(&other.0)).take(12)
         {

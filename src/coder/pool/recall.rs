@@ -40,7 +40,8 @@ impl Run<'_> {
         found
     }
 
-    fn entries_of(&self, neighbour: &Neighbour, text: &[char]) -> (Vec<EntryId>, bool) {
+    /// A wording's entries in the catalog at hand, and whether they are [exact](Recalled::is_exact).
+    pub(super) fn entries_of(&self, neighbour: &Neighbour, text: &[char]) -> (Vec<EntryId>, bool) {
         let catalog = self.constraint.catalog;
         let (shares_codes, mut is_exact) = (neighbour.styles.contains(&catalog.style()), true);
         let fit = |id: &EntryId| {

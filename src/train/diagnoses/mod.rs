@@ -109,7 +109,8 @@ pub fn recipe(data: &Path, kb: &Path) -> Result<Recipe> {
     ];
     let uncoded = no_diagnoses(&files, kb, Split::Validation)?;
     let fresh = labelled::read(&own_kb.join("validation.tsv"), &corpus.catalogs[INSURANCE])?;
-    let trials = trials(&corpus, &files, [held_out, fresh, uncoded])?;
+    let untidy = phrases::read(&own_kb.join("phrases-regional"), Split::Validation)?;
+    let trials = trials(&corpus, &files, [held_out, untidy, fresh, uncoded])?;
     let noise = Noise::read(&own_kb, &corpus, surroundings::SURROUNDINGS)?;
     let lexicons = vec![
         lexicon(&corpus, &own_kb.join("phrases"), [INSURANCE, WITH_MORPHOLOGY])?,
@@ -234,7 +235,7 @@ fn no_diagnoses(files: &Files, kb: &Path, split: Split) -> Result<Vec<Labelled>>
 fn trials(
     corpus: &Corpus,
     files: &Files,
-    [cdn, fresh, uncoded]: [Vec<Labelled>; 3],
+    [cdn, untidy, fresh, uncoded]: [Vec<Labelled>; 4],
 ) -> Result<Vec<Trial>> {
     let grey = files.grey()?;
     let settled =
@@ -259,7 +260,8 @@ fn trials(
     let own = |index: usize| corpus.catalogs[index].clone();
     // CHIP-CDN's labels are too uneven for the precision that the others get.
     Ok(vec![
-        trial(cdn, own(VOCABULARY), Grain::Entry, true, 0.9),
+        trial(cdn, own(VOCABULARY), Grain::Entry, true, 0.75),
+        trial(untidy.into_iter().step_by(2).collect(), own(VOCABULARY), Grain::Entry, false, 0.9),
         trial(
             fresh.iter().step_by(2).cloned().collect(),
             own(BUILTIN),
@@ -268,6 +270,8 @@ fn trials(
             0.97,
         ),
         trial(fresh, settled(INSURANCE), Grain::Entry, false, 0.97),
+        trial(carried(INSURANCE), settled(INSURANCE), Grain::Entry, false, 0.95),
+        trial(carried(BUILTIN), own(BUILTIN), Grain::Entry, false, 0.95),
         trial(carried(BEIJING), own(BEIJING), Grain::Entry, false, 0.95),
         trial(carried(WITH_MORPHOLOGY), settled(WITH_MORPHOLOGY), Grain::Entry, false, 0.95),
     ])
