@@ -3,6 +3,7 @@
 use super::{EngineArgs, SystemArg, data::DataArgs};
 use crate::{
     coder::{Engine, Model},
+    diagnosis::is_morphology,
     eval::{
         labelled::{self, Grain, Labelled},
         learning::Simulation,
@@ -45,6 +46,9 @@ pub struct Args {
     /// Count the entries that coding rules add, for a file that labels them
     #[arg(long)]
     companions: bool,
+    /// Compare only the classification's own part of each code
+    #[arg(long)]
+    standard: bool,
     /// Also print the accuracy in each chapter
     #[arg(long)]
     by_chapter: bool,
@@ -63,8 +67,11 @@ impl Args {
     fn rows(&self, engine: &Engine) -> Result<(Vec<Labelled>, Grain)> {
         if self.file.is_dir() {
             let split = if self.validation { Split::Validation } else { Split::Test };
-            let rows = phrases::read(&self.file, split)?;
-            let catalog = engine.catalog();
+            let (mut rows, catalog) = (phrases::read(&self.file, split)?, engine.catalog());
+            if !catalog.entries().iter().any(|entry| is_morphology(&entry.code)) {
+                let is_site = |l: &labelled::Label| !l.code.as_deref().is_some_and(is_morphology);
+                rows.iter_mut().for_each(|row| row.labels.retain(is_site));
+            }
             let is_known = |label: &labelled::Label| {
                 label.code.as_ref().and_then(|code| catalog.find_code(code)).is_some()
             };
@@ -80,7 +87,9 @@ impl Args {
         };
         let rows = labelled::read(&self.file, engine.catalog())?;
         ensure!(!rows.is_empty(), "{} has no rows below its header", self.file.display());
-        let Some(name) = unknown(&rows) else {
+        // Some of CHIP-CDN's labels are outside its own vocabulary, and count as missed.
+        let is_json = self.file.extension().is_some_and(|extension| extension == "json");
+        let Some(name) = unknown(&rows).filter(|_| !is_json || self.names_from.is_some()) else {
             let any_fine = rows
                 .iter()
                 .flat_map(|row| &row.labels)
@@ -97,7 +106,7 @@ impl Args {
             None => self.engine.data.folder().with_context(missing)?.join(PUMCH),
         };
         let rows =
-            labelled::read(&self.file, &labelled::read_catalog(&crate::procedure::SYSTEM, &path)?)?;
+            labelled::read(&self.file, &labelled::read_catalog(engine.catalog().system(), &path)?)?;
         ensure!(
             unknown(&rows).is_none(),
             "{} has no entry named {:?}",
@@ -111,7 +120,12 @@ impl Args {
 pub fn run(args: Args) -> Result<()> {
     let engine = args.engine.engine(args.system.get())?;
     let (rows, grain) = args.rows(&engine)?;
-    let grain = if args.companions { Grain::Companions } else { grain };
+    let grain = match (args.companions, args.standard || grain == Grain::Standard) {
+        (true, true) => Grain::StandardCompanions,
+        (true, false) => Grain::Companions,
+        (false, true) => Grain::Standard,
+        (false, false) => grain,
+    };
     let mut out = io::stdout().lock();
     if args.habits {
         return Ok(write!(out, "{}", Simulation::run(&engine, &rows)?)?);

@@ -56,6 +56,8 @@ pub enum Grain {
     /// By whole code, with the entries that coding rules add. The others leave those out, since
     /// public data labels none.
     Companions,
+    /// By the standard part of the code, with the entries that coding rules add.
+    StandardCompanions,
 }
 
 impl fmt::Display for Grain {
@@ -64,6 +66,7 @@ impl fmt::Display for Grain {
             Self::Entry => "entry",
             Self::Standard => "standard code",
             Self::Companions => "entry, with what rules add",
+            Self::StandardCompanions => "standard code, with what rules add",
         })
     }
 }
@@ -107,7 +110,7 @@ impl Labelled {
         let key = |code: &str, name: &str| match grain {
             Grain::Entry | Grain::Companions if by_name => name.to_owned(),
             Grain::Entry | Grain::Companions => code.to_lowercase(),
-            Grain::Standard => {
+            Grain::Standard | Grain::StandardCompanions => {
                 system.code(code).map_or_else(|| name.to_owned(), |code| code.to_string())
             }
         };
