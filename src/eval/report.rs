@@ -59,8 +59,9 @@ impl<'a> Report<'a> {
     ) -> Result<Self, Error> {
         let score = |row: &'a Labelled| {
             let record = engine.normalize_with(&row.text, options)?;
-            let counted =
-                record.entities.iter().filter(|e| e.rule.is_none() || matches!(grain, Grain::Companions | Grain::StandardCompanions));
+            let counted = record.entities.iter().filter(|e| {
+                e.rule.is_none() || matches!(grain, Grain::Companions | Grain::StandardCompanions)
+            });
             let judgement = row.judge(
                 engine.catalog().system(),
                 counted.map(|e| (&e.code[..], &e.name[..])),

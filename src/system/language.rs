@@ -193,7 +193,8 @@ impl Clauses {
         endings: "",
         closers: "",
         run_together: false,
-        joiners: "", openers: "",
+        joiners: "",
+        openers: "",
         qualifiers: Words(&[]),
         not_endings: ["", ""],
     };

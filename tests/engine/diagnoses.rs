@@ -100,10 +100,14 @@ fn the_built_in_catalog_has_one_name_for_each_final_code() {
 #[test]
 fn accuracy_on_the_validation_rows_holds() {
     let path = Path::new("kb/diagnoses/validation.tsv");
-    let rows = Vec::from_iter(labelled::read(path, ENGINE.catalog()).unwrap().into_iter().step_by(3));
+    let rows =
+        Vec::from_iter(labelled::read(path, ENGINE.catalog()).unwrap().into_iter().step_by(3));
     let report = Report::new(&ENGINE, &Options::default(), &rows, Grain::Standard).unwrap();
     assert!(report.accuracy(|_| true).percent() > 88.0, "{report}");
-    assert!(report.accuracy(|row| row.record.status == Status::Confident).percent() > 96.0, "{report}");
+    assert!(
+        report.accuracy(|row| row.record.status == Status::Confident).percent() > 96.0,
+        "{report}"
+    );
 }
 
 #[test]
@@ -113,7 +117,8 @@ fn the_score_on_held_out_real_rows_holds() {
     else {
         return;
     };
-    let engine = Engine::new(ENGINE.model().clone(), labelled::read_catalog(&SYSTEM, &catalog).unwrap());
+    let engine =
+        Engine::new(ENGINE.model().clone(), labelled::read_catalog(&SYSTEM, &catalog).unwrap());
     let mut rows = labelled::read(&rows, engine.catalog()).unwrap();
     rows.retain(|row| crc32fast::hash(row.text.as_bytes()).is_multiple_of(10));
     let report = Report::new(&engine, &Options::default(), &rows, Grain::Entry).unwrap();

@@ -2,8 +2,8 @@
 
 mod both_systems;
 mod catalog_files;
-mod diagnosis_files;
 mod diagnoses;
+mod diagnosis_files;
 mod diseases;
 mod explain;
 mod exports;

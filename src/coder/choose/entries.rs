@@ -50,7 +50,8 @@ impl Run<'_> {
             let by_code = sigmoid(self.code_logit(id, code_logits)) * similarity[id.index()];
             (
                 self.support(id, |candidate| candidate.probability)
-                    + 0.05 * f32::from(self.is_of_piece(id)) + 0.3 * by_code
+                    + 0.05 * f32::from(self.is_of_piece(id))
+                    + 0.3 * by_code
                     + 0.1 * self.nearest_with(id)[0].powi(3),
                 id,
             )
@@ -150,10 +151,10 @@ impl Run<'_> {
         Ok(())
     }
 
-    /// Whether two entries share a standard code, and no likely candidate has them both.
-    pub(crate) fn are_rivals(&self, a: EntryId, b: EntryId) -> bool {
+    /// Whether two entries share a group, and no likely candidate has them both.
+    fn are_rivals(&self, a: EntryId, b: EntryId) -> bool {
         let beside = |one: &Candidate| f32::from(one.entries.contains(&b)) * one.probability;
         let catalog = self.constraint.catalog;
-        catalog.code(a) == catalog.code(b) && self.support(a, beside) < 0.1
+        catalog.group(a) == catalog.group(b) && self.support(a, beside) < 0.1
     }
 }

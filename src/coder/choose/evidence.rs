@@ -226,7 +226,8 @@ impl Run<'_> {
                     && !entries.is_empty()
                     && cues.foreign_marks.find(&names).is_none(),
             ),
-            unanswered: self.pieces.iter().filter(|piece| !self.answers(entries, piece)).count() as f32,
+            unanswered: self.pieces.iter().filter(|piece| !self.answers(entries, piece)).count()
+                as f32,
             piece_entries: entries.iter().filter(|id| self.is_of_piece(**id)).count() as f32,
             wording: own_wording,
             same_wording: own_wording.powi(8),

@@ -132,7 +132,10 @@ impl Run<'_> {
                 self.candidates[0].is_empty() || is_weighed && evidence.foreign > 0.0,
                 Reason::NotProcedure,
             ),
-            (is_weighed && evidence.uncovered_clauses + evidence.unanswered > 0.0, Reason::UncoveredClause),
+            (
+                is_weighed && evidence.uncovered_clauses + evidence.unanswered > 0.0,
+                Reason::UncoveredClause,
+            ),
             (is_weighed && evidence.contradictions > 0.0, Reason::Contradicted),
             (chosen.entries.iter().any(|id| catalog.is_heading(*id)), Reason::Heading),
             (is_weighed && is_unexplained, Reason::Unexplained),

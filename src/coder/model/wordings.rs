@@ -5,7 +5,11 @@
 
 use crate::catalog::retrieval::{self, Index, Weighting};
 use serde::{Deserialize, Serialize};
-use std::{hash::{BuildHasher, BuildHasherDefault, DefaultHasher}, ops::Range, sync::OnceLock};
+use std::{
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
+    ops::Range,
+    sync::OnceLock,
+};
 
 /// Wordings that are labelled in one catalog.
 #[derive(Clone, Serialize, Deserialize)]

@@ -65,7 +65,8 @@ impl Run<'_> {
             (self.decoder.model, Settings { traced: false, ..self.decoder.settings });
         for range in ranges.iter().cloned() {
             let text = &self.reading.text.chars[range.clone()];
-            let pieces = if system.clauses.run_together { self.pieces(range.clone()) } else { Vec::new() };
+            let pieces =
+                if system.clauses.run_together { self.pieces(range.clone()) } else { Vec::new() };
             if ranges.len() > 1 {
                 self.recalled.extend(self.recall(text, false));
             }
@@ -76,7 +77,11 @@ impl Run<'_> {
                 let mut decoder = Decoder::new(model, &model.vocabulary.tokens(text), settings)?;
                 let beam = Beam { constraint: Some(&self.constraint), width: 1, given: &[] };
                 let best = beam.search(&mut decoder)?.outputs.swap_remove(0);
-                self.clauses.push(Clause { range, entries: best.entries, probability: best.score.exp() });
+                self.clauses.push(Clause {
+                    range,
+                    entries: best.entries,
+                    probability: best.score.exp(),
+                });
                 self.clause_decoders.push(decoder);
             }
             self.pieces.extend(pieces);
@@ -146,7 +151,8 @@ impl Run<'_> {
             others.extend(self.retrieve(code_logits).into_iter().map(|id| (id, Source::Retrieval)));
         }
         // Every edit costs as much as the set is long, so long sets get none.
-        let is_list = (best.len() > 1 || !self.clauses.is_empty() || self.pieces.len() > 1) && best.len() <= LONGEST_LIST;
+        let is_list = (best.len() > 1 || !self.clauses.is_empty() || self.pieces.len() > 1)
+            && best.len() <= LONGEST_LIST;
         for (id, source) in
             distinct(others).into_iter().filter(|other| !best.contains(&other.0)).take(12)
         {

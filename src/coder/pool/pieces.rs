@@ -18,10 +18,14 @@ impl Run<'_> {
     /// only adds to the name, as a tumour's morphology does.
     pub(super) fn known(&self, text: &[char]) -> Option<Vec<EntryId>> {
         let catalog = self.constraint.catalog;
-        let named: Vec<_> = catalog.named(text).iter().filter(|id| catalog.is_answer(**id)).collect();
-        let mut worded = self.decoder.model.wordings.equal_to(text).map(|one| self.entries_of(&one, text));
+        let named: Vec<_> =
+            catalog.named(text).iter().filter(|id| catalog.is_answer(**id)).collect();
+        let mut worded =
+            self.decoder.model.wordings.equal_to(text).map(|one| self.entries_of(&one, text));
         let worded = worded.find(|(entries, is_exact)| {
-            *is_exact && !entries.is_empty() && (named.is_empty() || named.iter().any(|id| entries.contains(id)))
+            *is_exact
+                && !entries.is_empty()
+                && (named.is_empty() || named.iter().any(|id| entries.contains(id)))
         });
         worded.map(|worded| worded.0).or(if let [id] = named[..] { Some(vec![*id]) } else { None })
     }
@@ -37,8 +41,15 @@ impl Run<'_> {
             for end in start + 2..=clause.end.min(start + LONGEST) {
                 let worth = best[end - clause.start].0 + 2 * (end - start) - 1;
                 // A piece may not cut a number or a Latin word in two.
-                let cuts = |at: usize| at > 0 && text.get(at - 1..=at).is_some_and(|pair| pair.iter().all(char::is_ascii_alphanumeric));
-                if worth >= best[at].0 && !cuts(start) && !cuts(end)
+                let cuts = |at: usize| {
+                    at > 0
+                        && text
+                            .get(at - 1..=at)
+                            .is_some_and(|pair| pair.iter().all(char::is_ascii_alphanumeric))
+                };
+                if worth >= best[at].0
+                    && !cuts(start)
+                    && !cuts(end)
                     && let Some(entries) = self.known(&text[start..end])
                 {
                     best[at] = (worth, Some(Piece { range: start..end, entries }));
@@ -57,9 +68,12 @@ impl Run<'_> {
     /// Whether `entries` account for a piece: by its category, or by their names, or by a known
     /// wording of theirs that is much like the whole text.
     pub(in crate::coder) fn answers(&self, entries: &[EntryId], piece: &Piece) -> bool {
-        let (catalog, own) = (self.constraint.catalog, &self.reading.text.chars[piece.range.clone()]);
+        let (catalog, own) =
+            (self.constraint.catalog, &self.reading.text.chars[piece.range.clone()]);
         let names: Vec<_> = entries.iter().flat_map(|id| catalog.key(*id)).copied().collect();
-        let is_akin = |id: &EntryId| piece.entries.iter().any(|own| catalog.category_of(*own) == catalog.category_of(*id));
+        let is_akin = |id: &EntryId| {
+            piece.entries.iter().any(|own| catalog.category_of(*own) == catalog.category_of(*id))
+        };
         entries.iter().any(is_akin)
             || catalog.index().coverage(own, &names) > 0.65
             || self.nearest(|one| one.is_whole && one.entries == entries) > 0.9
