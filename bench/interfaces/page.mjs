@@ -121,6 +121,7 @@ async function timeViews(page) {
     mention: await timeView("procedures", "textarea", inputs.mentions),
     long_mention: await timeView("procedures", "textarea", inputs.longMentions),
     ...(await timeTraces(page)),
+    diagnosis: await timeView("diagnoses", "textarea", inputs.diagnoses),
     note: await timeView("notes", "textarea", inputs.notes),
     abstract: await timeView("diseases", "textarea", inputs.abstracts),
     ...(await timeCatalog(page)),

@@ -177,7 +177,12 @@ test("rows that hold different codes keep their own, and one of them is changed 
 
 test("a table of codes alone opens as stays, which outlast the worker that holds them", async (t) => {
   const page = await open(t, { tab: "workbench" });
-  await pick(page, "#table-file", "a.csv", "病案号,性别,主要手术编码\n007,男,74.1\n");
+  await pick(
+    page,
+    "#table-file",
+    "a.csv",
+    "病案号,性别,主要手术编码\n007,男,74.1\n008,女,74.1\n009,女,51.23\n010,女,47.01\n",
+  );
   await page.waitForSelector('[data-rule="sex"]');
   await checked(page);
   // A new worker has no table either.

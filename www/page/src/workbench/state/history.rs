@@ -64,7 +64,8 @@ impl Office {
     }
 
     fn travel(self, step: fn(&mut History) -> Vec<Edit>) {
-        if self.task.get_untracked().is_some() {
+        // A fix that is on its way is not in the history yet.
+        if self.task.get_untracked().is_some() || self.stays.is_deciding.get_untracked() {
             return;
         }
         let edits = step(&mut self.history.write());

@@ -51,7 +51,7 @@ pub struct StayDesk {
     /// then taken, since it would fall on what the user has not seen.
     pub is_stale: RwSignal<bool>,
     /// Whether a decision is on its way to the worker.
-    is_deciding: RwSignal<bool>,
+    pub(super) is_deciding: RwSignal<bool>,
     /// Asks the worker again.
     again: Trigger,
 }
