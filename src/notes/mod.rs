@@ -1,4 +1,4 @@
-//! Finds the procedures in a Chinese discharge note or operation record, and codes them.
+//! Reads a Chinese discharge note or operation record, and codes its stay.
 //!
 //! ```
 //! let tagger = guiyi::notes::Tagger::bundled()?;
@@ -8,22 +8,33 @@
 //! ```
 
 mod context;
+mod dates;
+mod diagnoses;
 pub(crate) mod features;
+mod flow;
+mod headings;
+mod narrative;
+mod particulars;
+mod procedures;
+mod record;
+mod repeats;
+mod sections;
+mod stay;
+mod tagger;
+mod timeline;
+
+pub use record::{Diagnosis, Mention, Note, as_coded};
+pub use stay::{Stay, StayEntity, combine};
+pub use tagger::Tagger;
 
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 
 use crate::coder::{self, Engine, Options, Reason, Record, Status};
-use crate::tagger::{Crf, without_overlaps};
 use crate::text::Span;
+use {dates::Calendar, flow::Flow, sections::Sections, timeline::Timeline};
 
 /// The most characters in a note. Real ones reach a few thousand.
 pub const MAX_CHARS: usize = 100_000;
-
-/// A span at least this likely is a mention…
-const ACCEPT_FROM: f32 = 0.3;
-/// …but below this its edges are in doubt, and so is its code.
-const SURE_FROM: f32 = 0.6;
 
 /// Why a note or a tagger was refused.
 #[derive(Debug, thiserror::Error)]
@@ -40,94 +51,78 @@ pub enum Error {
     Engine(#[from] coder::Error),
 }
 
-/// The procedures of one note.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-pub struct Note {
-    /// The note, unchanged.
-    pub text: String,
-    /// In reading order. They do not overlap.
-    pub mentions: Vec<Mention>,
+/// How a note is built, whatever it mentions.
+struct Layout {
+    flow: Flow,
+    sections: Sections,
+    calendar: Calendar,
+    timeline: Timeline,
 }
 
-/// One place where a note names a procedure, or several joined ones.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema), schemars(rename = "NoteMention"))]
-pub struct Mention {
-    /// Where it starts in the note, in code points.
-    pub start: usize,
-    /// Where it ends, exclusive.
-    pub end: usize,
-    /// Its coding. The record's text is the mention's, and its spans count from the mention's start.
-    #[serde(flatten)]
-    pub record: Record,
-    /// The note says that it was not done.
-    pub negated: bool,
-    /// The note says that it is advised or planned.
-    pub planned: bool,
-    /// The note places it before this stay.
-    pub past: bool,
+impl Layout {
+    fn new(note: &str) -> Self {
+        let flow = Flow::new(note);
+        let sections = Sections::new(&flow.text);
+        let calendar = Calendar::new(&flow, &sections);
+        let timeline = Timeline::new(&flow, &sections, &calendar);
+        Self { flow, sections, calendar, timeline }
+    }
 }
 
-/// The trained tagger.
-#[derive(Clone, Debug)]
-pub struct Tagger {
-    pub(crate) crf: Crf,
+/// Codes each distinct phrase of a note once.
+struct Phrases<F> {
+    code: F,
+    known: FxHashMap<String, Record>,
+}
+
+impl<F: Fn(&str) -> Result<Record, coder::Error>> Phrases<F> {
+    fn new(code: F) -> Self {
+        Self { code, known: FxHashMap::default() }
+    }
+
+    fn record(&mut self, phrase: &str) -> Result<Record, coder::Error> {
+        if !self.known.contains_key(phrase) {
+            self.known.insert(phrase.to_owned(), (self.code)(phrase)?);
+        }
+        Ok(self.known[phrase].clone())
+    }
+}
+
+/// Gives a record the note's own words for its text, and returns what was coded if that differs.
+fn quote(record: &mut Record, words: &[char]) -> Option<String> {
+    let phrase = std::mem::replace(&mut record.text, String::from_iter(words));
+    if phrase == record.text {
+        return None;
+    }
+    record.denied.clear();
+    record.entities.iter_mut().chain(&mut record.omitted).for_each(|entity| entity.spans.clear());
+    Some(phrase)
+}
+
+fn send_to_review(record: &mut Record, reason: Reason) {
+    if record.status != Status::NoMatch {
+        (record.status, record.reason) = (Status::Review, Some(reason));
+    }
 }
 
 impl Tagger {
-    /// Loads the contents of `models/notes.crf`.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        Crf::from_bytes(bytes).map(|crf| Self { crf }).ok_or(Error::DamagedModel)
-    }
-
-    /// The weights that ship with the crate. A program that never calls this does not carry them.
-    pub fn bundled() -> Result<Self, Error> {
-        Self::from_bytes(include_bytes!("../../models/notes.crf"))
-    }
-
-    /// The spans that name procedures, in order, each with its probability.
-    pub fn find(&self, note: &str) -> Vec<(Span, f32)> {
-        self.find_in(&features::plain(note))
-    }
-
-    fn find_in(&self, characters: &[char]) -> Vec<(Span, f32)> {
-        let mut found = Vec::new();
-        for range in features::sentences(characters) {
-            let sentence = &characters[range.clone()];
-            let mut spans = self.crf.lattice(&features::describe(sentence)).spans(ACCEPT_FROM);
-            spans.retain(|(span, _)| {
-                let count =
-                    |bracket| sentence[span.clone()].iter().filter(|&&c| c == bracket).count();
-                count('(') == count(')')
-            });
-            let spans = without_overlaps(spans, Clone::clone).into_iter();
-            found.extend(spans.map(|(span, probability)| {
-                (Span::new(range.start + span.start, range.start + span.end), probability)
-            }));
-        }
-        found
-    }
-
     /// Finds and codes the procedures of a note. One that is negated, planned or past is never
     /// [`Status::Confident`], since it does not belong on this stay's record.
+    ///
+    /// [`Workspaces::annotate`](crate::review::Workspaces::annotate) gives the diagnoses too.
     pub fn annotate(&self, engine: &Engine, note: &str) -> Result<Note, Error> {
         self.annotate_with(engine, note, &Options::default())
     }
 
     /// The same, with the chosen stages.
-    pub fn annotate_with(
-        &self,
-        engine: &Engine,
-        note: &str,
-        options: &Options,
-    ) -> Result<Note, Error> {
-        self.annotate_by(note, |text| engine.normalize_with(text, options))
+    pub fn annotate_with(&self, engine: &Engine, note: &str, options: &Options) -> Result<Note, Error> {
+        self.annotate_by(engine, note, |text| engine.normalize_with(text, options))
     }
 
     /// The same, with `code` to give each mention's record.
-    pub fn annotate_by(
+    pub(crate) fn annotate_by(
         &self,
+        engine: &Engine,
         note: &str,
         code: impl Fn(&str) -> Result<Record, coder::Error>,
     ) -> Result<Note, Error> {
@@ -135,29 +130,61 @@ impl Tagger {
         if length > MAX_CHARS {
             return Err(Error::TooLong(length));
         }
-        let (original, plain): (Vec<char>, _) = (note.chars().collect(), features::plain(note));
-        let found = self.find_in(&plain);
-        let spans: Vec<Span> = found.iter().map(|&(span, _)| span).collect();
-        let mut coded: FxHashMap<&[char], Record> = FxHashMap::default();
-        let mut mentions = Vec::new();
-        for ((Span { start, end }, probability), marks) in
-            found.into_iter().zip(context::marks(&plain, &spans))
-        {
-            let name = &original[start..end];
-            if !coded.contains_key(name) {
-                coded.insert(name, code(&String::from_iter(name))?);
+        let (layout, mut phrases) = (Layout::new(note), Phrases::new(code));
+        let (mut mentions, mut bearings) = (Vec::new(), Vec::new());
+        for place in procedures::find(&layout, self.find_in(&layout.flow)) {
+            let mut record = phrases.record(&place.phrase)?;
+            let doubt = (record.status == Status::Confident && !place.is_sure).then_some(Reason::Unsure);
+            if let Some(reason) = place.marks.reason().or(doubt) {
+                send_to_review(&mut record, reason);
             }
-            let mut record = coded[name].clone();
-            let doubt = (record.status == Status::Confident && probability < SURE_FROM)
-                .then_some(Reason::Unsure);
-            if let Some(reason) =
-                marks.reason().or(doubt).filter(|_| record.status != Status::NoMatch)
-            {
-                (record.status, record.reason) = (Status::Review, Some(reason));
-            }
-            let context::Marks { negated, planned, past } = marks;
-            mentions.push(Mention { start, end, record, negated, planned, past });
+            let Span { start, end } = layout.flow.span(place.range);
+            let context::Marks { negated, planned, past } = place.marks;
+            mentions.push(Mention { start, end, record, phrase: None, negated, planned, past, part_of: None });
+            bearings.push(place.bearing);
         }
-        Ok(Note { text: note.into(), mentions })
+        repeats::link(&mut mentions, &bearings);
+        let own = mentions.iter().filter(|mention| mention.is_of_stay());
+        let procedures = combine(engine, own.map(|mention| &mention.record));
+        let original = Vec::from_iter(note.chars());
+        for Mention { start, end, record, phrase, .. } in &mut mentions {
+            *phrase = quote(record, &original[*start..*end]);
+        }
+        let stay = Stay { procedures, diagnoses: Vec::new() };
+        Ok(Note { text: note.into(), mentions, diagnoses: Vec::new(), stay })
+    }
+}
+
+impl Note {
+    /// Finds and codes the note's diagnoses. `engine` is asked for only if it has some.
+    pub(crate) fn diagnose<'a>(
+        &mut self,
+        engine: impl FnOnce() -> Result<&'a Engine, coder::Error>,
+        code: impl Fn(&str) -> Result<Record, coder::Error>,
+    ) -> Result<(), Error> {
+        let (layout, mut phrases) = (Layout::new(&self.text), Phrases::new(code));
+        let mut all = Vec::<Diagnosis>::new();
+        for range in diagnoses::find(&layout) {
+            let record = phrases.record(&layout.flow.written(range.clone()))?;
+            let negated = record.reason == Some(Reason::Negated) && record.entities.is_empty();
+            let doubtful = record.reason == Some(Reason::Doubtful);
+            // The national rules code a suspected principal diagnosis as if it were certain.
+            let counts = !doubtful
+                || diagnoses::is_complaint(&layout.flow.text[range.clone()])
+                || all.iter().all(|earlier| !earlier.of_stay);
+            let Span { start, end } = layout.flow.span(range);
+            let of_stay = !negated && counts;
+            all.push(Diagnosis { start, end, record, phrase: None, negated, doubtful, of_stay });
+        }
+        if !all.is_empty() {
+            let own = all.iter().filter(|diagnosis| diagnosis.of_stay);
+            self.stay.diagnoses = combine(engine()?, own.map(|diagnosis| &diagnosis.record));
+        }
+        let original = Vec::from_iter(self.text.chars());
+        for Diagnosis { start, end, record, phrase, .. } in &mut all {
+            *phrase = quote(record, &original[*start..*end]);
+        }
+        self.diagnoses = all;
+        Ok(())
     }
 }

@@ -1,8 +1,8 @@
 //! The numbers that coding rules go by, read from a cleaned text.
 
-use crate::system::Counter;
+use crate::{system::Counter, text::pattern};
 use regex_lite::Regex;
-use std::{collections::BTreeSet, sync::LazyLock};
+use std::collections::BTreeSet;
 
 pub(super) const COUNTERS: &[Counter] = &[
     Counter { name: "vessels", count: vessels },
@@ -12,19 +12,8 @@ pub(super) const COUNTERS: &[Counter] = &[
     Counter { name: "hours", count: hours },
 ];
 
-/// A pattern that is compiled once. `#` stands for a number, which it captures.
-macro_rules! pattern {
-    ($source:expr) => {{
-        static PATTERN: LazyLock<Regex> = LazyLock::new(|| {
-            let source = $source.replace('#', "([0-9]+|[一二两三四五六七八九十单双]+)");
-            Regex::new(&source).expect("the pattern is valid")
-        });
-        &*PATTERN
-    }};
-}
-
 /// Reads `12`, `两` or `十二`.
-fn number(text: &str) -> Option<u32> {
+pub(crate) fn number(text: &str) -> Option<u32> {
     let digit = |text: &str| match text {
         "单" => Some(1),
         "两" | "双" => Some(2),
@@ -43,7 +32,7 @@ fn numbers(pattern: &Regex, text: &str) -> Vec<u32> {
 }
 
 /// The distinct coronary arteries that a text names.
-fn coronaries(text: &str) -> BTreeSet<(usize, &str)> {
+pub(crate) fn coronaries(text: &str) -> BTreeSet<(usize, &str)> {
     let names = pattern!(
         r"(左主干|\blm\b)|(前降支|\blad|\b[pmd]lad)|(回旋支?|旋支|\blcx)|(右侧?冠|\brca)|(中间支|\bramus)|(后降支|\bpda\b)|(左室后支|后侧支|\bpl[av]\b)|(第.对角支|对角支|\bd[12]\b|\bdiag)|(第.钝缘支|钝缘支|\bom[12]?\b)"
     );
@@ -101,7 +90,7 @@ fn vessels(text: &str) -> Option<u32> {
     stated.or(Some(named as u32).filter(|count| *count > 0)).or_else(by_stent)
 }
 
-fn stents(text: &str) -> Option<u32> {
+pub(crate) fn stents(text: &str) -> Option<u32> {
     let others = pattern!(
         "(?:球囊|导丝|弹簧圈|滤器|保护伞)#[枚个根]|#[枚个根](?:药物)?(?:球囊|导丝|弹簧圈|滤器|保护伞)"
     );
@@ -136,7 +125,7 @@ fn grafts(text: &str) -> Option<u32> {
 }
 
 /// The vertebrae that some levels span: L4-S1 is three.
-fn vertebrae(text: &str) -> Option<u32> {
+pub(crate) fn vertebrae(text: &str) -> Option<u32> {
     let levels = pattern!(
         r"(?:\b[ctls]|[颈胸腰骶]椎?)[0-9]+(?:[-~/、,至到.]?(?:[ctls]|[颈胸腰骶]椎?)?[0-9]+)*"
     );
@@ -187,7 +176,7 @@ fn hours(text: &str) -> Option<u32> {
     text.split(['+', ',', ';']).filter(|part| !is_other.is_match(part)).filter_map(duration).max()
 }
 
-fn duration(text: &str) -> Option<u32> {
+pub(crate) fn duration(text: &str) -> Option<u32> {
     let text = pattern!(r"([0-9])\.[0-9]+").replace_all(text, "$1");
     let sum =
         |pattern, unit: u32| numbers(pattern, &text).into_iter().map(move |count| count * unit);

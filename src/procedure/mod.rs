@@ -2,7 +2,7 @@
 
 mod bundled;
 mod chapters;
-mod counts;
+pub(crate) mod counts;
 mod language;
 mod phrasings;
 mod syntax;

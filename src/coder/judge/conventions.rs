@@ -27,6 +27,18 @@ impl Engine {
         )
     }
 
+    /// What the rules make of the entries of several texts together: those that they take out, and
+    /// those that they put in their place.
+    pub(crate) fn combine(&self, text: &str, entries: &[EntryId]) -> (Vec<EntryId>, Vec<Entity>) {
+        let reading = Reading::whole(self.catalog().system(), text);
+        let Outcome { entries, omitted, .. } = self.ruled(&reading, entries, false);
+        let stand_ins = entries.into_iter().filter_map(|(id, rule)| {
+            let rule = rule.filter(|rule| omitted.iter().any(|one| one.1 == *rule))?;
+            Some(Entity { rule: Some(rule.id.clone()), ..Entity::new(self.catalog(), id) })
+        });
+        (omitted.iter().map(|one| one.0).collect(), stand_ins.collect())
+    }
+
     /// Changes a record, whose entities are `entries`, as `outcome` says.
     pub(in crate::coder) fn apply(
         &self,
