@@ -67,7 +67,7 @@ pub struct Args {
     /// The column of recorded codes to audit, or `none`; repeat it for each coded column, from the left [default: detected]
     #[arg(long, value_name = "COLUMN", conflicts_with = "notes")]
     code_column: Vec<String>,
-    /// Take each line or cell as a whole note, and find the procedures in it
+    /// Take each line or cell as a whole note, and code its procedures and diagnoses
     #[arg(long)]
     notes: bool,
     /// The output's format [default: the output file's extension, table on a terminal, else jsonl]
@@ -107,7 +107,7 @@ pub fn run(args: Args) -> Result<()> {
     let mut refusal = None;
     let outcome = write_to(args.output.as_deref(), |out| match (source, format) {
         (source, _) if args.notes => {
-            refusal = Annotator::new(used[0], &options, &progress)?
+            refusal = Annotator::new(&workspaces, &options, &progress)?
                 .run(source, format, exports[0], out)?;
             Ok(())
         }

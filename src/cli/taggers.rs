@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use crate::eval::diseases::{self as eval, corpora};
+use crate::eval::notes;
 use crate::train::taggers as train;
 
 #[derive(clap::Args)]
@@ -41,6 +42,14 @@ enum Task {
     ScoreNegation,
     /// Score the built-in notes tagger on CCKS 2019's dev.json
     ScoreNotes,
+    /// Score the codes that whole notes give for their stays
+    ScoreStays {
+        /// Labelled notes [default: those of kb/notes/held-out.txt]
+        file: Option<PathBuf>,
+        /// List the wrong answers
+        #[arg(long)]
+        errors: bool,
+    },
     /// Reproduce the tables of Jonnagaddala et al. (2016), with MEDIC
     PaperTables,
 }
@@ -62,6 +71,12 @@ pub fn run(Args { data, task }: Args) -> Result<()> {
             format!("The part tuned on: {tuned}\nThe part held out: {held_out}")
         }
         Task::ScoreNotes => format!("spans  {}\n", eval::score_notes(&data)?),
+        Task::ScoreStays { file, errors } => {
+            let cases = file.map_or_else(|| Ok(notes::parse(notes::HELD_OUT)), |file| notes::read(&file))?;
+            let scores = notes::score(&cases)?;
+            let errors = scores.errors.iter().filter(|_| errors).map(|error| format!("{error}\n"));
+            format!("{}{scores}\n", String::from_iter(errors))
+        }
         Task::PaperTables => eval::paper_tables(&data)?,
     };
     Ok(io::stdout().write_all(report.as_bytes())?)

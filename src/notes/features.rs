@@ -28,6 +28,14 @@ pub(crate) fn plain(note: &str) -> Vec<char> {
     note.chars().map(plain).collect()
 }
 
+/// The [`plain`] characters that the tagger reads of a note, and where each stands in it.
+#[cfg(feature = "train")]
+pub(crate) fn running_text(note: &str) -> (Vec<char>, Vec<usize>) {
+    let flow = super::flow::Flow::new(note);
+    let positions = flow.text.char_indices().map(|(at, char)| flow.span(at..at + char.len_utf8()).start);
+    (plain(&flow.written(0..flow.text.len())), positions.collect())
+}
+
 /// Splits after each full stop and line.
 pub(crate) fn sentences(characters: &[char]) -> impl Iterator<Item = Range<usize>> {
     let pieces =

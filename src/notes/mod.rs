@@ -156,10 +156,15 @@ impl Tagger {
 }
 
 impl Note {
-    /// Finds and codes the note's diagnoses. `engine` is asked for only if it has some.
-    pub(crate) fn diagnose<'a>(
+    /// Whether the note gives diagnoses. If not, it needs no model for them.
+    pub fn has_diagnoses(text: &str) -> bool {
+        text.chars().nth(MAX_CHARS).is_none() && !diagnoses::find(&Layout::new(text)).is_empty()
+    }
+
+    /// Finds the note's diagnoses, with `code` to give each one's record.
+    pub(crate) fn diagnose(
         &mut self,
-        engine: impl FnOnce() -> Result<&'a Engine, coder::Error>,
+        engine: &Engine,
         code: impl Fn(&str) -> Result<Record, coder::Error>,
     ) -> Result<(), Error> {
         let (layout, mut phrases) = (Layout::new(&self.text), Phrases::new(code));
@@ -176,10 +181,8 @@ impl Note {
             let of_stay = !negated && counts;
             all.push(Diagnosis { start, end, record, phrase: None, negated, doubtful, of_stay });
         }
-        if !all.is_empty() {
-            let own = all.iter().filter(|diagnosis| diagnosis.of_stay);
-            self.stay.diagnoses = combine(engine()?, own.map(|diagnosis| &diagnosis.record));
-        }
+        let own = all.iter().filter(|diagnosis| diagnosis.of_stay);
+        self.stay.diagnoses = combine(engine, own.map(|diagnosis| &diagnosis.record));
         let original = Vec::from_iter(self.text.chars());
         for Diagnosis { start, end, record, phrase, .. } in &mut all {
             *phrase = quote(record, &original[*start..*end]);

@@ -6,7 +6,7 @@ use super::Stay;
 use crate::coder::Record;
 
 /// The procedures and diagnoses of one note.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Note {
     /// The note, unchanged.

@@ -117,7 +117,6 @@ impl Reader {
             Event::Date(Place::Within) => end_past(When::LongAgo, When::Now),
             Event::Arrival if is_told_later => self.when = if self.when == When::Elsewhere { self.base } else { self.when },
             Event::Arrival => end_past(When::Elsewhere, When::Unsaid),
-            Event::AtOnce if self.kind == Kind::History && self.when == self.base && is_told_later => {}
             Event::AtOnce => end_past(When::Lately, When::Unsaid),
             Event::Section(kind) => {
                 self.base = match kind {

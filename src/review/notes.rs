@@ -1,19 +1,33 @@
 //! The results that an export puts beside whole notes: a line for each mention.
 
 use super::{
-    Answer, Export, Import,
+    Answer, Export, Import, Workspaces,
     export::Block,
     fields::{self, MENTION},
     joined::{Added, Joined},
 };
 use crate::{
-    coder::{Reason, Record},
-    notes::{Error, Mention, Note},
+    coder::{Options, Reason, Record},
+    diagnosis,
+    notes::{Error, Note, Tagger},
+    procedure,
+    text::Span,
 };
 use rustc_hash::FxHashMap;
 
 /// The lines of each note, by its sheet, row and column.
 pub(crate) type NoteLines = FxHashMap<(usize, usize, usize), Vec<Vec<String>>>;
+
+impl Workspaces {
+    /// Finds and codes the procedures and the diagnoses of a note.
+    pub fn annotate(&self, tagger: &Tagger, text: &str, options: &Options) -> Result<Note, Error> {
+        let mut note = self.get(&procedure::SYSTEM)?.annotate(tagger, text, options)?;
+        if Note::has_diagnoses(text) {
+            self.get(&diagnosis::SYSTEM)?.diagnose(&mut note, options)?;
+        }
+        Ok(note)
+    }
+}
 
 impl Block<'_> {
     pub fn note_titles(&self) -> Vec<Added> {
@@ -31,13 +45,9 @@ impl Block<'_> {
             results.map(move |results| own.iter().cloned().chain(results).collect())
         };
         let (context, reason) = match note {
-            Ok(note) if !note.mentions.is_empty() => {
-                let all = note.mentions.iter().flat_map(|mention| {
-                    let Mention { start, end, record, .. } = mention;
-                    lines(
-                        [record.text.clone(), start.to_string(), end.to_string(), context(mention)],
-                        record,
-                    )
+            Ok(note) if found(note).next().is_some() => {
+                let all = found(note).flat_map(|(Span { start, end }, record, context)| {
+                    lines([record.text.clone(), start.to_string(), end.to_string(), context], record)
                 });
                 return all.collect();
             }
@@ -48,11 +58,20 @@ impl Block<'_> {
     }
 }
 
-/// What a note says of a mention, other than that it was done in this stay.
-pub(crate) fn context(mention: &Mention) -> String {
-    let marks =
-        [(mention.negated, "negated"), (mention.planned, "planned"), (mention.past, "past")];
-    marks.iter().filter(|mark| mark.0).map(|mark| mark.1).collect::<Vec<_>>().join("|")
+/// A note's procedures and then its diagnoses, each with its context. That is empty only for a
+/// procedure of this stay.
+pub(crate) fn found(note: &Note) -> impl Iterator<Item = (Span, &Record, String)> {
+    let context = |marks: &[(bool, &str)]| {
+        Vec::from_iter(marks.iter().filter(|mark| mark.0).map(|mark| mark.1)).join("|")
+    };
+    let procedures = note.mentions.iter().map(move |one| {
+        let marks = [(one.negated, "negated"), (one.planned, "planned"), (one.past, "past"), (one.part_of.is_some(), "repeat")];
+        (Span::new(one.start, one.end), &one.record, context(&marks))
+    });
+    procedures.chain(note.diagnoses.iter().map(move |one| {
+        let marks = [(true, "diagnosis"), (one.negated, "negated"), (one.doubtful, "doubtful")];
+        (Span::new(one.start, one.end), &one.record, context(&marks))
+    }))
 }
 
 impl Export<'_> {

@@ -180,7 +180,12 @@ impl Workspace {
         note: &str,
         options: &Options,
     ) -> Result<Note, notes::Error> {
-        tagger.annotate_by(note, |text| self.normalize(text, options))
+        tagger.annotate_by(&self.engine, note, |text| self.normalize(text, options))
+    }
+
+    /// Adds a note's diagnoses, which this must be the workspace for.
+    pub fn diagnose(&self, note: &mut Note, options: &Options) -> Result<(), notes::Error> {
+        note.diagnose(&self.engine, |text| self.normalize(text, options))
     }
 
     fn decision(

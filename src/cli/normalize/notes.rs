@@ -6,10 +6,10 @@ use super::{
 };
 use crate::{
     coder::{Options, Reason, Record},
-    notes::{Error, Mention, Note, Tagger},
+    notes::{Diagnosis, Error, Mention, Note, Stay, Tagger},
     review::{
-        Export, Import, Workspace,
-        notes::{NoteLines, context},
+        Export, Import, Workspaces,
+        notes::{NoteLines, found},
     },
 };
 use anyhow::{Context, Result};
@@ -22,6 +22,8 @@ use std::io::Write;
 struct Line<'a> {
     text: &'a str,
     mentions: &'a [Mention],
+    diagnoses: &'a [Diagnosis],
+    stay: &'a Stay,
     #[serde(flatten)]
     place: Option<Place<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -31,7 +33,7 @@ struct Line<'a> {
 /// Finds and codes mentions on all cores. A refused note stops no other.
 pub(super) struct Annotator<'a> {
     tagger: Tagger,
-    workspace: &'a Workspace,
+    workspaces: &'a Workspaces,
     options: &'a Options,
     progress: &'a ProgressBar,
     count: usize,
@@ -40,13 +42,13 @@ pub(super) struct Annotator<'a> {
 
 impl<'a> Annotator<'a> {
     pub fn new(
-        workspace: &'a Workspace,
+        workspaces: &'a Workspaces,
         options: &'a Options,
         progress: &'a ProgressBar,
     ) -> Result<Self> {
         Ok(Self {
             tagger: Tagger::bundled()?,
-            workspace,
+            workspaces,
             options,
             progress,
             count: 0,
@@ -118,7 +120,7 @@ impl<'a> Annotator<'a> {
     }
 
     fn annotate(&mut self, texts: Vec<&str>) -> Vec<Result<Note, Error>> {
-        let annotate = |text| self.workspace.annotate(&self.tagger, text, self.options);
+        let annotate = |text| self.workspaces.annotate(&self.tagger, text, self.options);
         let notes: Vec<_> = texts.into_par_iter().map(annotate).collect();
         for note in &notes {
             self.count += 1;
@@ -137,12 +139,13 @@ fn write(
     place: Option<Place>,
     note: &Result<Note, Error>,
 ) -> Result<()> {
-    let mentions = note.as_ref().map_or(&[][..], |note| &note.mentions);
+    let nothing = Note::default();
+    let own @ Note { mentions, diagnoses, stay, .. } = note.as_ref().unwrap_or(&nothing);
     let error = note.as_ref().err().map(Error::to_string);
-    sink.write_json(&Line { text, mentions, place, error })?;
-    if mentions.is_empty() {
+    sink.write_json(&Line { text, mentions, diagnoses, stay, place, error })?;
+    if found(own).next().is_none() {
         sink.draw(&Record::no_match(text, Reason::NotProcedure), "")?;
     }
-    mentions.iter().try_for_each(|mention| sink.draw(&mention.record, &context(mention)))?;
+    found(own).try_for_each(|(_, record, context)| sink.draw(record, &context))?;
     sink.write_rows(text, |block| block.note_results(note))
 }

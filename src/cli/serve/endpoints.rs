@@ -55,7 +55,7 @@ static ENDPOINTS: [Endpoint; 6] = [
         operation: Operation {
             path: "/notes",
             id: "codeNote",
-            summary: "Find and code the procedures of a Chinese note",
+            summary: "Find and code the procedures and diagnoses of a Chinese note",
             body: Some((SchemaGenerator::subschema_for::<Text>, "今日在全麻下行阑尾切除术。")),
             reply: SchemaGenerator::subschema_for::<Note>,
         },
@@ -176,7 +176,7 @@ impl Engines {
     }
 
     fn code_note(&self, Text { text }: Text) -> Result<Note, Refusal> {
-        self.workspace(&procedure::SYSTEM)?.annotate(&self.notes, &text, &self.options).map_err(
+        self.workspaces.annotate(&self.notes, &text, &self.options).map_err(
             |error| match error {
                 notes::Error::TooLong(_) => Refusal::too_large(error),
                 _ => Refusal::internal(error),

@@ -14,8 +14,10 @@ use crate::catalog::Catalog;
 use crate::disease::{Recognizer, pack::Pack};
 use crate::eval::diseases::DiseaseScores;
 use crate::eval::diseases::corpora::{
-    self, CDR_DEVELOPMENT, CDR_TRAINING, NCBI_DEVELOPMENT, NCBI_TRAINING,
+    self, CDR_DEVELOPMENT, CDR_TRAINING, NCBI_DEVELOPMENT, NCBI_TRAINING, LabelledNote,
 };
+use crate::eval::notes::{TRAINING, parse};
+use crate::procedure::PHRASINGS;
 
 fn save(folder: &Path, name: &str, bytes: impl AsRef<[u8]>) -> Result<()> {
     let path = folder.join(name);
@@ -46,13 +48,17 @@ pub(crate) fn train_diseases(data: &Path, models: &Path) -> Result<()> {
     save(models, "diseases-usage.tsv", trained.usage_table)
 }
 
-/// Trains the notes tagger on CCKS 2019's training notes, and writes its file.
+/// Trains the notes tagger on CCKS 2019's training notes and ours, and writes its file.
 pub(crate) fn train_notes(data: &Path, models: &Path) -> Result<()> {
     let catalog_names =
         Catalog::builtin().entries().iter().map(|entry| entry.name.clone()).collect();
-    let names = [corpora::surgeons_phrases(data)?, catalog_names];
+    let phrasings = PHRASINGS.lines().filter_map(|row| row.split_once('\t'));
+    let phrasings = phrasings.flat_map(|row| row.1.split('|')).filter(|name| name.ends_with('术'));
+    let names = [corpora::surgeons_phrases(data)?, catalog_names, phrasings.map(str::to_owned).collect()];
+    let own = parse(TRAINING).into_iter().map(|case| LabelledNote { text: case.text, spans: case.names });
     let crf = notes::train(
         &corpora::ccks(data, "train.json")?,
+        &Vec::from_iter(own),
         &names,
         include_str!("../../../kb/notes/contexts.txt"),
     );

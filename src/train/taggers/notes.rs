@@ -5,7 +5,7 @@ use std::ops::Range;
 use rand::{Rng, SeedableRng, rngs::SmallRng, seq::IndexedRandom};
 
 use crate::eval::diseases::corpora::LabelledNote;
-use crate::notes::features::{describe, plain, sentences};
+use crate::notes::features::{describe, plain, running_text, sentences};
 use crate::tagger::{Crf, Example, Schedule};
 
 /// The feature limit keeps the file, which the procedure page loads, under 400 KB.
@@ -14,15 +14,19 @@ const SCHEDULE: Schedule =
 
 /// How many times each real sentence is repeated with other procedures in it.
 const REWRITINGS: usize = 3;
+/// How many times each of our own notes counts, since they are few and of every department.
+const OWN_WEIGHT: usize = 2;
 /// How many times each written context is filled.
 const FILLINGS: usize = 12;
 
 impl LabelledNote {
     fn sentences(&self) -> Vec<Sentence> {
-        let characters = plain(&self.text);
+        let (characters, positions) = running_text(&self.text);
+        let index = |position| positions.partition_point(|own| *own < position);
+        let spans = Vec::from_iter(self.spans.iter().map(|span| index(span.start)..index(span.end)));
         let sentence = |range: Range<usize>| {
             let inside =
-                self.spans.iter().filter(|span| range.start <= span.start && span.end <= range.end);
+                spans.iter().filter(|span| !span.is_empty() && range.start <= span.start && span.end <= range.end);
             let spans =
                 inside.map(|span| span.start - range.start..span.end - range.start).collect();
             Sentence { characters: characters[range].to_vec(), spans }
@@ -61,8 +65,9 @@ impl Sentence {
 }
 
 /// `names` holds lists of procedure names; each list is drawn from equally often.
-pub(crate) fn train(notes: &[LabelledNote], names: &[Vec<String>], contexts: &str) -> Crf {
-    let real: Vec<Sentence> = notes.iter().flat_map(LabelledNote::sentences).collect();
+pub(crate) fn train(public: &[LabelledNote], own: &[LabelledNote], names: &[Vec<String>], contexts: &str) -> Crf {
+    let notes = public.iter().chain(own.iter().flat_map(|note| [note; OWN_WEIGHT]));
+    let real: Vec<Sentence> = notes.flat_map(LabelledNote::sentences).collect();
     let own = real.iter().flat_map(|sentence| {
         sentence.spans.iter().map(|span| sentence.characters[span.clone()].to_vec())
     });

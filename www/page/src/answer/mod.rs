@@ -32,6 +32,7 @@ struct Shown {
     record: Arc<Record>,
     picks: Picks,
     frame: NodeRef<Div>,
+    is_part: bool,
 }
 
 impl Shown {
@@ -62,7 +63,9 @@ impl Shown {
 }
 
 #[component]
-pub fn Answer(system: &'static System, suggestion: Suggestion, picks: Picks) -> impl IntoView {
+pub fn Answer(system: &'static System, suggestion: Suggestion, picks: Picks,
+    /// It is copied with others, and has no button of its own for that.
+    #[prop(optional)] is_part: bool) -> impl IntoView {
     let (original, frame) = (suggestion, NodeRef::<Div>::new());
     let Record { text, entities, reason, .. } = &*original.record;
     let is_offering = entities.is_empty() && is_query(system, text);
@@ -80,7 +83,7 @@ pub fn Answer(system: &'static System, suggestion: Suggestion, picks: Picks) -> 
     // It is drawn again when the language changes, so it needs no effect for each of its words.
     let content = move || {
         let record = picked.get().unwrap_or_else(|| original.record.clone());
-        content(&Shown { system, original: original.clone(), record, picks, frame }, is_open)
+        content(&Shown { system, original: original.clone(), record, picks, frame, is_part }, is_open)
     };
     view! { <div class="answer" tabindex="-1" node_ref=frame on:keydown=on_key>{content}</div> }
 }
@@ -157,7 +160,7 @@ fn actions(shown: &Shown) -> AnyView {
     });
     let entities = shown.record.entities.iter();
     let copied: Vec<_> = entities.map(|one| vec![one.code.clone(), one.name.clone()]).collect();
-    let copy = (!copied.is_empty()).then(|| view! {
+    let copy = (!copied.is_empty() && !shown.is_part).then(|| view! {
         <button class="button quiet small" on:click=move |_| copy_table(&copied)>{icon(Icon::Copy)} {tr("复制", "Copy")}</button>
     });
     let is_unread = matches!(shown.original.record.reason, Some(Reason::Empty | Reason::TooLong));

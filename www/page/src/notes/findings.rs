@@ -1,156 +1,128 @@
-//! A note with its mentions marked, and their codes.
+//! A note's codes, the mentions that they come from, and the note with those marked.
 
+use super::{
+    codes::Codes,
+    items::{Changes, Item, Standing},
+    recode::recode,
+};
 use crate::{
-    answer::{Answer, Picks, Suggestion, trace_button},
+    answer::{Answer, trace_button},
     i18n::{t, tf, tr},
-    ui::{EntryName, Icon, copy_table, icon},
+    tasks::follow_in,
+    ui::{EntryName, FailureNotice, mark_class},
+    workers,
 };
-use guiyi::{
-    notes::{Mention, Note},
-    procedure::SYSTEM,
-};
+use guiyi::{SYSTEMS, notes::Note, stay::List};
+use guiyi_worker::notes::Restate;
 use leptos::prelude::*;
-use std::{
-    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
-    sync::Arc,
-};
-
-/// What the note says of a procedure. Each has its own style of mark.
-#[derive(Clone, Copy, PartialEq)]
-enum Standing {
-    Done,
-    Past,
-    Planned,
-    Negated,
-}
-
-impl Standing {
-    fn of(mention: &Mention) -> Self {
-        match mention {
-            Mention { negated: true, .. } => Self::Negated,
-            Mention { planned: true, .. } => Self::Planned,
-            Mention { past: true, .. } => Self::Past,
-            _ => Self::Done,
-        }
-    }
-
-    fn label(self) -> &'static str {
-        match self {
-            Self::Done => tr("本次", "This stay"),
-            Self::Past => tr("既往", "Past"),
-            Self::Planned => tr("计划", "Planned"),
-            Self::Negated => tr("未做", "Not done"),
-        }
-    }
-
-    fn class(self) -> String {
-        crate::ui::mark_class(self as usize)
-    }
-}
+use std::sync::Arc;
+use wasm_bindgen::JsCast;
 
 #[component]
-pub fn Findings(note: Arc<Note>, picks: Picks) -> impl IntoView {
-    let pointed = RwSignal::new(None::<String>);
-    // A note often names one operation several times, and it is coded once.
-    let mut distinct: Vec<&Mention> = Vec::new();
-    for mention in &note.mentions {
-        let is_same = |other: &&Mention| {
-            other.record.text == mention.record.text && Standing::of(other) == Standing::of(mention)
-        };
-        if !distinct.iter().any(is_same) {
-            distinct.push(mention);
-        }
-    }
-    let (done, others): (Vec<_>, Vec<_>) =
-        distinct.into_iter().partition(|one| Standing::of(one) == Standing::Done);
-    // What was picked for one note must not pass to the next patient's.
-    let occurrence = BuildHasherDefault::<DefaultHasher>::default().hash_one(&note.text);
-    let suggestion =
-        |mention: &Mention| Suggestion { occurrence, record: Arc::new(mention.record.clone()) };
-    let suggestions: Vec<_> = done.iter().map(|mention| suggestion(mention)).collect();
-    let has_codes = suggestions.iter().any(|own| !own.record.entities.is_empty());
-    let copy = move |_| {
-        let mut lines = Vec::new();
-        for entity in suggestions.iter().flat_map(|own| picks.in_place_of(own).entities.clone()) {
-            let line = vec![entity.code, entity.name];
-            if !lines.contains(&line) {
-                lines.push(line);
-            }
-        }
-        copy_table(&lines);
+pub fn Findings(note: Arc<Note>, changes: Changes) -> impl IntoView {
+    let items = StoredValue::new(Item::all(&note));
+    let (stay, failure) = (RwSignal::new(note.stay.clone()), RwSignal::new(None));
+    let text = note.text.clone();
+    let ask = move || {
+        let [diagnoses, procedures] = List::BOTH.map(|list| changes.records(&items.read_value(), list));
+        workers::call(Restate { text: text.clone(), diagnoses, procedures })
     };
-    let list = |mentions: &[&Mention]| {
-        mentions.iter().map(|one| mention_view(one, suggestion(one), picks, pointed)).collect_view()
+    let is_asking = follow_in(|| SYSTEMS, ask, move |reply| failure.set(reply.map(|new| stay.set(new)).err()));
+    let is_busy = Signal::derive(move || {
+        is_asking.get() || failure.read().is_some() || changes.picks.iter().any(|picks| picks.busy.get())
+    });
+    let side = move |is_of_stay: bool| {
+        let own = move |item: &&Item| changes.is_of_stay(item) == is_of_stay;
+        Memo::new(move |_| Vec::from_iter(items.read_value().iter().filter(own).cloned()))
     };
-    let count = done.len();
+    let (done, others) = (side(true), side(false));
+    let rows = move |items: Memo<Vec<Item>>, is_of_stay: bool| view! {
+        <ul><For each=move || items.get() key=Item::id children=move |item| row(&item, is_of_stay, changes) /></ul>
+    };
     view! {
-        <section class="card" hidden=note.mentions.is_empty()>
+        <div class="stack note-results">
+            {move || failure.get().map(|failure| view! { <FailureNotice failure /> })}
+            <Codes stay is_busy />
+            <section class="card" id="note-done" hidden=move || done.read().is_empty()>
+                <div class="card-head"><h2>{t("计入本次", "Counted in this stay")}</h2></div>
+                {rows(done, true)}
+            </section>
+            <section class="card" id="note-others" hidden=move || others.read().is_empty()>
+                <div class="card-head"><h2>{t("提到了，但不计入本次", "Mentioned, but not of this stay")}</h2></div>
+                {rows(others, false)}
+            </section>
+        </div>
+        <section class="card note-source" hidden=items.read_value().is_empty()>
             <div class="card-head"><h2>{t("原文", "In the note")}</h2></div>
-            <p class="card-body note-marked" lang="zh-CN">{marked(&note, pointed)}</p>
-        </section>
-        <section class="card" id="note-done">
-            <div class="card-head">
-                <h2>{move || tf!("本次手术 {count}", "This stay: {count}")}</h2>
-                <button class="button small" hidden=!has_codes disabled=picks.busy on:click=copy>{icon(Icon::Copy)} {t("复制编码", "Copy codes")}</button>
-            </div>
-            <ul>{list(&done)}</ul>
-            <p class="empty" hidden=count != 0>{t("没有找到本次做的手术。", "No procedure of this stay was found.")}</p>
-        </section>
-        <section class="card" id="note-others" hidden=others.is_empty()>
-            <div class="card-head"><h2>{t("提到了，但不计入本次", "Mentioned, but not of this stay")}</h2></div>
-            <ul>{list(&others)}</ul>
+            <p class="card-body note-marked" lang="zh-CN">{move || marked(&note.text, &items.read_value(), changes)}</p>
         </section>
     }
     .into_any()
 }
 
-fn marked(note: &Note, pointed: RwSignal<Option<String>>) -> AnyView {
-    let (mut chars, mut end, mut pieces) = (note.text.chars(), 0, Vec::new());
-    for mention in &note.mentions {
-        pieces.push(chars.by_ref().take(mention.start - end).collect::<String>().into_any());
-        let text: String = chars.by_ref().take(mention.end - mention.start).collect();
-        let (standing, own) = (Standing::of(mention), Some(text.clone()));
-        let tag = (standing != Standing::Done)
-            .then(|| view! { <span class="note-tag">{move || standing.label()}</span> });
-        let mark = view! { <mark class=standing.class() class:pointed=move || *pointed.read() == own>{text}</mark> {tag} };
+/// What is of the stay has one style of mark for each list, and the rest another.
+fn class(item: &Item, is_of_stay: bool) -> String {
+    mark_class(if is_of_stay { 1 - item.list as usize } else { 2 })
+}
+
+fn marked(text: &str, items: &[Item], changes: Changes) -> AnyView {
+    let mut places = Vec::from_iter(items.iter().flat_map(|item| item.spans.iter().map(move |span| (*span, item))));
+    places.sort_by_key(|place| place.0.start);
+    let (mut chars, mut end, mut pieces) = (text.chars(), 0, Vec::new());
+    for (span, item) in places {
+        // A diagnosis that the story gives may hold a procedure's name.
+        let Some(gap) = span.start.checked_sub(end) else { continue };
+        pieces.push(chars.by_ref().take(gap).collect::<String>().into_any());
+        let words: String = chars.by_ref().take(span.end - span.start).collect();
+        let (is_of_stay, id) = (changes.is_of_stay(item), Some(item.id()));
+        let tag = (!is_of_stay).then(|| view! { <span class="note-tag">{item.standing.label()}</span> });
+        let mark = view! { <mark class=class(item, is_of_stay) class:pointed=move || changes.pointed.get() == id>{words}</mark> {tag} };
         pieces.push(mark.into_any());
-        end = mention.end;
+        end = span.end;
     }
     pieces.push(chars.collect::<String>().into_any());
     pieces.into_any()
 }
 
-fn mention_view(
-    mention: &Mention,
-    suggestion: Suggestion,
-    picks: Picks,
-    pointed: RwSignal<Option<String>>,
-) -> AnyView {
-    let content = match Standing::of(mention) {
-        Standing::Done => view! { <Answer system=&SYSTEM suggestion picks /> }.into_any(),
-        standing => not_of_this_stay(mention, standing),
+fn row(item: &Item, is_of_stay: bool, changes: Changes) -> AnyView {
+    let (id, standing, system) = (item.id(), item.standing, item.list.system());
+    let words = item.words.clone();
+    let toggle = move |event: web_sys::MouseEvent| {
+        // The second click of a double click falls on the next row's button.
+        if event.detail() < 2 {
+            changes.toggle(id);
+            request_animation_frame(move || {
+                let button = document().get_element_by_id(&format!("move-{id}"));
+                button.and_then(|button| button.dyn_into::<web_sys::HtmlElement>().ok()).inspect(|button| drop(button.focus()));
+            });
+        }
     };
-    let text = mention.record.text.clone();
+    let label = move || if is_of_stay { tr("移出本次", "Move out") } else { tr("计入本次", "Move in") };
+    let named = words.clone();
+    let button = view! {
+        <button class="button small note-move" id=format!("move-{id}") aria-label=move || tf!("{}：{named}", "{}: {named}", label()) on:click=toggle>{label}</button>
+    };
+    let badge = (!is_of_stay || standing != Standing::Stated).then(|| view! { <span class="badge note-standing">{move || standing.label()}</span> });
+    let record = item.suggestion.record.clone();
+    let content = match is_of_stay {
+        true => view! {
+            <Answer system suggestion=item.suggestion.clone() picks=changes.picks(item) is_part=true />
+            {recode(item, changes)}
+        }
+        .into_any(),
+        false => {
+            let entities = record.entities.iter().filter(|entity| entity.rule.is_none()).cloned().map(|entity| view! {
+                <li><span class="code">{entity.code}</span> " " <EntryName name=entity.name english=entity.english /></li>
+            });
+            let entities = entities.collect_view();
+            view! { <div class="note-aside"><ul>{entities}</ul> {move || trace_button(system, &record.text)}</div> }.into_any()
+        }
+    };
     view! {
-        <li class="note-mention" on:mouseenter=move |_| pointed.set(Some(text.clone())) on:mouseleave=move |_| pointed.set(None)>
+        <li class="note-mention" on:mouseenter=move |_| changes.pointed.set(Some(id)) on:mouseleave=move |_| changes.pointed.set(None)>
+            <div class="note-words"><p><mark class=class(item, is_of_stay) lang="zh-CN">{words}</mark></p> {badge} {button}</div>
             {content}
         </li>
-    }
-    .into_any()
-}
-
-fn not_of_this_stay(Mention { record, .. }: &Mention, standing: Standing) -> AnyView {
-    let entities = record.entities.iter().filter(|entity| entity.rule.is_none()).cloned().map(|entity| view! {
-        <li><span class="code">{entity.code}</span> " " <EntryName name=entity.name english=entity.english /></li>
-    });
-    let text = record.text.clone();
-    view! {
-        <div class="note-aside">
-            <p><mark class=standing.class() lang="zh-CN">{text.clone()}</mark></p>
-            <span class="badge">{move || standing.label()}</span>
-            <ul>{entities.collect_view()}</ul>
-            {move || trace_button(&SYSTEM, &text)}
-        </div>
     }
     .into_any()
 }
