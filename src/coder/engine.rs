@@ -61,6 +61,11 @@ impl Engine {
         &self.catalog
     }
 
+    /// The coding rules in use.
+    pub fn rules(&self) -> &Arc<Rules> {
+        &self.rules
+    }
+
     pub(super) fn chooser(&self) -> &Chooser {
         self.model.chooser(&self.catalog)
     }

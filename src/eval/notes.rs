@@ -11,7 +11,7 @@ use crate::{
     diagnosis,
     notes::{StayEntity, Tagger},
     procedure,
-    review::{Bundled, Workspaces},
+    review::{Bundled, NoteCoder, Workspaces},
     system::System,
 };
 
@@ -81,10 +81,10 @@ pub struct Scores {
 
 /// Scores the built-in models, with the built-in catalogs.
 pub fn score(cases: &[Case]) -> Result<Scores> {
-    let (workspaces, tagger) = (Workspaces::new(Bundled), Tagger::bundled()?);
+    let (coder, tagger) = (NoteCoder::of(&Workspaces::new(Bundled))?, Tagger::bundled()?);
     let mut scores = Scores { notes: cases.len(), ..Scores::default() };
     for (number, case) in (1..).zip(cases) {
-        let stay = workspaces.annotate(&tagger, &case.text, &Options::default())?.stay;
+        let stay = coder.annotate(&tagger, &case.text, &Options::default())?.stay;
         let mut judge = |system: &System, labels: &[String], given: &[StayEntity], length: usize| {
             let codes = given.iter().map(|one| one.entity.code.get(..length).unwrap_or(&one.entity.code));
             let labelled = Labelled::coded("", &labels.join(","));

@@ -7,6 +7,7 @@
 //! # Ok::<(), guiyi::notes::Error>(())
 //! ```
 
+mod checks;
 mod context;
 mod dates;
 mod diagnoses;
@@ -109,7 +110,7 @@ impl Tagger {
     /// Finds and codes the procedures of a note. One that is negated, planned or past is never
     /// [`Status::Confident`], since it does not belong on this stay's record.
     ///
-    /// [`Workspaces::annotate`](crate::review::Workspaces::annotate) gives the diagnoses too.
+    /// [`NoteCoder`](crate::review::NoteCoder) gives the diagnoses too.
     pub fn annotate(&self, engine: &Engine, note: &str) -> Result<Note, Error> {
         self.annotate_with(engine, note, &Options::default())
     }
@@ -150,17 +151,12 @@ impl Tagger {
         for Mention { start, end, record, phrase, .. } in &mut mentions {
             *phrase = quote(record, &original[*start..*end]);
         }
-        let stay = Stay { procedures, diagnoses: Vec::new() };
+        let stay = Stay { procedures, ..Stay::default() };
         Ok(Note { text: note.into(), mentions, diagnoses: Vec::new(), stay })
     }
 }
 
 impl Note {
-    /// Whether the note gives diagnoses. If not, it needs no model for them.
-    pub fn has_diagnoses(text: &str) -> bool {
-        text.chars().nth(MAX_CHARS).is_none() && !diagnoses::find(&Layout::new(text)).is_empty()
-    }
-
     /// Finds the note's diagnoses, with `code` to give each one's record.
     pub(crate) fn diagnose(
         &mut self,

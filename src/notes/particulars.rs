@@ -10,7 +10,7 @@ use super::{
     headings::Kind,
     timeline::When,
 };
-use crate::{procedure::counts, text::pattern};
+use crate::{procedure::counts, stay::{self, Line, Part}, text::pattern};
 
 /// One phrase for all that was done to the coronary arteries at `places`.
 pub(super) fn coronary(Layout { flow, .. }: &Layout, places: &[Range<usize>]) -> String {
@@ -167,6 +167,8 @@ impl Remarks {
         } else if pattern!("[动静]脉.*支架").is_match(folded) && !folded.contains("主动脉") {
             let told = story.split(PAUSES).filter(|clause| clause.contains("支架")).find_map(counts::stents);
             remarks.extend(told.filter(|_| counts::stents(folded).is_none()).map(|count| format!("{count}枚")));
+        } else if let Some(sited) = stay::completed(name, &[Line::coded(Part::Diagnosis, "", diagnoses)]) {
+            return sited;
         } else if pattern!("腹股沟疝").is_match(folded) {
             let kind = pattern!("[斜直]疝").find(diagnoses);
             return kind.map_or(name.to_owned(), |kind| name.replacen('疝', kind.as_str(), 1));

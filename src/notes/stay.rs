@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::coder::{Engine, Entity, Record, Status};
+use crate::stay::Finding;
 
 /// What a note gives for its stay.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -12,6 +13,10 @@ pub struct Stay {
     pub procedures: Vec<StayEntity>,
     /// Its diagnoses, in the order of the note.
     pub diagnoses: Vec<StayEntity>,
+    /// What the checks find wrong with those.
+    pub findings: Vec<Finding>,
+    /// What is merely worth a look.
+    pub hints: Vec<Finding>,
 }
 
 /// One code of a stay.

@@ -28,6 +28,7 @@ mod ledger;
 mod mapped;
 mod mapping;
 #[cfg(feature = "cli")]
+mod note_coder;
 pub(crate) mod notes;
 mod pairing;
 mod queue;
@@ -55,6 +56,7 @@ pub use stays::{
     Checked, Checker, FrontPage, Query, Role, Slot, StayError, StayExport, Stays, Summary, Tally,
 };
 pub use wording::Wordings;
+pub use note_coder::NoteCoder;
 pub use workspace::Workspace;
 #[cfg(not(target_arch = "wasm32"))]
 pub use workspaces::Bundled;

@@ -1,33 +1,20 @@
 //! The results that an export puts beside whole notes: a line for each mention.
 
 use super::{
-    Answer, Export, Import, Workspaces,
+    Answer, Export, Import,
     export::Block,
     fields::{self, MENTION},
     joined::{Added, Joined},
 };
 use crate::{
-    coder::{Options, Reason, Record},
-    diagnosis,
-    notes::{Error, Note, Tagger},
-    procedure,
+    coder::{Reason, Record},
+    notes::{Error, Note},
     text::Span,
 };
 use rustc_hash::FxHashMap;
 
 /// The lines of each note, by its sheet, row and column.
 pub(crate) type NoteLines = FxHashMap<(usize, usize, usize), Vec<Vec<String>>>;
-
-impl Workspaces {
-    /// Finds and codes the procedures and the diagnoses of a note.
-    pub fn annotate(&self, tagger: &Tagger, text: &str, options: &Options) -> Result<Note, Error> {
-        let mut note = self.get(&procedure::SYSTEM)?.annotate(tagger, text, options)?;
-        if Note::has_diagnoses(text) {
-            self.get(&diagnosis::SYSTEM)?.diagnose(&mut note, options)?;
-        }
-        Ok(note)
-    }
-}
 
 impl Block<'_> {
     pub fn note_titles(&self) -> Vec<Added> {

@@ -183,11 +183,6 @@ impl Workspace {
         tagger.annotate_by(&self.engine, note, |text| self.normalize(text, options))
     }
 
-    /// Adds a note's diagnoses, which this must be the workspace for.
-    pub fn diagnose(&self, note: &mut Note, options: &Options) -> Result<(), notes::Error> {
-        note.diagnose(&self.engine, |text| self.normalize(text, options))
-    }
-
     fn decision(
         &self,
         text: &str,

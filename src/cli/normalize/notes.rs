@@ -8,7 +8,7 @@ use crate::{
     coder::{Options, Reason, Record},
     notes::{Diagnosis, Error, Mention, Note, Stay, Tagger},
     review::{
-        Export, Import, Workspaces,
+        Export, Import, NoteCoder, Workspaces,
         notes::{NoteLines, found},
     },
 };
@@ -33,7 +33,7 @@ struct Line<'a> {
 /// Finds and codes mentions on all cores. A refused note stops no other.
 pub(super) struct Annotator<'a> {
     tagger: Tagger,
-    workspaces: &'a Workspaces,
+    coder: NoteCoder,
     options: &'a Options,
     progress: &'a ProgressBar,
     count: usize,
@@ -42,13 +42,13 @@ pub(super) struct Annotator<'a> {
 
 impl<'a> Annotator<'a> {
     pub fn new(
-        workspaces: &'a Workspaces,
+        workspaces: &Workspaces,
         options: &'a Options,
         progress: &'a ProgressBar,
     ) -> Result<Self> {
         Ok(Self {
             tagger: Tagger::bundled()?,
-            workspaces,
+            coder: NoteCoder::of(workspaces)?,
             options,
             progress,
             count: 0,
@@ -120,7 +120,7 @@ impl<'a> Annotator<'a> {
     }
 
     fn annotate(&mut self, texts: Vec<&str>) -> Vec<Result<Note, Error>> {
-        let annotate = |text| self.workspaces.annotate(&self.tagger, text, self.options);
+        let annotate = |text| self.coder.annotate(&self.tagger, text, self.options);
         let notes: Vec<_> = texts.into_par_iter().map(annotate).collect();
         for note in &notes {
             self.count += 1;

@@ -8,7 +8,7 @@ use super::refusal::Refusal;
 use crate::coder::Options;
 use crate::disease::{Recognizer, Report};
 use crate::notes::{self, Note, Tagger};
-use crate::review::{MappedRecord, Workspace, Workspaces};
+use crate::review::{MappedRecord, NoteCoder, Workspace, Workspaces};
 use crate::{SYSTEMS, diagnosis, procedure, system::System};
 
 /// The most texts in one request, which bounds its time to seconds.
@@ -176,7 +176,8 @@ impl Engines {
     }
 
     fn code_note(&self, Text { text }: Text) -> Result<Note, Refusal> {
-        self.workspaces.annotate(&self.notes, &text, &self.options).map_err(
+        let coder = NoteCoder::of(&self.workspaces).map_err(Refusal::internal)?;
+        coder.annotate(&self.notes, &text, &self.options).map_err(
             |error| match error {
                 notes::Error::TooLong(_) => Refusal::too_large(error),
                 _ => Refusal::internal(error),
