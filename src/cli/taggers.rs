@@ -72,7 +72,8 @@ pub fn run(Args { data, task }: Args) -> Result<()> {
         }
         Task::ScoreNotes => format!("spans  {}\n", eval::score_notes(&data)?),
         Task::ScoreStays { file, errors } => {
-            let cases = file.map_or_else(|| Ok(notes::parse(notes::HELD_OUT)), |file| notes::read(&file))?;
+            let cases =
+                file.map_or_else(|| Ok(notes::parse(notes::HELD_OUT)), |file| notes::read(&file))?;
             let scores = notes::score(&cases)?;
             let errors = scores.errors.iter().filter(|_| errors).map(|error| format!("{error}\n"));
             format!("{}{scores}\n", String::from_iter(errors))

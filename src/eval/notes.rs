@@ -59,7 +59,9 @@ pub fn read(path: &Path) -> Result<Vec<Case>> {
     let read = || {
         let file = fs::read_to_string(path)?;
         anyhow::Ok(match file.starts_with('{') {
-            true => serde_json::Deserializer::from_str(&file).into_iter().collect::<Result<_, _>>()?,
+            true => {
+                serde_json::Deserializer::from_str(&file).into_iter().collect::<Result<_, _>>()?
+            }
             false => parse(&file),
         })
     };
@@ -85,18 +87,25 @@ pub fn score(cases: &[Case]) -> Result<Scores> {
     let mut scores = Scores { notes: cases.len(), ..Scores::default() };
     for (number, case) in (1..).zip(cases) {
         let stay = coder.annotate(&tagger, &case.text, &Options::default())?.stay;
-        let mut judge = |system: &System, labels: &[String], given: &[StayEntity], length: usize| {
-            let codes = given.iter().map(|one| one.entity.code.get(..length).unwrap_or(&one.entity.code));
-            let labelled = Labelled::coded("", &labels.join(","));
-            let is_exact = labelled.judge(system, codes.clone().map(|code| (code, "")), Grain::Entry).is_exact();
-            if !is_exact {
-                let codes = Vec::from_iter(codes).join(" ");
-                scores.errors.push(format!("note {number}: {codes}, for {}", labels.join(" ")));
-            }
-            usize::from(is_exact)
-        };
-        let procedures = judge(&procedure::SYSTEM, &case.procedures, &stay.procedures, "00.00".len());
-        scores.diagnoses += judge(&diagnosis::SYSTEM, &case.diagnoses, &stay.diagnoses, "A00".len());
+        let mut judge =
+            |system: &System, labels: &[String], given: &[StayEntity], length: usize| {
+                let codes = given
+                    .iter()
+                    .map(|one| one.entity.code.get(..length).unwrap_or(&one.entity.code));
+                let labelled = Labelled::coded("", &labels.join(","));
+                let is_exact = labelled
+                    .judge(system, codes.clone().map(|code| (code, "")), Grain::Entry)
+                    .is_exact();
+                if !is_exact {
+                    let codes = Vec::from_iter(codes).join(" ");
+                    scores.errors.push(format!("note {number}: {codes}, for {}", labels.join(" ")));
+                }
+                usize::from(is_exact)
+            };
+        let procedures =
+            judge(&procedure::SYSTEM, &case.procedures, &stay.procedures, "00.00".len());
+        scores.diagnoses +=
+            judge(&diagnosis::SYSTEM, &case.diagnoses, &stay.diagnoses, "A00".len());
         scores.procedures += procedures;
     }
     Ok(scores)
@@ -105,6 +114,9 @@ pub fn score(cases: &[Case]) -> Result<Scores> {
 impl fmt::Display for Scores {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let Self { notes, procedures, diagnoses, .. } = self;
-        write!(out, "of {notes} notes, {procedures} have the right procedures and {diagnoses} the right diagnoses")
+        write!(
+            out,
+            "of {notes} notes, {procedures} have the right procedures and {diagnoses} the right diagnoses"
+        )
     }
 }

@@ -14,8 +14,13 @@ fn patient(note: &str) -> Patient {
         let found = pattern.captures(&text)?;
         Some(found.iter().skip(1).flatten().next()?.as_str().to_owned())
     };
-    let sex = pattern!(r"(?:性 *别 *:? *|患[者儿][,:系为 ]*)([男女])(?:性|\W|\d|$)(?:$|[^儿婿])", r"^([男女])性?[, ]*\d+岁");
-    let age = pattern!(r"(?:年 *龄 *:? *|患[者儿][,: ]*(?:[男女]性?)?[, ]*|^[男女]性?[, ]*)(\d+岁)(?:$|[^时])");
+    let sex = pattern!(
+        r"(?:性 *别 *:? *|患[者儿][,:系为 ]*)([男女])(?:性|\W|\d|$)(?:$|[^儿婿])",
+        r"^([男女])性?[, ]*\d+岁"
+    );
+    let age = pattern!(
+        r"(?:年 *龄 *:? *|患[者儿][,: ]*(?:[男女]性?)?[, ]*|^[男女]性?[, ]*)(\d+岁)(?:$|[^时])"
+    );
     let [sex, age] = [sex, age].map(|pattern| stated(pattern).unwrap_or_default());
     Patient { sex, age, ..Patient::default() }
 }
@@ -38,7 +43,12 @@ impl Stay {
             diagnoses: lines(List::Diagnoses, &self.diagnoses),
             procedures: lines(List::Procedures, &self.procedures),
             has_zeros: true,
-            parts: Vec::from_iter((!self.diagnoses.is_empty()).then_some(Part::Diagnosis).into_iter().chain([Part::Procedure])),
+            parts: Vec::from_iter(
+                (!self.diagnoses.is_empty())
+                    .then_some(Part::Diagnosis)
+                    .into_iter()
+                    .chain([Part::Procedure]),
+            ),
             ..stay::Stay::default()
         };
         let mut report = checks.run(&stay);

@@ -61,21 +61,24 @@ impl<'a> Around<'a> {
             let earlier = &sentence[..sentence.len() - lead.len() - 1];
             lead = &sentence[earlier.len() - since(earlier, &PAUSES).len()..];
         }
-        let list = pattern!(r#"^"?(?:(?:手术|治疗|检查|术)?"?(?:[、+/及与和或]|以及)"?@+)*(?:手术|治疗|检查|术)?"?"#);
+        let list = pattern!(
+            r#"^"?(?:(?:手术|治疗|检查|术)?"?(?:[、+/及与和或]|以及)"?@+)*(?:手术|治疗|检查|术)?"?"#
+        );
         Self { sentence, lead, tail: &after[list.find(after).map_or(0, |list| list.end())..] }
     }
 
     /// The rest of the sentence, short of the clause of the next mention.
     fn own_tail(&self) -> &'a str {
         let rest = until(self.tail, &STOPS);
-        rest.split_once(OTHER).map_or(rest, |(own, _)| &own[..own.len() - since(own, &PAUSES).len()])
+        rest.split_once(OTHER)
+            .map_or(rest, |(own, _)| &own[..own.len() - since(own, &PAUSES).len()])
     }
 
     fn is_denied(&self) -> bool {
         let denials = pattern!(
             "不[能予行做用再作]耐受|无法耐受|难以耐受|不能耐受",
             &DENIALS.replace(' ', "|"),
-            "未施行|未及|未达|未见|未用|未使用|未发现|不行|不能|不接受|不具备|不支持|不主张|不推荐|无行|避免|免于|免行|停止|停用|暂停|推迟|排除",
+            "未施行|未输|未取|未放|未置|未植|未留|未插|未给|未采|未及|未达|未见|未用|未使用|未发现|不行|不能|不接受|不具备|不支持|不主张|不推荐|无行|避免|免于|免行|停止|停用|暂停|推迟|排除",
         );
         let denied = past_last(denials, self.lead).is_some_and(|between| {
             let fillers = pattern!("^(?:[^行予]{0,8}[下其]|[再需要常规继续急诊同一二期接受立即马上额外另实施进一步给]*)[行予]");
@@ -90,16 +93,19 @@ impl<'a> Around<'a> {
     /// its own (拒绝化疗) is about something else.
     fn is_refused(&self) -> bool {
         let refusal = pattern!(
-            r"(?:拒绝|不同意|未同意|不接受|不愿意?|取消|放弃|暂缓|推迟|延期|暂停|不考虑|未做|未行|未予|未用|未能?(?:实施|进行|完成|施行)|不能耐受|不需要|无必要|无指征)(?:该|此|上述|接受|行)?(?:手术|治疗|检查|操作|有创操作)?(?:$|[,;)并])"
+            r"(?:拒绝|不同意|未同意|不接受|不愿意?|取消|放弃|暂缓|推迟|延期|暂停|不考虑|未做|未行|未予|未用|未[能予]?(?:实施|进行|完成|施行)|不能耐受|不需要|无必要|无指征)(?:该|此|上述|接受|行)?(?:手术|治疗|检查|操作|有创操作)?(?:$|[,;)并])"
         );
         let failure = pattern!("^[^,]{0,3},?[但因均]?(?:失败|未成功|未果)");
         let tail = self.own_tail();
-        let change = pattern!("^[^@]*(?:改行|改为|改做|中转)[^,@]*@").is_match(until(self.tail, &STOPS));
-        let is_tried = pattern!("拟|试|计划|原定|准备").is_match(self.lead) || pattern!("^[^@]*中转").is_match(self.tail);
+        let change =
+            pattern!("^[^@]*(?:改行|改为|改做|中转)[^,@]*@").is_match(until(self.tail, &STOPS));
+        let is_tried = pattern!("拟|试|计划|原定|准备").is_match(self.lead)
+            || pattern!("^[^@]*中转").is_match(self.tail);
         refusal.is_match(first(tail, 40)) && !pattern!("顺利|术后|术毕").is_match(tail)
             || failure.is_match(tail)
             || change && is_tried
-            || pattern!("^的?(?:指征|适应[证症])(?:不|尚不)|^的?禁忌").is_match(tail) && !self.lead.contains(['无', '除', '未'])
+            || pattern!("^的?(?:指征|适应[证症])(?:不|尚不)|^的?禁忌").is_match(tail)
+                && !self.lead.contains(['无', '除', '未'])
     }
 
     /// Whether it is only spoken of: its risks, its consent form, the time before it.
@@ -111,7 +117,9 @@ impl<'a> Around<'a> {
     }
 
     fn is_conditional(&self) -> bool {
-        let condition = pattern!("若|如果|假如|一旦|倘|如[^下期上常前愿图]|如$|必要时|否则|无效[再则时]|酌情|视[^,]{0,8}(?:情况|结果|而定)|是否|嘱|出院后|下一步");
+        let condition = pattern!(
+            "若|如果|假如|一旦|倘|如[^下期上常前愿图]|如$|必要时|否则|无效[再则时]|酌情|视[^,]{0,8}(?:情况|结果|而定)|是否|嘱|出院后|下一步"
+        );
         let ended = pattern!("遂|于是|最终|结果|随后|[^则再]于[0-9]|今日");
         let part = since(self.sentence, &[';']);
         past_last(condition, part).is_some_and(|rest| !ended.is_match(rest))
@@ -121,14 +129,17 @@ impl<'a> Around<'a> {
         let plans = pattern!(
             "(?:^|[^模])拟|(?:^|[^按照])计划|定于|原定|预约|打算|欲|将[行于在]|待[^产查]|待$|择日|明[日天晨早]|下[周月次]|下个月|下一(?:周期|疗程)|日后|以后|届时|今后|远期",
             "考虑(?:行|予|再|$)|可(?:行|予|考虑|再|选|于|在|至|能|$)|(?:^|[^情因])需(?:要|行|再|进|予|$)|准备(?:行|$)|备$|应(?:行|尽|$)",
-            "告知|交代|谈及|介绍|询问|咨询|评估$|登记|返院|回当地|转上级|定期|个月后|[0-9半一两三]+[月年]后|[周天]后(?:来院|门诊|复查)",
+            "告知|交代|交待|(?:家属|患者|其)(?:讨论|商议|商量|沟通)$|谈及|介绍|询问|咨询|评估$|登记|返院|回当地|转上级|定期|个月后|[0-9半一两三]+[月年]后|[周天]后(?:来院|门诊|复查)",
         );
-        let done = pattern!("改行|遂|已行|故[行予]|同意后|签[字署]");
+        let done = pattern!("改行|遂|已行|故[行予]|同意后|签[字署]|(?:风险|病情|家属|事项|利弊)后");
         let advice = past_last(pattern!("建议|推荐"), since(self.sentence, &[';']));
-        let is_followed = pattern!(",[^@]*(?:同意|遂|故|于[0-9]|[0-9]日|签|予|急诊|当[日天]|次日|麻醉?下|转入|后行|选择)");
+        let is_followed = pattern!(
+            ",[^@]*(?:同意|遂|故|于[0-9]|[0-9]日|签|予|急诊|当[日天]|次日|麻醉?下|转入|后行|选择)"
+        );
         let is_aim = pattern!("为|要求").is_match(self.lead)
             && pattern!("^[^,。]{0,8}(?:,[^,。]{0,14})?(?:入院|来院|收入|收住|就诊|来诊|[来入]我[院科]|住院)").is_match(self.tail);
-        let is_wish = pattern!("要求|希望").is_match(self.lead) && !pattern!("应|因|按|根据|遵|尊重").is_match(self.lead);
+        let is_wish = pattern!("要求|希望").is_match(self.lead)
+            && !pattern!("应|因|按|根据|遵|尊重").is_match(self.lead);
         past_last(plans, self.lead).is_some_and(|rest| !done.is_match(rest))
             || advice.is_some_and(|rest| !is_followed.is_match(rest))
             || is_aim
@@ -148,10 +159,19 @@ impl<'a> Around<'a> {
     /// Whether it names a state that the patient has been in for long: …史, …术后3年.
     fn is_old(&self, kind: Kind) -> bool {
         let has_verb = pattern!("[行予做受施经]").is_match(self.lead);
-        let is_recent = pattern!("^术?后(?:第|当|首|次日|#(?:天|日|小时|h|d)|返|安返|转入|入icu)").is_match(self.tail);
-        pattern!("^病?史|^术?后(?:#|半|数|多)[余多个+]*[年月]|^#[余多+]*年|^术?后(?:状态|改变|复发|复查)").is_match(self.tail)
+        let is_recent = pattern!("^术?后(?:第|当|首|次日|#(?:天|日|小时|h|d)|返|安返|转入|入icu)")
+            .is_match(self.tail);
+        pattern!(
+            "^病?史|^术?后(?:#|半|数|多)[余多个+]*[年月]|^#[余多+]*年|^术?后(?:状态|改变|复发|复查)"
+        )
+        .is_match(self.tail)
             && !(has_verb && self.tail.contains("后复查"))
-            || self.tail.starts_with('后') && !has_verb && !is_recent && (kind != Kind::Course || pattern!("^后(?:$|[,。;)\n]|骨髓抑制)").is_match(self.tail) && pattern!("[为系呈示]|考虑").is_match(self.lead))
+            || self.tail.starts_with('后')
+                && !has_verb
+                && !is_recent
+                && (kind != Kind::Course
+                    || pattern!("^后(?:$|[,。;)\n]|骨髓抑制)").is_match(self.tail)
+                        && pattern!("[为系呈示]|考虑").is_match(self.lead))
             || last(self.lead, 1) == "原"
     }
 }
@@ -165,7 +185,10 @@ pub(super) fn marks(layout: &Layout, mentions: &[Range<usize>]) -> Vec<Marks> {
     }
     // A record that names only the intended operation, and then describes it, is of that one.
     let is_as_intended = sections.of(Kind::Operations).next().is_none()
-        && sections.of(Kind::Description).next().is_some();
+        && sections
+            .of(Kind::Description)
+            .next()
+            .is_some_and(|steps| !pattern!("改行|改为|中转|放弃").is_match(&flow.text[steps]));
     let mark = |mention: &Range<usize>| {
         let section = sections.at(mention.start);
         let before = last(&masked[section.range.start..mention.start], 200);
@@ -176,11 +199,15 @@ pub(super) fn marks(layout: &Layout, mentions: &[Range<usize>]) -> Vec<Marks> {
             when => when,
         };
         // 胆囊切除术（2018年）, 胃镜已在外院做过
-        let remark = pattern!(r"^(?: ?\([^)]*|,?[已系是]?[于在][^,。;@]*| ?(?:19|20)\d\d[^,。;@]*)").find(after);
+        let remark =
+            pattern!(r"^(?: ?\([^)]*|,?[已系是]?[于在][^,。;@]*| ?(?:19|20)\d\d[^,。;@]*)")
+                .find(after);
         let is_dated_back = remark.is_some_and(|remark| {
             let dates = calendar.within(mention.end..mention.end + remark.end());
-            let is_before = |date| matches!(calendar.place(date), Place::LongBefore | Place::JustBefore);
-            !remark.as_str().starts_with(',') && (looks_back(remark.as_str()) || dates.iter().any(is_before))
+            let is_before =
+                |date| matches!(calendar.place(date), Place::LongBefore | Place::JustBefore);
+            !remark.as_str().starts_with(',')
+                && (looks_back(remark.as_str()) || dates.iter().any(is_before))
         });
         let is_elective = pattern!("择期|限期|二期").is_match(around.lead)
             && !around.has_aftermath()
@@ -189,7 +216,8 @@ pub(super) fn marks(layout: &Layout, mentions: &[Range<usize>]) -> Vec<Marks> {
         let negated = around.is_denied() && !around.tail.starts_with("禁忌") || around.is_refused();
         let is_open = around.is_conditional() || around.is_topic();
         let is_meant = around.is_proposed() || is_elective;
-        let planned = when == When::Later || is_open || is_meant && !around.went_well();
+        let was_done = around.went_well() || around.lead.contains('待') && around.has_aftermath();
+        let planned = when == When::Later || is_open || is_meant && !was_done;
         let is_history = section.kind == Kind::History && when != When::Now;
         let is_old = around.is_old(section.kind) || is_dated_back;
         Marks {
@@ -228,6 +256,7 @@ mod tests {
             ("若病理阳性，则行X", "f"),
             ("X暂不考虑", "n"),
             ("择期行X，手术顺利。择期行X。", "- f"),
+            ("告知风险后行X。待血压平稳后行X，术后好。", "- -"),
             ("应患者要求行X", "-"),
             ("为避免窒息行X", "-"),
             ("因无法进食行X", "-"),
@@ -236,20 +265,27 @@ mod tests {
             ("外院急诊行X，转入我院后行X", "p -"),
             ("3年前来我院，急诊行X。术后行X。", "p p"),
             ("术中未\n行X", "n"),
-            ("入院日期：2024-01-02 出院日期：2024-01-09\n12月20日行X，1月3日行X，2月1日行X", "p - f"),
+            (
+                "入院日期：2024-01-02 出院日期：2024-01-09\n12月20日行X，1月3日行X，2月1日行X",
+                "p - f",
+            ),
             ("2019年5月行X", "p"),
             ("X（2018年）。X后5年。X后第2天。", "p p -"),
             ("拟行X，因粘连中转开腹行X", "nf -"),
             ("已告知X及X的风险。无X指征。", "f f n"),
         ] {
             let layout = Layout::new(note);
-            let mentions: Vec<_> = layout.flow.text.match_indices('x').map(|(at, _)| at..at + 1).collect();
-            let letters = marks(&layout, &mentions).into_iter().map(|Marks { negated, planned, past }| {
-                let set = [(negated, 'n'), (planned, 'f'), (past, 'p')].into_iter().filter(|mark| mark.0);
-                Some(set.map(|mark| mark.1).collect::<String>())
-                    .filter(|set| !set.is_empty())
-                    .unwrap_or("-".into())
-            });
+            let mentions: Vec<_> =
+                layout.flow.text.match_indices('x').map(|(at, _)| at..at + 1).collect();
+            let letters =
+                marks(&layout, &mentions).into_iter().map(|Marks { negated, planned, past }| {
+                    let set = [(negated, 'n'), (planned, 'f'), (past, 'p')]
+                        .into_iter()
+                        .filter(|mark| mark.0);
+                    Some(set.map(|mark| mark.1).collect::<String>())
+                        .filter(|set| !set.is_empty())
+                        .unwrap_or("-".into())
+                });
             assert_eq!(letters.collect::<Vec<_>>().join(" "), expected, "{note}");
         }
     }

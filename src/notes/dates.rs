@@ -70,14 +70,17 @@ fn written(text: &str) -> Vec<Written> {
         let range = found.get(0)?.range();
         let (before, after) = (last(&text[..range.start], 1), first(&text[range.end..], 10));
         let mut groups = found.iter().skip(1).skip_while(Option::is_none);
-        let parts: [Option<i32>; 3] = std::array::from_fn(|_| groups.next()??.as_str().parse().ok());
+        let parts: [Option<i32>; 3] =
+            std::array::from_fn(|_| groups.next()??.as_str().parse().ok());
         let clock = pattern!(r"^ ?(?:[上下]午|凌晨|晚)? ?(\d\d?)[:时点]").captures(after);
         let hour = clock.and_then(|clock| {
             let hour: i32 = clock[1].parse().ok()?;
             Some(hour + if hour < 12 && clock[0].contains(['下', '晚']) { 12 } else { 0 })
         });
         let is_terse = parts[0].is_none() && !found[0].contains('月');
-        let is_measure = pattern!(r"^ ?(?:[a-z%×*℃/.]|\d|[天周次个月年枚型级度岁分椎肋]|小时|单位)").is_match(after);
+        let is_measure =
+            pattern!(r"^ ?(?:[a-z%×*℃/.]|\d|[天周次个月年枚型级度岁分椎肋]|小时|单位)")
+                .is_match(after);
         let is_valid = parts[1].is_none_or(|month| (1..=12).contains(&month))
             && parts[2].is_none_or(|day| (1..=31).contains(&day))
             && !before.contains(|c: char| c.is_ascii_digit())
@@ -92,7 +95,9 @@ impl Written {
     fn resolve(&self, near: i32) -> Date {
         let days = match self.parts {
             [Some(year), None, _] => day_number(year, 1, 1)..=day_number(year, 12, 31),
-            [Some(year), Some(month), None] => day_number(year, month, 1)..=day_number(year, month, 31),
+            [Some(year), Some(month), None] => {
+                day_number(year, month, 1)..=day_number(year, month, 31)
+            }
             [year, month, day] => {
                 let about = (f64::from(near) / 365.2425) as i32;
                 let years = year.map_or(about - 1..=about + 2, |year| year..=year);
@@ -113,19 +118,28 @@ impl Calendar {
         let full = || written.iter().filter(|one| one.parts.iter().all(Option::is_some));
         let near = full().find(|one| kind(&one.range) == Kind::Admitted).or(full().next_back());
         let near = near.map_or(day_number(2001, 7, 1), |one| *one.resolve(0).days.start());
-        let exact = written.iter().filter(|one| !one.is_terse || matches!(kind(&one.range), Kind::Admitted | Kind::Discharged));
-        let exact: Vec<Date> = exact.map(|one| one.resolve(near)).filter(|date| date.day().is_some()).collect();
+        let exact = written.iter().filter(|one| {
+            !one.is_terse || matches!(kind(&one.range), Kind::Admitted | Kind::Discharged)
+        });
+        let exact: Vec<Date> =
+            exact.map(|one| one.resolve(near)).filter(|date| date.day().is_some()).collect();
         let under = |wanted| exact.iter().filter(move |date| kind(&date.range) == wanted);
 
         let is_present = |date: &&Date| !matches!(kind(&date.range), Kind::History | Kind::Orders);
         let this_time = pattern!("本次|此次|再次入|今为|现为").find_iter(&flow.text).last();
         let is_admission = |date: &&Date| {
-            let words = pattern!(r#"^(?:[^。,\n]{0,16}|[^。,"]{0,6}"[^"]*"[^。,]{0,3})(?:入院|收入|收住|入我[院科]|入住)(?:$|[^前])"#);
+            let words = pattern!(
+                r#"^(?:[^。,\n]{0,16}|[^。,"]{0,6}"[^"]*"[^。,]{0,3})(?:入院|收入|收住|入我[院科]|入住)(?:$|[^前])"#
+            );
             let sentence_end = flow.widened(&date.range, &['。']).end;
-            (words.is_match(flow.after(date.range.end)) || flow.before(date.range.start).ends_with("入院"))
-                && this_time.is_none_or(|words| words.start() < sentence_end || kind(&words.range()) == Kind::Course)
+            (words.is_match(flow.after(date.range.end))
+                || flow.before(date.range.start).ends_with("入院"))
+                && this_time.is_none_or(|words| {
+                    words.start() < sentence_end || kind(&words.range()) == Kind::Course
+                })
         };
-        let told = || exact.iter().filter(is_present).filter(is_admission).max_by_key(|date| date.day());
+        let told =
+            || exact.iter().filter(is_present).filter(is_admission).max_by_key(|date| date.day());
         let admitted = under(Kind::Admitted).next().or_else(told).cloned();
         let is_discharge = |date: &&Date| {
             pattern!(r"^[^。,\n]{0,8}出院(?:$|[^后])").is_match(flow.after(date.range.end))
@@ -136,14 +150,16 @@ impl Calendar {
             .or_else(|| exact.iter().rfind(is_discharge))
             .cloned();
         let has_come = |date: &&Date| {
-            !pattern!("拟|定于|预约|计划|建议|嘱|将|下次|预产期").is_match(since(flow.before(date.range.start), &PAUSES))
+            !pattern!("拟|定于|预约|计划|建议|嘱|将|下次|预产期")
+                .is_match(since(flow.before(date.range.start), &PAUSES))
         };
         let latest = exact.iter().filter(is_present).filter(has_come).filter_map(Date::day).max();
 
         let mut calendar = Self { dates: Vec::new(), admitted, discharged, latest };
         let dates = written.iter().map(|one| (one.is_terse, one.resolve(near)));
         let is_date = |(is_terse, date): &(bool, Date)| {
-            !is_terse || calendar.place(date) == Place::Within && date.day() < Some(near + LONGEST_STAY)
+            !is_terse
+                || calendar.place(date) == Place::Within && date.day() < Some(near + LONGEST_STAY)
         };
         calendar.dates = dates.filter(is_date).map(|pair| pair.1).collect();
         calendar

@@ -32,7 +32,8 @@ pub(crate) fn plain(note: &str) -> Vec<char> {
 #[cfg(feature = "train")]
 pub(crate) fn running_text(note: &str) -> (Vec<char>, Vec<usize>) {
     let flow = super::flow::Flow::new(note);
-    let positions = flow.text.char_indices().map(|(at, char)| flow.span(at..at + char.len_utf8()).start);
+    let positions =
+        flow.text.char_indices().map(|(at, char)| flow.span(at..at + char.len_utf8()).start);
     (plain(&flow.written(0..flow.text.len())), positions.collect())
 }
 

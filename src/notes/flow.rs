@@ -59,13 +59,17 @@ fn runs_on(line: &str, next: &str, is_full: bool) -> bool {
     if headings::is_split(last(line, 8), first(next, 9)) {
         return true;
     }
-    let splits_number = is_full && line.ends_with(|c: char| c.is_ascii_digit() || "-/.".contains(c));
+    let splits_number =
+        is_full && line.ends_with(|c: char| c.is_ascii_digit() || "-/.".contains(c));
     if is_numbered(next) && !splits_number || headings::opens(next) {
         return false;
     }
     let dangles = pattern!("(?:[未拟行于在予及和或因的,、+(]|否认|拒绝|建议|暂不|择期|必要时)$");
     let is_prose = line.contains('。') || line.contains(',') && headings::is_prose(line);
-    is_full || is_prose || dangles.is_match(last(line, 3)) || next.starts_with([',', '。', '、', ')'])
+    is_full
+        || is_prose
+        || dangles.is_match(last(line, 3))
+        || next.starts_with([',', '。', '、', ')'])
 }
 
 /// Tells the lines that the margin ended: they are long, and another is just as long. A page may be
@@ -113,7 +117,8 @@ pub(super) fn until<'a>(text: &'a str, marks: &[char]) -> &'a str {
 
 impl Flow {
     pub fn new(note: &str) -> Self {
-        let letter = |(position, original)| Some(Letter { folded: folded(original)?, position, original });
+        let letter =
+            |(position, original)| Some(Letter { folded: folded(original)?, position, original });
         let mut letters: Vec<Letter> = note.chars().enumerate().filter_map(letter).collect();
         letters.dedup_by(|next, before| (before.original, next.original) == ('\r', '\n'));
         let lines: Vec<_> = letters.split_inclusive(|letter| letter.folded == '\n').collect();

@@ -116,7 +116,12 @@ impl Tagger {
     }
 
     /// The same, with the chosen stages.
-    pub fn annotate_with(&self, engine: &Engine, note: &str, options: &Options) -> Result<Note, Error> {
+    pub fn annotate_with(
+        &self,
+        engine: &Engine,
+        note: &str,
+        options: &Options,
+    ) -> Result<Note, Error> {
         self.annotate_by(engine, note, |text| engine.normalize_with(text, options))
     }
 
@@ -135,13 +140,23 @@ impl Tagger {
         let (mut mentions, mut bearings) = (Vec::new(), Vec::new());
         for place in procedures::find(&layout, self.find_in(&layout.flow)) {
             let mut record = phrases.record(&place.phrase)?;
-            let doubt = (record.status == Status::Confident && !place.is_sure).then_some(Reason::Unsure);
+            let doubt =
+                (record.status == Status::Confident && !place.is_sure).then_some(Reason::Unsure);
             if let Some(reason) = place.marks.reason().or(doubt) {
                 send_to_review(&mut record, reason);
             }
             let Span { start, end } = layout.flow.span(place.range);
             let context::Marks { negated, planned, past } = place.marks;
-            mentions.push(Mention { start, end, record, phrase: None, negated, planned, past, part_of: None });
+            mentions.push(Mention {
+                start,
+                end,
+                record,
+                phrase: None,
+                negated,
+                planned,
+                past,
+                part_of: None,
+            });
             bearings.push(place.bearing);
         }
         repeats::link(&mut mentions, &bearings);
@@ -166,7 +181,7 @@ impl Note {
         let (layout, mut phrases) = (Layout::new(&self.text), Phrases::new(code));
         let mut all = Vec::<Diagnosis>::new();
         for range in diagnoses::find(&layout) {
-            let record = phrases.record(&layout.flow.written(range.clone()))?;
+            let record = phrases.record(&diagnoses::phrase(&layout.flow.written(range.clone())))?;
             let negated = record.reason == Some(Reason::Negated) && record.entities.is_empty();
             let doubtful = record.reason == Some(Reason::Doubtful);
             // The national rules code a suspected principal diagnosis as if it were certain.

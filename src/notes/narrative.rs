@@ -36,14 +36,16 @@ pub(super) struct Telling {
 static TELLINGS: LazyLock<Vec<Telling>> = LazyLock::new(|| {
     let telling = |line: &'static str| {
         let mut cells = line.split('\t');
-        let [phrase, _code, role, words, setting, unless] = std::array::from_fn(|_| cells.next().unwrap_or_default());
+        let [phrase, _code, role, words, setting, unless] =
+            std::array::from_fn(|_| cells.next().unwrap_or_default());
         let role = match role {
             "apart" => Role::Apart,
             "coronary" => Role::Coronary,
             "ventilation" => Role::Ventilation,
             _ => Role::Step,
         };
-        let [setting, unless] = [setting, unless].map(|cell| (!cell.is_empty()).then(|| compile(cell)));
+        let [setting, unless] =
+            [setting, unless].map(|cell| (!cell.is_empty()).then(|| compile(cell)));
         Telling { phrase, role, words: compile(words), setting, unless }
     };
     TABLE.lines().filter(|line| !line.starts_with('#')).map(telling).collect()
@@ -55,11 +57,19 @@ pub(super) fn find(flow: &Flow) -> Vec<(Range<usize>, &'static Telling)> {
     for telling in TELLINGS.iter() {
         for words in telling.words.captures_iter(&flow.text) {
             // A group named `it` narrows the mention to a part of the words.
-            let Some(range) = words.name("it").or(words.get(0)).map(|words| words.range()) else { continue };
+            let Some(range) = words.name("it").or(words.get(0)).map(|words| words.range()) else {
+                continue;
+            };
             let clause = flow.widened(&range, &PAUSES);
-            let is_free = found.range(..range.end).next_back().is_none_or(|other| other.1.0.end <= range.start);
+            let is_free = found
+                .range(..range.end)
+                .next_back()
+                .is_none_or(|other| other.1.0.end <= range.start);
             if is_free
-                && telling.setting.as_ref().is_none_or(|setting| setting.is_match(flow.before(clause.end)))
+                && telling
+                    .setting
+                    .as_ref()
+                    .is_none_or(|setting| setting.is_match(flow.before(clause.end)))
                 && telling.unless.as_ref().is_none_or(|unless| !unless.is_match(&flow.text[clause]))
             {
                 found.insert(range.start, (range, telling));
@@ -71,7 +81,10 @@ pub(super) fn find(flow: &Flow) -> Vec<(Range<usize>, &'static Telling)> {
 
 #[cfg(test)]
 mod tests {
-    use crate::{catalog::Catalog, coder::{Engine, Model}};
+    use crate::{
+        catalog::Catalog,
+        coder::{Engine, Model},
+    };
 
     #[test]
     fn each_phrase_gets_the_code_beside_it() {
@@ -80,7 +93,8 @@ mod tests {
         let wrong = rows.filter_map(|row| {
             let cells: Vec<_> = row.split('\t').collect();
             let entities = engine.normalize(cells[0]).unwrap().entities;
-            let is_right = cells[0].is_empty() || entities.iter().any(|one| one.code.starts_with(cells[1]));
+            let is_right =
+                cells[0].is_empty() || entities.iter().any(|one| one.code.starts_with(cells[1]));
             (!is_right).then(|| (cells[0], entities))
         });
         assert_eq!(Vec::from_iter(wrong), []);

@@ -49,7 +49,11 @@ struct Taken(BTreeMap<usize, Found>);
 
 impl Taken {
     fn overlapping(&self, range: &Range<usize>) -> Option<&Found> {
-        self.0.range(..range.end).next_back().map(|pair| pair.1).filter(|other| other.range.end > range.start)
+        self.0
+            .range(..range.end)
+            .next_back()
+            .map(|pair| pair.1)
+            .filter(|other| other.range.end > range.start)
     }
 
     fn add(&mut self, range: Range<usize>, telling: Option<&'static Telling>, is_sure: bool) {
@@ -61,14 +65,23 @@ impl Taken {
 
 /// The names in the fields that hold nothing else.
 fn titles(Layout { flow, sections, .. }: &Layout) -> Vec<Range<usize>> {
-    let fields = sections.0.iter().filter(|one| matches!(one.kind, Kind::Operations | Kind::Intended));
+    let fields =
+        sections.0.iter().filter(|one| matches!(one.kind, Kind::Operations | Kind::Intended));
     let name = |item: Range<usize>| {
-        let lead = pattern!(r"^(?:[\d\-/.年月日: ]{4,}|.*麻醉?下行?|.*[于诊日期未拟]行|行)+").find(&flow.text[item.clone()]);
+        let lead = pattern!(r"^(?:[\d\-/.年月日: ]{4,}|.*麻醉?下行?|.*[于诊日期未拟]行|行)+")
+            .find(&flow.text[item.clone()]);
         let name = flow.trimmed(item.start + lead.map_or(0, |lead| lead.end())..item.end);
         let words = &flow.text[name.clone()];
         let is_remark = pattern!("^(?:无|暂无|未|同[上前术拟]|术[中后程者毕]|手术|过程|患者|见|详见)|麻醉?$|顺利|:|级手术|切口$|愈合").is_match(words);
-        let is_name = words.contains(|c: char| SYSTEM.cues.hallmarks.contains(c) || c.is_ascii_alphabetic());
-        (is_name && !is_remark || words.starts_with('无') && words.ends_with('术') && words.len() > 15).then_some(name)
+        let is_name =
+            words.contains(|c: char| SYSTEM.cues.hallmarks.contains(c) || c.is_ascii_alphabetic());
+        // After a comma the story may go on.
+        let is_name = is_name
+            && (!flow.text[..item.start].ends_with(',')
+                || pattern!(r"(?:[术)a-z]|切除|清扫|活检|引流|[植置]入|造影)$").is_match(words));
+        (is_name && !is_remark
+            || words.starts_with('无') && words.ends_with('术') && words.len() > 15)
+            .then_some(name)
     };
     fields.flat_map(|field| items(flow, field.range.clone(), ",")).filter_map(name).collect()
 }
@@ -76,7 +89,8 @@ fn titles(Layout { flow, sections, .. }: &Layout) -> Vec<Range<usize>> {
 /// The parts of a name that joins several.
 fn parts(text: &str, name: Range<usize>) -> Vec<Range<usize>> {
     let (mut parts, mut start) = (Vec::new(), name.start);
-    for (at, char) in outside_brackets(&text[name.clone()]).filter(|(_, c)| "+及并和".contains(*c)) {
+    for (at, char) in outside_brackets(&text[name.clone()]).filter(|(_, c)| "+及并和".contains(*c))
+    {
         parts.push(start..name.start + at);
         start = name.start + at + char.len_utf8();
     }
@@ -92,6 +106,12 @@ fn gather(layout: &Layout, tagged: Vec<(Range<usize>, f32)>) -> Vec<Found> {
     };
     titles(layout).into_iter().for_each(|name| taken.add(name, None, true));
     for (name, probability) in tagged.into_iter().filter(|name| may_hold(&name.0)) {
+        // The tagger may start too early, and a cue inside a name would go unread.
+        let lead = pattern!(
+            "^.*(?:建议|讨论|告知|交代|考虑|拒绝|同意|要求|选择|接受了?|完成|予以?|[遂改拟未]行)"
+        )
+        .find(&flow.text[name.clone()]);
+        let name = name.start + lead.map_or(0, |lead| lead.end())..name.end;
         taken.add(name, None, probability >= SURE_FROM);
     }
     for (range, telling) in narrative::find(flow).into_iter().filter(|told| may_hold(&told.0)) {
@@ -108,7 +128,9 @@ fn gather(layout: &Layout, tagged: Vec<(Range<usize>, f32)>) -> Vec<Found> {
             let (own, others): (Vec<_>, _) = (parts(&flow.text, name).into_iter())
                 .partition(|part| part.start < range.end && range.start < part.end);
             others.into_iter().for_each(|part| taken.add(part, None, was_sure));
-            let whole = own.iter().fold(range, |all, part| all.start.min(part.start)..all.end.max(part.end));
+            let whole = own
+                .iter()
+                .fold(range, |all, part| all.start.min(part.start)..all.end.max(part.end));
             taken.add(whole, Some(telling), true);
         } else if range.start <= name.start && name.end <= range.end && !telling.phrase.is_empty() {
             taken.0.remove(&name.start);
@@ -137,12 +159,17 @@ pub(super) fn find(layout: &Layout, tagged: Vec<(Range<usize>, f32)>) -> Vec<Pla
         let (written, is_done) = (flow.written(range.clone()), marks.reason().is_none());
         let phrase = match telling {
             Some(Telling { role: Role::Coronary, .. }) if is_done => coronary.clone(),
-            Some(Telling { role: Role::Ventilation, phrase, .. }) if is_done => format!("{phrase}{hours}"),
-            Some(telling) => telling.phrase.to_owned(),
+            Some(Telling { role: Role::Ventilation, phrase, .. }) if is_done => {
+                format!("{phrase}{hours}")
+            }
+            Some(telling) => remarks
+                .sited(telling.phrase, &flow.text[flow.widened(&range, &PAUSES)])
+                .unwrap_or_else(|| telling.phrase.to_owned()),
             None if is_done => remarks.complete(&written, &flow.text[range.clone()]),
             None => written,
         };
-        let is_added = pattern!("加行|加做|另行|改行|中转|同[时期]行|一并").is_match(since(flow.before(range.start), &PAUSES));
+        let is_added =
+            pattern!("加行|加做|另行").is_match(since(flow.before(range.start), &PAUSES));
         let bearing = match (layout.sections.at(range.start).kind, telling.map(|one| one.role)) {
             (_, Some(Role::Apart | Role::Coronary)) => Bearing::Telling,
             (Kind::Operations | Kind::Intended, _) => Bearing::Title,

@@ -63,7 +63,7 @@ pub struct Diagnosis {
     /// Its coding, as for a mention.
     #[serde(flatten)]
     pub record: Record,
-    /// What was coded, where a line break divides the text.
+    /// What was coded, where that is not the text itself.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub phrase: Option<String>,
     /// The note rules it out.

@@ -18,20 +18,28 @@ fn repeats(record: &Record, fuller: &Record, is_title: bool) -> bool {
     let (own, other) = (gist(record), gist(fuller));
     let is_akin = |digits: usize| {
         let mut written = record.entities.iter().filter(|entity| entity.rule.is_none());
-        let has = |code: &str| fuller.entities.iter().any(|one| one.code.get(..digits) == code.get(..digits));
+        let has = |code: &str| {
+            fuller.entities.iter().any(|one| one.code.get(..digits) == code.get(..digits))
+        };
         written.all(|entity| has(&entity.code))
     };
     let shared = own.iter().filter(|char| other.contains(char)).count();
     let sides = [('左', '右'), ('右', '左')];
-    let is_other_side = sides.iter().any(|(one, two)| own.contains(one) && other.contains(two) && !other.contains(one));
+    let is_other_side = sides
+        .iter()
+        .any(|(one, two)| own.contains(one) && other.contains(two) && !other.contains(one));
     // `12.3` is a group of operations on one organ, and `12` the organ.
-    !is_other_side && (shared == own.len() && (is_akin(2) || own.len() > 3) || is_title && is_akin(4))
+    let is_vague = record.text.ends_with("手术") && own.len() <= 3;
+    is_vague
+        || !is_other_side
+            && (shared == own.len() && (is_akin(2) || own.len() > 3) || is_title && is_akin(4))
 }
 
 /// Sets each mention's `part_of`. The field for an operation's name outranks the story, and a
 /// fuller name a shorter one.
 pub(super) fn link(mentions: &mut [Mention], bearings: &[Bearing]) {
-    let is_coded = |at: &usize| mentions[*at].is_of_stay() && !mentions[*at].record.entities.is_empty();
+    let is_coded =
+        |at: &usize| mentions[*at].is_of_stay() && !mentions[*at].record.entities.is_empty();
     let mut order: Vec<usize> = (0..mentions.len()).filter(is_coded).collect();
     order.retain(|at| bearings[*at] != Bearing::Telling);
     order.sort_by_key(|at| {
@@ -42,7 +50,11 @@ pub(super) fn link(mentions: &mut [Mention], bearings: &[Bearing]) {
     for at in order {
         let known = || operations.iter().copied().take(MOST_OPERATIONS);
         let is_repeat = |other: &usize| {
-            repeats(&mentions[at].record, &mentions[*other].record, bearings[*other] == Bearing::Title)
+            repeats(
+                &mentions[at].record,
+                &mentions[*other].record,
+                bearings[*other] == Bearing::Title,
+            )
         };
         let named = || known().filter(|other| bearings[*other] != Bearing::Step);
         let whole = match bearings[at] {

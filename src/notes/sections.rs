@@ -72,16 +72,21 @@ impl Sections {
     pub fn new(text: &str) -> Self {
         let mut headings: Vec<Heading> = headings::find(text).collect();
         // A new entry or document starts afresh.
-        let entries = pattern!(r"(?m)^ *(?:[\d\-/.年月日]{8,11} *\d\d?:\d\d|[^\n,。:]{0,24}(?:记录单?|小结) *$)");
+        let entries = pattern!(
+            r"(?m)^ *(?:[\d\-/.年月日]{8,11} *\d\d?:\d\d|[^\n,。:]{0,24}(?:记录单?|小结) *$)"
+        );
         let starts = entries.find_iter(text).map(|entry| entry.start());
         let starts: Vec<_> = starts
             .filter(|at| {
                 let index = headings.partition_point(|heading| heading.range.start <= *at);
-                let is_value = |own: &Heading| own.range.end > *at || text[own.range.end..*at].trim_start().is_empty();
+                let is_value = |own: &Heading| {
+                    own.range.end > *at || text[own.range.end..*at].trim_start().is_empty()
+                };
                 !headings[..index].last().is_some_and(is_value)
             })
             .collect();
-        headings.extend(starts.into_iter().map(|at| Heading { kind: Kind::Untitled, range: at..at }));
+        headings
+            .extend(starts.into_iter().map(|at| Heading { kind: Kind::Untitled, range: at..at }));
         headings.sort_by_key(|heading| heading.range.start);
         let last_course = headings.iter().rposition(|heading| heading.kind == Kind::Course);
 
@@ -94,20 +99,35 @@ impl Sections {
             // A heading of two characters, such as 治疗, may only label a part of another's text.
             let words = &text[heading.range.clone()];
             let is_minor = words.chars().filter(|c| c.is_alphabetic()).count() == 2;
-            let follows_name = || sections.iter().rev().take(4).any(|one| one.kind == Kind::Operations);
+            let follows_name =
+                || sections.iter().rev().take(4).any(|one| one.kind == Kind::Operations);
             let kind = match (heading.kind, story) {
                 (Kind::Untitled, Kind::Course) => Kind::Course,
                 (Kind::Findings, Kind::History) => Kind::Background,
                 (Kind::Findings, _) => story,
                 (Kind::Course, Kind::Orders | Kind::Description) if is_minor => story,
                 (Kind::Operations, Kind::History | Kind::Orders) if is_minor && is_inline => story,
-                (Kind::Course, _) if is_minor && words.contains("经过") && follows_name() => Kind::Description,
+                (Kind::Course, _) if is_minor && words.contains("经过") && follows_name() => {
+                    Kind::Description
+                }
                 (Kind::Diagnoses(Stage::Same), _) => Kind::Diagnoses(stage),
                 (kind, _) => kind,
             };
             let goes_on = last_course.is_some_and(|course| course > index);
             let (length, rest) = match kind {
-                Kind::Diagnoses(_) | Kind::Operations if story != Kind::Course => {
+                Kind::Operations if story != Kind::Course => {
+                    let length = own_length(kind, &text[start..end]);
+                    let is_described = pattern!("卧|消毒|铺[巾单]|麻醉(?:满意|成功|生效)")
+                        .is_match(first(&text[start + length..end], 40));
+                    (length, if is_described { Kind::Description } else { Kind::Untitled })
+                }
+                Kind::Description => match pattern!("[。\n]术后(?:第|[予给转返0-9])")
+                    .find(&text[start..end])
+                {
+                    Some(after) => (after.start(), Kind::Course),
+                    None => (end - start, kind),
+                },
+                Kind::Diagnoses(_) if story != Kind::Course => {
                     (own_length(kind, &text[start..end]), Kind::Untitled)
                 }
                 _ if kind.is_short() => (own_length(kind, &text[start..end]), story),
@@ -124,7 +144,9 @@ impl Sections {
             }
             story = rest;
             sections.push(Section { kind, range: start..start + length });
-            sections.extend((start + length < end).then(|| Section { kind: rest, range: start + length..end }));
+            sections.extend(
+                (start + length < end).then(|| Section { kind: rest, range: start + length..end }),
+            );
         }
         Self(sections)
     }
@@ -158,14 +180,21 @@ pub(super) fn items(flow: &Flow, list: Range<usize>, separators: &str) -> Vec<Ra
         }
         let (before, rest) = (&text[start..at], first(&text[at..], 8));
         let is_first = before.trim_start().is_empty();
-        let numbered = pattern!(r"^(?:\((\d\d?)\)|(\d\d?) ?[.、):,])").captures(rest).filter(|found| {
-            let number = found.get(1).or(found.get(2)).and_then(|number| number.as_str().parse().ok());
-            let after = &rest[found[0].len()..];
-            // `腰4、5` and `2.5cm` are no items, but `3.2型糖尿病` and `2.21三体` are.
-            let is_measure = pattern!(r"^\d+(?:[a-z%/、.-]|椎|肋|趾|指|$)").is_match(after)
-                || before.ends_with(|c: char| c.is_ascii_digit() || "第腰颈胸骶ltc/-+".contains(c)) && after.starts_with(|c: char| c.is_ascii_digit());
-            !is_measure && (is_first || number == Some(expected) && expected > 1 || before.ends_with(' ') && after.starts_with(char::is_alphabetic))
-        });
+        let numbered =
+            pattern!(r"^(?:\((\d\d?)\)|(\d\d?) ?[.、):,])").captures(rest).filter(|found| {
+                let number =
+                    found.get(1).or(found.get(2)).and_then(|number| number.as_str().parse().ok());
+                let after = &rest[found[0].len()..];
+                // `腰4、5` and `2.5cm` are no items, but `3.2型糖尿病` and `2.21三体` are.
+                let is_measure = pattern!(r"^\d+(?:[a-z%/、.-]|椎|肋|趾|指|$)").is_match(after)
+                    || before
+                        .ends_with(|c: char| c.is_ascii_digit() || "第腰颈胸骶ltc/-+".contains(c))
+                        && after.starts_with(|c: char| c.is_ascii_digit());
+                !is_measure
+                    && (is_first
+                        || number == Some(expected) && expected > 1
+                        || before.ends_with(' ') && after.starts_with(char::is_alphabetic))
+            });
         let length = match numbered {
             Some(found) => {
                 let digits = found[0].trim_matches(|c: char| !c.is_ascii_digit());
@@ -179,6 +208,7 @@ pub(super) fn items(flow: &Flow, list: Range<usize>, separators: &str) -> Vec<Ra
         start = at + length;
     }
     items.push(start..text.len());
-    let items = items.into_iter().map(|item| flow.trimmed(list.start + item.start..list.start + item.end));
+    let items =
+        items.into_iter().map(|item| flow.trimmed(list.start + item.start..list.start + item.end));
     items.filter(|item| flow.text[item.clone()].contains(char::is_alphabetic)).collect()
 }

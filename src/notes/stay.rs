@@ -31,7 +31,10 @@ pub struct StayEntity {
 }
 
 /// The entries of some records of one stay, each once, after the coding rules that omit and combine.
-pub fn combine<'a>(engine: &Engine, records: impl IntoIterator<Item = &'a Record>) -> Vec<StayEntity> {
+pub fn combine<'a>(
+    engine: &Engine,
+    records: impl IntoIterator<Item = &'a Record>,
+) -> Vec<StayEntity> {
     let (mut all, mut texts, mut confirmed) = (Vec::<StayEntity>::new(), Vec::new(), Vec::new());
     for record in records {
         if !texts.contains(&record.text.as_str()) {
@@ -53,13 +56,15 @@ pub fn combine<'a>(engine: &Engine, records: impl IntoIterator<Item = &'a Record
         return all;
     }
     let id = |own: &StayEntity| engine.catalog().find_code(&own.entity.code);
-    let (omitted, stand_ins) = engine.combine(&texts.join(";"), &Vec::from_iter(all.iter().filter_map(id)));
+    let (omitted, stand_ins) =
+        engine.combine(&texts.join(";"), &Vec::from_iter(all.iter().filter_map(id)));
     let is_omitted = |own: &StayEntity| {
         id(own).is_some_and(|id| omitted.contains(&id)) && !confirmed.contains(&&own.entity.code)
     };
     // What stands in for others takes the first one's place, which may be the principal one's.
     if let Some(place) = all.iter().position(is_omitted) {
-        let is_sure = all.iter().filter(|own| is_omitted(own)).all(|own| own.status == Status::Confident);
+        let is_sure =
+            all.iter().filter(|own| is_omitted(own)).all(|own| own.status == Status::Confident);
         let status = if is_sure { Status::Confident } else { Status::Review };
         all.retain(|own| !is_omitted(own));
         let mut stand_ins = stand_ins;

@@ -46,10 +46,12 @@ impl Tagger {
             });
             let spans = without_overlaps(spans, Clone::clone).into_iter();
             found.extend(spans.map(|(span, probability)| {
-                (flow.byte(range.start + span.start)..flow.byte(range.start + span.end), probability)
+                (
+                    flow.byte(range.start + span.start)..flow.byte(range.start + span.end),
+                    probability,
+                )
             }));
         }
         found
     }
-
 }

@@ -29,7 +29,9 @@ pub(super) enum When {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Event {
     Section(Kind),
-    Sentence { carries_on: bool },
+    Sentence {
+        carries_on: bool,
+    },
     Clause,
     Date(Place),
     /// Holds a cue's characters and means something else.
@@ -50,7 +52,10 @@ const AMOUNT: &str = "[0-9一二两三四五六七八九十半数多几]+[余多
 
 /// Where several start at one character, the first counts. `~` is an amount.
 const CUES: [(Event, &str); 11] = [
-    (Event::Inert, "入院时|入院诊断|(?:术|化疗|治疗|出院)前~[天日周]|社区获得|门诊手术|门诊以|门诊拟|岁时?,"),
+    (
+        Event::Inert,
+        "入院时|入院诊断|(?:术|化疗|治疗|出院)前~[天日周]|社区获得|门诊手术|门诊以|门诊拟|岁时?,",
+    ),
     (
         Event::Present,
         "本次|此次|这次|今[日天晨晚予行为在因于来]|昨[日天晚]|现[予行为入拟收来于在]|入[院科]后|入院(?:当|第|次日)|\
@@ -61,14 +66,29 @@ const CUES: [(Event, &str); 11] = [
         "~[年月周][余多半]?前[^,。行予术]{0,8}(?:出现|发现|诱因|开始|自觉|起)|\
          (?:外院|当地医院|院外|门诊)的?查?(?:[^,。行予术]{0,10}(?:示|考虑)|[胸腹头]?[部颅]?(?:ct|b超|彩超|超声|mr|x线|病理))",
     ),
-    (Event::Elsewhere, "入院前|来院前|院前|外院|院外|当地|外地|他院|[县市区省镇某级家属民中心]医院|卫生院|诊所|~周[余多]?前|半月前|上周"),
+    (
+        Event::Elsewhere,
+        "入院前|来院前|院前|外院|院外|当地|外地|他院|[县市区省镇某级家属民中心]医院|卫生院|诊所|~周[余多]?前|半月前|上周",
+    ),
     (Event::Clinic, "门诊"),
     (Event::DaysAgo, "~(?:天|日|小时)[余多]?前"),
-    (Event::LongAgo, "~[年月][余多半]?(?:以|之)?前|去年|前年|今年|上个?月|年初|幼[年时]|自幼|早年|年轻时|~岁时|[上前]一?次(?:住院|入院)?|上一?周期"),
-    (Event::LongAgo, "其[父母兄姐弟妹子女]|(?:父亲|母亲|哥哥|姐姐|弟弟|妹妹|[兄姐弟妹])(?:[患因行曾有于]|~岁)"),
+    (
+        Event::LongAgo,
+        "~[年月][余多半]?(?:以|之)?前|去年|前年|今年|上个?月|年初|幼[年时]|自幼|早年|年轻时|~岁时|[上前]一?次(?:住院|入院)?|上一?周期",
+    ),
+    (
+        Event::LongAgo,
+        "其[父母兄姐弟妹子女]|(?:父亲|母亲|哥哥|姐姐|弟弟|妹妹|[兄姐弟妹])(?:[患因行曾有于]|~岁)",
+    ),
     (Event::Formerly, "既往|曾经?|此前|以前|以往|先前"),
-    (Event::Arrival, "[来转至到入送诊][至到于往入]?[我本][院科]|入院|来诊|来院|到院|转入|转来|收入"),
-    (Event::AtOnce, "急诊[^科以]|急行|立即|随即|即刻|紧急|当[日天晚]|完善|排除[^,。]{0,4}禁忌|术前准备"),
+    (
+        Event::Arrival,
+        "[来转至到入送诊][至到于往入]?[我本][院科]|入院|来诊|来院|到院|转入|转来|收入",
+    ),
+    (
+        Event::AtOnce,
+        "急诊[^科以]|急行|立即|随即|即刻|紧急|当[日天晚]|完善|排除[^,。]{0,4}禁忌|术前准备",
+    ),
 ];
 
 static WORDS: LazyLock<Regex> = LazyLock::new(|| {
@@ -115,7 +135,9 @@ impl Reader {
         match event {
             Event::Present => end_past(When::LongAgo, When::Now),
             Event::Date(Place::Within) => end_past(When::LongAgo, When::Now),
-            Event::Arrival if is_told_later => self.when = if self.when == When::Elsewhere { self.base } else { self.when },
+            Event::Arrival if is_told_later => {
+                self.when = if self.when == When::Elsewhere { self.base } else { self.when }
+            }
             Event::Arrival => end_past(When::Elsewhere, When::Unsaid),
             Event::AtOnce => end_past(When::Lately, When::Unsaid),
             Event::Section(kind) => {
@@ -136,7 +158,11 @@ impl Reader {
             Event::Inert => {}
             _ if self.base == When::Later => {}
             Event::Date(Place::After) => self.when = When::Later,
-            Event::Date(Place::Unknown) if self.when == When::LongAgo && self.after_clause.is_none() && is_course => self.when = self.base,
+            Event::Date(Place::Unknown)
+                if self.when == When::LongAgo && self.after_clause.is_none() && is_course =>
+            {
+                self.when = self.base
+            }
             Event::Date(Place::Unknown) => {}
             Event::DaysAgo if is_course => {}
             Event::Formerly | Event::Onset | Event::Clinic if is_course => {
@@ -147,7 +173,9 @@ impl Reader {
             Event::Elsewhere | Event::Clinic | Event::Date(Place::JustBefore) => {
                 self.when = self.when.max(When::Elsewhere);
             }
-            Event::Formerly | Event::LongAgo | Event::Date(Place::LongBefore) => self.when = When::LongAgo,
+            Event::Formerly | Event::LongAgo | Event::Date(Place::LongBefore) => {
+                self.when = When::LongAgo
+            }
         }
     }
 }
@@ -158,18 +186,25 @@ impl Timeline {
         let mut events: Vec<(usize, Event)> = Vec::new();
         for (at, char) in text.char_indices().filter(|(_, c)| "。!\n,;".contains(*c)) {
             let next = first(&text[at + char.len_utf8()..], 4);
-            let carries_on = pattern!("^(?:术后|[其此之随]后|后|期间|[同次]年|病理)").is_match(next);
-            events.push((at, if ",;".contains(char) { Event::Clause } else { Event::Sentence { carries_on } }));
+            let carries_on =
+                pattern!("^(?:术后|[其此之随]后|后|期间|[同次]年|病理)").is_match(next);
+            events.push((
+                at,
+                if ",;".contains(char) { Event::Clause } else { Event::Sentence { carries_on } },
+            ));
         }
         events.extend(sections.0.iter().map(|one| (one.range.start, Event::Section(one.kind))));
-        events.extend(calendar.dates.iter().map(|date| (date.range.start, Event::Date(calendar.place(date)))));
+        events.extend(
+            calendar.dates.iter().map(|date| (date.range.start, Event::Date(calendar.place(date)))),
+        );
         let is_inpatient = pattern!("入院|住院|收入|出院").is_match(text);
         let counts = |(at, event): &(usize, Event)| match event {
             _ if !sections.at(*at).range.contains(at) => false,
             Event::Clinic => is_inpatient,
             // 住院期间曾输血
             Event::Formerly if text[*at..].starts_with('曾') => {
-                sections.at(*at).kind != Kind::Course && !pattern!("期间|术[中后]").is_match(last(&text[..*at], 3))
+                sections.at(*at).kind != Kind::Course
+                    && !pattern!("期间|术[中后]").is_match(last(&text[..*at], 3))
             }
             _ => true,
         };
@@ -177,10 +212,17 @@ impl Timeline {
         events.sort_by_key(|event| event.0);
 
         // The state at discharge comes under such a heading too, but tells no story.
-        let tells_story = |range: &Range<usize>| !pattern!("出院时?情况|目前情况|结果").is_match(last(&text[..range.start], 8));
+        let tells_story = |range: &Range<usize>| {
+            !pattern!("出院时?情况|目前情况|结果").is_match(last(&text[..range.start], 8))
+        };
         let course = sections.of(Kind::Course).find(tells_story).map(|range| range.start);
         let story = course.or_else(|| pattern!("入[院科]后").find(text).map(|words| words.start()));
-        let mut reader = Reader { kind: Kind::Untitled, base: When::Unsaid, when: When::Unsaid, after_clause: None };
+        let mut reader = Reader {
+            kind: Kind::Untitled,
+            base: When::Unsaid,
+            when: When::Unsaid,
+            after_clause: None,
+        };
         let read = |(at, event): (usize, Event)| {
             // Beside a heading for the course, untitled text may be the story's first part.
             let is_untitled = sections.at(at).kind == Kind::Untitled && course.is_some();

@@ -51,12 +51,12 @@ pub use layout::{Column, Layout};
 pub use ledger::Ledger;
 pub use mapped::{Mapped, MappedRecord};
 pub use mapping::{Direction, Mapping, MappingError};
+pub use note_coder::NoteCoder;
 pub use queue::{Conflict, Queue, Stamp};
 pub use stays::{
     Checked, Checker, FrontPage, Query, Role, Slot, StayError, StayExport, Stays, Summary, Tally,
 };
 pub use wording::Wordings;
-pub use note_coder::NoteCoder;
 pub use workspace::Workspace;
 #[cfg(not(target_arch = "wasm32"))]
 pub use workspaces::Bundled;

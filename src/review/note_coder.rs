@@ -40,7 +40,12 @@ impl NoteCoder {
     }
 
     /// Finds and codes the procedures and the diagnoses of a note, and checks its stay.
-    pub fn annotate(&self, tagger: &Tagger, text: &str, options: &Options) -> Result<Note, notes::Error> {
+    pub fn annotate(
+        &self,
+        tagger: &Tagger,
+        text: &str,
+        options: &Options,
+    ) -> Result<Note, notes::Error> {
         let mut note = self.procedures.annotate(tagger, text, options)?;
         note.diagnose(self.diagnoses.engine(), |text| self.diagnoses.normalize(text, options))?;
         note.stay.check(text, &self.checks);

@@ -34,7 +34,10 @@ impl Block<'_> {
         let (context, reason) = match note {
             Ok(note) if found(note).next().is_some() => {
                 let all = found(note).flat_map(|(Span { start, end }, record, context)| {
-                    lines([record.text.clone(), start.to_string(), end.to_string(), context], record)
+                    lines(
+                        [record.text.clone(), start.to_string(), end.to_string(), context],
+                        record,
+                    )
                 });
                 return all.collect();
             }
@@ -52,7 +55,12 @@ pub(crate) fn found(note: &Note) -> impl Iterator<Item = (Span, &Record, String)
         Vec::from_iter(marks.iter().filter(|mark| mark.0).map(|mark| mark.1)).join("|")
     };
     let procedures = note.mentions.iter().map(move |one| {
-        let marks = [(one.negated, "negated"), (one.planned, "planned"), (one.past, "past"), (one.part_of.is_some(), "repeat")];
+        let marks = [
+            (one.negated, "negated"),
+            (one.planned, "planned"),
+            (one.past, "past"),
+            (one.part_of.is_some(), "repeat"),
+        ];
         (Span::new(one.start, one.end), &one.record, context(&marks))
     });
     procedures.chain(note.diagnoses.iter().map(move |one| {

@@ -177,12 +177,10 @@ impl Engines {
 
     fn code_note(&self, Text { text }: Text) -> Result<Note, Refusal> {
         let coder = NoteCoder::of(&self.workspaces).map_err(Refusal::internal)?;
-        coder.annotate(&self.notes, &text, &self.options).map_err(
-            |error| match error {
-                notes::Error::TooLong(_) => Refusal::too_large(error),
-                _ => Refusal::internal(error),
-            },
-        )
+        coder.annotate(&self.notes, &text, &self.options).map_err(|error| match error {
+            notes::Error::TooLong(_) => Refusal::too_large(error),
+            _ => Refusal::internal(error),
+        })
     }
 
     fn find_diseases(&self, Text { text }: Text) -> Result<Report, Refusal> {

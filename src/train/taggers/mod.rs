@@ -14,7 +14,7 @@ use crate::catalog::Catalog;
 use crate::disease::{Recognizer, pack::Pack};
 use crate::eval::diseases::DiseaseScores;
 use crate::eval::diseases::corpora::{
-    self, CDR_DEVELOPMENT, CDR_TRAINING, NCBI_DEVELOPMENT, NCBI_TRAINING, LabelledNote,
+    self, CDR_DEVELOPMENT, CDR_TRAINING, LabelledNote, NCBI_DEVELOPMENT, NCBI_TRAINING,
 };
 use crate::eval::notes::{TRAINING, parse};
 use crate::procedure::PHRASINGS;
@@ -54,8 +54,10 @@ pub(crate) fn train_notes(data: &Path, models: &Path) -> Result<()> {
         Catalog::builtin().entries().iter().map(|entry| entry.name.clone()).collect();
     let phrasings = PHRASINGS.lines().filter_map(|row| row.split_once('\t'));
     let phrasings = phrasings.flat_map(|row| row.1.split('|')).filter(|name| name.ends_with('术'));
-    let names = [corpora::surgeons_phrases(data)?, catalog_names, phrasings.map(str::to_owned).collect()];
-    let own = parse(TRAINING).into_iter().map(|case| LabelledNote { text: case.text, spans: case.names });
+    let names =
+        [corpora::surgeons_phrases(data)?, catalog_names, phrasings.map(str::to_owned).collect()];
+    let own =
+        parse(TRAINING).into_iter().map(|case| LabelledNote { text: case.text, spans: case.names });
     let crf = notes::train(
         &corpora::ccks(data, "train.json")?,
         &Vec::from_iter(own),

@@ -23,10 +23,12 @@ impl LabelledNote {
     fn sentences(&self) -> Vec<Sentence> {
         let (characters, positions) = running_text(&self.text);
         let index = |position| positions.partition_point(|own| *own < position);
-        let spans = Vec::from_iter(self.spans.iter().map(|span| index(span.start)..index(span.end)));
+        let spans =
+            Vec::from_iter(self.spans.iter().map(|span| index(span.start)..index(span.end)));
         let sentence = |range: Range<usize>| {
-            let inside =
-                spans.iter().filter(|span| !span.is_empty() && range.start <= span.start && span.end <= range.end);
+            let inside = spans.iter().filter(|span| {
+                !span.is_empty() && range.start <= span.start && span.end <= range.end
+            });
             let spans =
                 inside.map(|span| span.start - range.start..span.end - range.start).collect();
             Sentence { characters: characters[range].to_vec(), spans }
@@ -65,7 +67,12 @@ impl Sentence {
 }
 
 /// `names` holds lists of procedure names; each list is drawn from equally often.
-pub(crate) fn train(public: &[LabelledNote], own: &[LabelledNote], names: &[Vec<String>], contexts: &str) -> Crf {
+pub(crate) fn train(
+    public: &[LabelledNote],
+    own: &[LabelledNote],
+    names: &[Vec<String>],
+    contexts: &str,
+) -> Crf {
     let notes = public.iter().chain(own.iter().flat_map(|note| [note; OWN_WEIGHT]));
     let real: Vec<Sentence> = notes.flat_map(LabelledNote::sentences).collect();
     let own = real.iter().flat_map(|sentence| {

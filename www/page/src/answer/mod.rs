@@ -63,9 +63,14 @@ impl Shown {
 }
 
 #[component]
-pub fn Answer(system: &'static System, suggestion: Suggestion, picks: Picks,
+pub fn Answer(
+    system: &'static System,
+    suggestion: Suggestion,
+    picks: Picks,
     /// It is copied with others, and has no button of its own for that.
-    #[prop(optional)] is_part: bool) -> impl IntoView {
+    #[prop(optional)]
+    is_part: bool,
+) -> impl IntoView {
     let (original, frame) = (suggestion, NodeRef::<Div>::new());
     let Record { text, entities, reason, .. } = &*original.record;
     let is_offering = entities.is_empty() && is_query(system, text);
@@ -83,7 +88,10 @@ pub fn Answer(system: &'static System, suggestion: Suggestion, picks: Picks,
     // It is drawn again when the language changes, so it needs no effect for each of its words.
     let content = move || {
         let record = picked.get().unwrap_or_else(|| original.record.clone());
-        content(&Shown { system, original: original.clone(), record, picks, frame, is_part }, is_open)
+        content(
+            &Shown { system, original: original.clone(), record, picks, frame, is_part },
+            is_open,
+        )
     };
     view! { <div class="answer" tabindex="-1" node_ref=frame on:keydown=on_key>{content}</div> }
 }

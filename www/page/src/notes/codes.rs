@@ -26,12 +26,14 @@ fn copy(stay: &Stay) {
 }
 
 fn list((title, codes): (&'static str, &[StayEntity])) -> AnyView {
-    let rows = codes.iter().cloned().map(|StayEntity { entity, status }| view! {
-        <li>
-            <span class="code">{entity.code}</span> " "
-            <span><EntryName name=entity.name english=entity.english /></span>
-            {(status != Status::Confident).then(|| view! { <StatusBadge status /> })}
-        </li>
+    let rows = codes.iter().cloned().map(|StayEntity { entity, status }| {
+        view! {
+            <li>
+                <span class="code">{entity.code}</span> " "
+                <span><EntryName name=entity.name english=entity.english /></span>
+                {(status != Status::Confident).then(|| view! { <StatusBadge status /> })}
+            </li>
+        }
     });
     view! {
         <h3 class="small muted">{title}</h3>
@@ -52,7 +54,8 @@ pub fn Codes(stay: RwSignal<Stay>, is_busy: Signal<bool>) -> impl IntoView {
         let hints = stay.hints.iter().map(|hint| said("note-hint small muted", hint));
         (lists(&stay).map(list), findings.chain(hints).collect_view()).into_any()
     };
-    let is_empty = move || stay.with(|stay| stay.diagnoses.is_empty() && stay.procedures.is_empty());
+    let is_empty =
+        move || stay.with(|stay| stay.diagnoses.is_empty() && stay.procedures.is_empty());
     view! {
         <section class="card" id="note-stay">
             <div class="card-head">

@@ -24,20 +24,26 @@ pub fn Findings(note: Arc<Note>, changes: Changes) -> impl IntoView {
     let (stay, failure) = (RwSignal::new(note.stay.clone()), RwSignal::new(None));
     let text = note.text.clone();
     let ask = move || {
-        let [diagnoses, procedures] = List::BOTH.map(|list| changes.records(&items.read_value(), list));
+        let [diagnoses, procedures] =
+            List::BOTH.map(|list| changes.records(&items.read_value(), list));
         workers::call(Restate { text: text.clone(), diagnoses, procedures })
     };
-    let is_asking = follow_in(|| SYSTEMS, ask, move |reply| failure.set(reply.map(|new| stay.set(new)).err()));
+    let is_asking =
+        follow_in(|| SYSTEMS, ask, move |reply| failure.set(reply.map(|new| stay.set(new)).err()));
     let is_busy = Signal::derive(move || {
-        is_asking.get() || failure.read().is_some() || changes.picks.iter().any(|picks| picks.busy.get())
+        is_asking.get()
+            || failure.read().is_some()
+            || changes.picks.iter().any(|picks| picks.busy.get())
     });
     let side = move |is_of_stay: bool| {
         let own = move |item: &&Item| changes.is_of_stay(item) == is_of_stay;
         Memo::new(move |_| Vec::from_iter(items.read_value().iter().filter(own).cloned()))
     };
     let (done, others) = (side(true), side(false));
-    let rows = move |items: Memo<Vec<Item>>, is_of_stay: bool| view! {
-        <ul><For each=move || items.get() key=Item::id children=move |item| row(&item, is_of_stay, changes) /></ul>
+    let rows = move |items: Memo<Vec<Item>>, is_of_stay: bool| {
+        view! {
+            <ul><For each=move || items.get() key=Item::id children=move |item| row(&item, is_of_stay, changes) /></ul>
+        }
     };
     view! {
         <div class="stack note-results">
@@ -66,7 +72,9 @@ fn class(item: &Item, is_of_stay: bool) -> String {
 }
 
 fn marked(text: &str, items: &[Item], changes: Changes) -> AnyView {
-    let mut places = Vec::from_iter(items.iter().flat_map(|item| item.spans.iter().map(move |span| (*span, item))));
+    let mut places = Vec::from_iter(
+        items.iter().flat_map(|item| item.spans.iter().map(move |span| (*span, item))),
+    );
     places.sort_by_key(|place| place.0.start);
     let (mut chars, mut end, mut pieces) = (text.chars(), 0, Vec::new());
     for (span, item) in places {
@@ -75,7 +83,8 @@ fn marked(text: &str, items: &[Item], changes: Changes) -> AnyView {
         pieces.push(chars.by_ref().take(gap).collect::<String>().into_any());
         let words: String = chars.by_ref().take(span.end - span.start).collect();
         let (is_of_stay, id) = (changes.is_of_stay(item), Some(item.id()));
-        let tag = (!is_of_stay).then(|| view! { <span class="note-tag">{item.standing.label()}</span> });
+        let tag =
+            (!is_of_stay).then(|| view! { <span class="note-tag">{item.standing.label()}</span> });
         let mark = view! { <mark class=class(item, is_of_stay) class:pointed=move || changes.pointed.get() == id>{words}</mark> {tag} };
         pieces.push(mark.into_any());
         end = span.end;
@@ -93,16 +102,21 @@ fn row(item: &Item, is_of_stay: bool, changes: Changes) -> AnyView {
             changes.toggle(id);
             request_animation_frame(move || {
                 let button = document().get_element_by_id(&format!("move-{id}"));
-                button.and_then(|button| button.dyn_into::<web_sys::HtmlElement>().ok()).inspect(|button| drop(button.focus()));
+                button
+                    .and_then(|button| button.dyn_into::<web_sys::HtmlElement>().ok())
+                    .inspect(|button| drop(button.focus()));
             });
         }
     };
-    let label = move || if is_of_stay { tr("移出本次", "Move out") } else { tr("计入本次", "Move in") };
+    let label = move || {
+        if is_of_stay { tr("移出本次", "Move out") } else { tr("计入本次", "Move in") }
+    };
     let named = words.clone();
     let button = view! {
         <button class="button small note-move" id=format!("move-{id}") aria-label=move || tf!("{}：{named}", "{}: {named}", label()) on:click=toggle>{label}</button>
     };
-    let badge = (!is_of_stay || standing != Standing::Stated).then(|| view! { <span class="badge note-standing">{move || standing.label()}</span> });
+    let badge = (!is_of_stay || standing != Standing::Stated)
+        .then(|| view! { <span class="badge note-standing">{move || standing.label()}</span> });
     let record = item.suggestion.record.clone();
     let content = match is_of_stay {
         true => view! {

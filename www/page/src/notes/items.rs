@@ -70,7 +70,9 @@ impl Item {
             let occurrence = hasher.hash_one((note_id, list, standing, &record.text));
             let is_same = |item: &&mut Self| {
                 item.id() == occurrence
-                    || standing == Standing::Repeat && item.was_of_stay && item.suggestion.record.text == record.text
+                    || standing == Standing::Repeat
+                        && item.was_of_stay
+                        && item.suggestion.record.text == record.text
             };
             match items.iter_mut().find(is_same) {
                 Some(item) => item.spans.push(span),
@@ -88,9 +90,17 @@ impl Item {
                 _ => Standing::Stated,
             };
             let coded = as_coded(record, phrase.as_ref());
-            add(List::Diagnoses, standing, Span::new(*start, *end), &record.text, coded, own.of_stay);
+            add(
+                List::Diagnoses,
+                standing,
+                Span::new(*start, *end),
+                &record.text,
+                coded,
+                own.of_stay,
+            );
         }
-        let (repeats, others): (Vec<_>, Vec<_>) = note.mentions.iter().partition(|one| one.part_of.is_some());
+        let (repeats, others): (Vec<_>, Vec<_>) =
+            note.mentions.iter().partition(|one| one.part_of.is_some());
         for own @ Mention { start, end, record, phrase, .. } in others.into_iter().chain(repeats) {
             let standing = match own {
                 Mention { negated: true, .. } => Standing::NotDone,
@@ -100,7 +110,14 @@ impl Item {
                 _ => Standing::Stated,
             };
             let coded = as_coded(record, phrase.as_ref());
-            add(List::Procedures, standing, Span::new(*start, *end), &record.text, coded, own.is_of_stay());
+            add(
+                List::Procedures,
+                standing,
+                Span::new(*start, *end),
+                &record.text,
+                coded,
+                own.is_of_stay(),
+            );
         }
         items
     }

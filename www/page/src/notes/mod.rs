@@ -49,7 +49,11 @@ pub fn NotesView() -> impl IntoView {
     let ask = move || {
         OptionFuture::from(is_codable.get().then(|| workers::call(Annotate { text: text.get() })))
     };
-    let is_busy = follow_in(|| SYSTEMS, ask, move |reply| outcome.set(reply.map(|reply| reply.map(Arc::new))));
+    let is_busy = follow_in(
+        || SYSTEMS,
+        ask,
+        move |reply| outcome.set(reply.map(|reply| reply.map(Arc::new))),
+    );
     let write = move |new: &str| editor.get().iter().for_each(|editor| replace_text(editor, new));
     let examples = EXAMPLES.map(|(label, note)| {
         view! { <button class="chip" on:click=move |_| write(note)>{label}</button> }

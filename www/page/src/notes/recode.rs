@@ -25,10 +25,13 @@ pub fn recode(item: &Item, changes: Changes) -> AnyView {
 fn Lookup(item: StoredValue<Item>, changes: Changes) -> impl IntoView {
     let (query, reply) = (RwSignal::new(String::new()), RwSignal::new(None));
     let system = item.read_value().list.system();
-    let ask = move || {
-        let query = Some(query.get()).filter(|query| !query.trim().is_empty());
-        OptionFuture::from(query.map(|query| workers::call(Find { system: SystemName(system), query, limit: HITS })))
-    };
+    let ask =
+        move || {
+            let query = Some(query.get()).filter(|query| !query.trim().is_empty());
+            OptionFuture::from(query.map(|query| {
+                workers::call(Find { system: SystemName(system), query, limit: HITS })
+            }))
+        };
     follow_in(move || [system], ask, move |new| reply.set(new.map(|new| new.map(|hits| hits.0))));
     let row = move |Hit { entity, .. }: Hit| {
         let take = |replaces: bool| {
@@ -52,10 +55,12 @@ fn Lookup(item: StoredValue<Item>, changes: Changes) -> impl IntoView {
             </li>
         }
     };
-    let hits = move || match reply.get()? {
+    let hits = move || {
+        match reply.get()? {
         Ok(hits) if hits.is_empty() => Some(view! { <p class="muted small">{tr("目录里没有查到。", "Nothing in the catalog matches.")}</p> }.into_any()),
         Ok(hits) => Some(view! { <ul>{hits.into_iter().filter(|hit| !hit.grey).map(row).collect_view()}</ul> }.into_any()),
         Err(failure) => Some(view! { <FailureNotice failure /> }.into_any()),
+    }
     };
     let label = t("名称、编码或拼音首字母", "A name, a code or pinyin initials");
     view! {
