@@ -1,4 +1,4 @@
-// Procedures in a whole note.
+// The codes of a whole note.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
@@ -19,7 +19,7 @@ test("a note's procedures are marked, coded and told apart", async (t) => {
     "胆总管探查术",
     "腹股沟疝修补术",
   ]);
-  assert.deepEqual(await texts("#note-others .badge"), ["既往", "未做", "计划"]);
+  assert.deepEqual(await texts("#note-others .note-standing"), ["既往", "未做", "计划"]);
   assert.match(await page.textContent(".note-marked"), /^𧿹<b>既往/u);
   await assertAccessible(page);
 });
@@ -53,4 +53,37 @@ test("a rule's codes and question show in a note, and the reply is copied", asyn
   assert.match(await page.textContent("#note-done .rule-note"), /^按规则加编：./);
   await page.getByRole("button", { name: "复制编码" }).click();
   assert.match(await page.evaluate(() => navigator.clipboard.readText()), /^00\.46\t/m);
+});
+
+const STAY = "既往史：\n2009年行阑尾切除术。\n诊疗经过：行腹腔镜下胆囊切除术。\n出院诊断：高血压病";
+
+test("a mention moves into and out of the stay, takes another code, and its doubt is copied", async (t) => {
+  const page = await open(t, { tab: "notes", permissions: ["clipboard-read"] });
+  const code = (text) => page.locator("#note-stay .code", { hasText: text });
+  await page.fill("#note-text", STAY);
+  await code("I10").waitFor();
+  await page.getByRole("button", { name: "计入本次：阑尾切除术" }).click();
+  await code("47.0").waitFor();
+
+  const row = page.locator("#note-done .note-mention", { hasText: "腹腔镜下胆囊切除术" });
+  await row.getByText("查找其他编码").click();
+  await row.getByRole("searchbox").fill("51.22");
+  await row.locator(".note-recode .alternative", { hasText: "51.22" }).click();
+  await code("51.22").waitFor();
+  assert.equal(await code("51.23").count(), 0);
+  await assertAccessible(page);
+
+  await page.getByRole("button", { name: "移出本次：高血压病" }).click();
+  await code("I10").waitFor({ state: "detached" });
+  await page.getByRole("button", { name: "复制编码" }).click();
+  const copied = await page.evaluate(() => navigator.clipboard.readText());
+  assert.match(copied, /^47\.0.*\t待复核\t/m);
+  assert.doesNotMatch(copied, /I10/);
+});
+
+test("the codes of a long note are in view on a phone", async (t) => {
+  const page = await open(t, { tab: "notes", viewport: PHONE });
+  await page.fill("#note-text", `${"患者一般情况良好。\n".repeat(200)}${STAY}`);
+  const { y } = await page.locator("#note-stay .code").first().boundingBox();
+  assert(y < PHONE.height, `${y}`);
 });
