@@ -21,7 +21,7 @@ fn names(flow: &Flow, item: Range<usize>) -> Vec<Range<usize>> {
         let ending = pattern!(
             r"(?:[炎病症癌瘤疝痔征疡石肿折伤血塞死竭全常颤压窄阻孔染肉生化变裂出张液水胸毒痛痫喘障眼娠产后态史级期型疗移核疹瘘滞速缓]|\)|\?)$"
         );
-        words.chars().count() > 2
+        (words.chars().count() > 2 || pattern!("^.[炎癌]$|贫血|哮喘|腹水|休克").is_match(words))
             && ending.is_match(words)
             && !SYSTEM.clauses.is_qualifier(&Vec::from_iter(words.chars()))
     };

@@ -86,7 +86,9 @@ fn full_lines(lines: &[&[Letter]]) -> Vec<bool> {
         // A title or a row of fields may stick out past the margin.
         let margin = sorted.windows(2).take(3).find(|pair| pair[0] - pair[1] <= wide);
         let margin = margin.map_or(usize::MAX, |pair| pair[1]);
-        if margin >= NARROWEST_PAGE * wide && margin >= sorted[0] / 2 {
+        if margin >= NARROWEST_PAGE * wide
+            && sorted.first().is_some_and(|widest| margin >= widest / 2)
+        {
             for (is_full, width) in full.iter_mut().zip(widths) {
                 *is_full |= width.abs_diff(margin) <= wide;
             }
@@ -192,6 +194,7 @@ mod tests {
     fn joins_only_the_lines_that_run_on() {
         for (case, note, expected) in [
             ("a dangling word", "术中未\r\n  行探查", "术中未行探查"),
+            ("nothing", "", ""),
             ("a list", "高血压\n糖尿病", "高血压\n糖尿病"),
             ("a heading", "患者好转，准予\n出院诊断：肺炎", "患者好转,准予\n出院诊断:肺炎"),
             ("a split heading", "好转。出院\n诊断：肺炎", "好转。出院诊断:肺炎"),

@@ -39,6 +39,8 @@ enum Event {
     Present,
     Arrival,
     AtOnce,
+    /// Leads from a reason, which may be old, to what was done about it.
+    Hence,
     /// A complaint's start, or a finding from elsewhere: what follows may well be this stay's.
     Onset,
     DaysAgo,
@@ -51,7 +53,7 @@ enum Event {
 const AMOUNT: &str = "[0-9一二两三四五六七八九十半数多几]+[余多+个]*";
 
 /// Where several start at one character, the first counts. `~` is an amount.
-const CUES: [(Event, &str); 11] = [
+const CUES: [(Event, &str); 12] = [
     (
         Event::Inert,
         "入院时|入院诊断|(?:术|化疗|治疗|出院)前~[天日周]|社区获得|门诊手术|门诊以|门诊拟|岁时?,",
@@ -70,6 +72,7 @@ const CUES: [(Event, &str); 11] = [
         Event::Elsewhere,
         "入院前|来院前|院前|外院|院外|当地|外地|他院|[县市区省镇某级家属民中心]医院|卫生院|诊所|~周[余多]?前|半月前|上周",
     ),
+    (Event::Hence, "仅行|故"),
     (Event::Clinic, "门诊"),
     (Event::DaysAgo, "~(?:天|日|小时)[余多]?前"),
     (
@@ -155,7 +158,8 @@ impl Reader {
                 self.when = if carries_on && before != When::Lately { before } else { self.base };
             }
             Event::Clause => self.when = self.after_clause.take().unwrap_or(self.when),
-            Event::Inert => {}
+            Event::Hence if is_course && self.when == When::LongAgo => self.when = self.base,
+            Event::Inert | Event::Hence => {}
             _ if self.base == When::Later => {}
             Event::Date(Place::After) => self.when = When::Later,
             Event::Date(Place::Unknown)

@@ -27,8 +27,8 @@ mod layout;
 mod ledger;
 mod mapped;
 mod mapping;
-#[cfg(feature = "cli")]
 mod note_coder;
+#[cfg(feature = "cli")]
 pub(crate) mod notes;
 mod pairing;
 mod queue;

@@ -13,6 +13,14 @@ export interface Alternative {
   english?: string;
 }
 
+/** A line's place in a stay. */
+export interface At {
+  /** The list. */
+  list: List;
+  /** The position in it, from 0. */
+  index: number;
+}
+
 /** One token of one hypothesis. */
 export interface BeamNode {
   /** The position of the node before it in `Trace.beam`. */
@@ -70,6 +78,47 @@ export type Candidates =
 
 /** A category's position in its system. */
 export type Category = number;
+
+/** One step of a fix. */
+export type Change =
+  /** Gives a line another code. */
+  | {
+  replace: {
+  /** The line. */
+  at: At;
+  /** The code. */
+  code: string;
+  /** Its name. */
+  name: string;
+  };
+  }
+  /** Takes a line out. */
+  | {
+  remove: {
+  /** The line. */
+  at: At;
+  };
+  }
+  /** Adds a line. */
+  | {
+  add: {
+  /** Where. */
+  part: Part;
+  /** The code. */
+  code: string;
+  /** Its name. */
+  name: string;
+  };
+  }
+  /** Moves some lines to the top. */
+  | {
+  order: {
+  /** The list. */
+  list: List;
+  /** Their positions, in their new order. */
+  first: number[];
+  };
+  };
 
 /** One of a catalog's other columns, for one entry. */
 export interface Detail {
@@ -144,6 +193,47 @@ export type Fate =
   /** It wrote `<end>`. */
   | "finished";
 
+/** Something on the front page that a finding points at. */
+export type Field =
+  /** The sex. */
+  | "sex"
+  /** The age. */
+  | "age"
+  /** The date of birth. */
+  | "born"
+  /** The date of admission. */
+  | "admitted"
+  /** The date of discharge. */
+  | "discharged"
+  /** The length of stay. */
+  | "days"
+  /** A line's code. */
+  | {
+  code: At;
+  }
+  /** A line's text. */
+  | {
+  text: At;
+  }
+  /** A line's date. */
+  | {
+  date: At;
+  }
+  /** The place where something is missing. */
+  | {
+  vacant: Part;
+  };
+
+/** A way to mend a stay. */
+export interface Fix {
+  /** What it does, in English. */
+  english: string;
+  /** The same in Chinese. */
+  chinese: string;
+  /** Its steps. */
+  changes: Change[];
+}
+
 /** One character of the model's input. */
 export interface InputChar {
   /** The character. */
@@ -189,6 +279,13 @@ export type LinkRule =
   /** The term that shares the most informative words with the mention. */
   | "similar";
 
+/** One of a stay's two lists. */
+export type List =
+  /** All that is coded in ICD-10. */
+  | "diagnoses"
+  /** All that is coded in ICD-9-CM-3. */
+  | "procedures";
+
 /** A trie that has been built. */
 export interface LoadedTrie {
   /** Its category. */
@@ -211,15 +308,61 @@ export interface Name {
   entity: Entity;
 }
 
-/** The procedures of one note. */
+/** The procedures and diagnoses of one note. */
 export interface Note {
   /** The note, unchanged. */
   text: string;
-  /** In reading order. They do not overlap. */
+  /** Its procedures, in reading order. They do not overlap. */
   mentions: NoteMention[];
+  /** The diagnoses that it ends on, in reading order. */
+  diagnoses: NoteDiagnosis[];
+  /** The codes of this stay, each once. */
+  stay: NoteStay;
 }
 
-/** One place where a note names a procedure, or several joined ones. */
+/** One of the diagnoses that a note lists. */
+export interface NoteDiagnosis {
+  /** Where it starts in the note, in code points. */
+  start: number;
+  /** Where it ends, exclusive. */
+  end: number;
+  /** The text as it was given. */
+  text: string;
+  /** How far to trust the answer. */
+  status: Status;
+  /** The estimated probability that `entities` is exactly right; 0 where there are none. Only the default stages are calibrated: after any other run it is a raw score. */
+  confidence: number;
+  /** The entries, in the order of the text. */
+  entities: Entity[];
+  /** Other entries, likeliest first. */
+  alternatives: Alternative[];
+  /** The note rules it out. */
+  negated: boolean;
+  /** The note only suspects it. */
+  doubtful: boolean;
+  /** Whether its codes go into the stay. A doubtful one's do only if it is the first. */
+  of_stay: boolean;
+  /** Whether the answer is a person's confirmed decision on the same text. */
+  confirmed?: boolean;
+  /** The parts of the text that were left out, since it denies them. */
+  denied?: Span[];
+  /** Whether a person's decision on a similar text spoke for the answer. */
+  learned?: boolean;
+  /** The entries that a coding rule took out, each with its rule. */
+  omitted?: Entity[];
+  /** What was coded, where that is not the text itself. */
+  phrase?: string;
+  /** What the coding rules need to know, and the text does not say. */
+  questions?: Question[];
+  /** Why the status is not `confident`. */
+  reason?: Reason;
+  /** The coding rules that the entities, the omitted entries and the questions name. */
+  rules?: RuleTitle[];
+  /** The same range in UTF-16 units, for `String.prototype.slice`. */
+  utf16: { start: number; end: number };
+}
+
+/** One place where a note names or tells a procedure, or several joined ones. */
 export interface NoteMention {
   /** Where it starts in the note, in code points. */
   start: number;
@@ -249,6 +392,10 @@ export interface NoteMention {
   learned?: boolean;
   /** The entries that a coding rule took out, each with its rule. */
   omitted?: Entity[];
+  /** The index of the mention whose operation this one only repeats or describes. */
+  part_of?: number;
+  /** What was coded, where that is not the text itself: a name for what is only told, or the text with its counts. The record then has no spans. */
+  phrase?: string;
   /** What the coding rules need to know, and the text does not say. */
   questions?: Question[];
   /** Why the status is not `confident`. */
@@ -257,6 +404,18 @@ export interface NoteMention {
   rules?: RuleTitle[];
   /** The same range in UTF-16 units, for `String.prototype.slice`. */
   utf16: { start: number; end: number };
+}
+
+/** What a note gives for its stay. */
+export interface NoteStay {
+  /** The procedures that were done in it, in the order of the note. */
+  procedures: StayEntity[];
+  /** Its diagnoses, in the order of the note. */
+  diagnoses: StayEntity[];
+  /** What the checks find wrong with those. */
+  findings: StayFinding[];
+  /** What is merely worth a look. */
+  hints: StayFinding[];
 }
 
 /** Which stages run. */
@@ -276,6 +435,17 @@ export interface DecodingOptions {
   /** Whether the cross-encoder re-ranks the candidates. */
   rerank?: boolean;
 }
+
+/** A part of the front page. */
+export type Part =
+  /** 出院诊断. */
+  | "diagnosis"
+  /** 损伤、中毒的外部原因. */
+  | "cause"
+  /** 病理诊断. */
+  | "morphology"
+  /** 手术及操作. */
+  | "procedure";
 
 /** What a coding rule needs to know. The chosen entry joins the answer, in place of any other choice. */
 export interface Question {
@@ -390,6 +560,42 @@ export type Status =
   | "review"
   /** The text has no code. Only this status has no entities. */
   | "no_match";
+
+/** One code of a stay. */
+export interface StayEntity {
+  /** The code, as the catalog spells it. Empty for a name that an unconstrained run invented. */
+  code: string;
+  /** The name, as the catalog spells it. */
+  name: string;
+  /** `confident` if a mention that gives it is, and else `review`. */
+  status: Status;
+  /** The catalog's "code also" hint. */
+  code_also?: string;
+  /** The catalog's other columns, such as 手术级别. */
+  details?: Detail[];
+  /** The English name, where the catalog has one. */
+  english?: string;
+  /** The id of the coding rule that added it or, among the omitted, took it out. */
+  rule?: string;
+  /** The characters of the text that this entry accounts for. */
+  spans?: Span[];
+}
+
+/** Something that is wrong with a stay or, as a hint, worth a look. */
+export interface StayFinding {
+  /** The id of the check. */
+  rule: string;
+  /** The titles of the columns that it is about. */
+  columns: string[];
+  /** What is wrong, in English. */
+  message: string;
+  /** The same in Chinese. */
+  chinese: string;
+  /** What it is about, the likeliest culprit first. */
+  fields: Field[];
+  /** The one fix, or several to choose from, or none where only the record can tell. */
+  fixes?: Fix[];
+}
 
 /** One token of the best hypothesis. */
 export interface Step {
