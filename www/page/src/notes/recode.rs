@@ -17,7 +17,7 @@ const HITS: usize = 6;
 pub fn recode(item: &Item, changes: Changes) -> AnyView {
     let (item, is_open) = (StoredValue::new(item.clone()), RwSignal::new(false));
     let content = move || view! { <Lookup item changes /> }.into_any();
-    let details = disclosure(is_open, t("查找其他编码", "Find another code"), content);
+    let details = disclosure(is_open, t("查找其他编码", "Find another code").into_any(), content);
     view! { <div class="alternatives note-recode">{details}</div> }.into_any()
 }
 
