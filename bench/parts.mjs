@@ -10,6 +10,7 @@ import { page } from "./interfaces/page.mjs";
 import { measureKernel } from "./kernel.mjs";
 import { measurePaperModel } from "./peer/paper-model.mjs";
 import { measureSameModel } from "./peer/same-model.mjs";
+import { measureStays } from "./stays.mjs";
 
 const INTERFACES = { page, package: npmPackage, cli, stream, http };
 const TABLES = [100, 10_000];
@@ -23,6 +24,7 @@ const LARGE_TABLE = 100_000;
  * @property {Awaited<ReturnType<typeof measureDiagnosis>>} [diagnosis]
  * @property {Awaited<ReturnType<typeof measureKernel>>} [kernel]
  * @property {Awaited<ReturnType<typeof measureGrowth>>} [growth]
+ * @property {Awaited<ReturnType<typeof measureStays>>} [stays]
  * @property {ReturnType<typeof measureDownload>} [download_bytes]
  * @property {Record<string, import("./interfaces/features.mjs").Features>} features by interface
  * @property {Record<string, Record<number, import("./timing.mjs").Throughput>>} tables by interface and rows
@@ -46,6 +48,9 @@ export const PARTS = {
   },
   async growth(results) {
     results.growth = await measureGrowth();
+  },
+  async stays(results) {
+    results.stays = await measureStays();
   },
   async download(results) {
     results.download_bytes = measureDownload();

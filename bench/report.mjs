@@ -124,6 +124,14 @@ function growth({ growth = {} }) {
 }
 
 /** @param {Results} results */
+function stays({ stays = {} }) {
+  return table(
+    ["100,000 stays, checked to", "Seconds", "Peak, MB"],
+    Object.entries(stays).map(([format, run]) => [format, run.seconds, run.peak_mb]),
+  );
+}
+
+/** @param {Results} results */
 function kernel({ kernel }) {
   const percent = (/** @type {number | undefined} */ share) =>
     share && `${Math.round(100 * share)}%`;
@@ -155,6 +163,6 @@ function download({ download_bytes: bytes }) {
 
 /** @param {Results} results */
 export function report(results) {
-  const parts = [targets, peer, forms, features, tables, growth, kernel, download];
+  const parts = [targets, peer, forms, features, tables, stays, growth, kernel, download];
   return parts.map((part) => part(results)).join("\n\n");
 }

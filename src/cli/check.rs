@@ -9,7 +9,7 @@ use super::{
 use crate::{
     SYSTEMS,
     coder::Options,
-    review::{Checked, Checker, Role, StayExport, Stays, Summary, Wording, Workspaces},
+    review::{Checked, Checker, Role, StayError, StayExport, Stays, Tally, Wording, Workspaces},
     stay::{CHECKS, List, Part},
 };
 use anyhow::{Context, Result, anyhow, ensure};
@@ -78,9 +78,9 @@ pub fn run(args: Args) -> Result<()> {
     checker.switch_off(&args.no_check)?;
     let progress = progress_bar(args.output.is_some() || !io::stdout().is_terminal());
     let wording = if args.chinese { Wording::Chinese } else { Wording::English };
-    let (mut export, mut summary) =
-        (StayExport::new(&stays, wording, args.into_slots), Summary::default());
+    let (mut total, mut rewritten) = (Tally::default(), (0, 0));
     let outcome = write_to(args.output.as_deref(), |out| {
+        let mut export = StayExport::new(&stays, wording, args.into_slots);
         code(&mut checker, &stays, (&workspaces, &args.workspace.options()), &progress)?;
         set_total(&progress, stays.len());
         progress.set_position(0);
@@ -97,10 +97,11 @@ pub fn run(args: Args) -> Result<()> {
                         out.write_all(b"\n")?;
                     }
                 }
-                summary.add(stay);
+                total.add(stay.findings.len(), stay.hints.len());
             }
             progress.inc(checked.len() as u64);
         }
+        rewritten = export.rewritten();
         match format {
             Format::Csv => Ok(export.csv(out)?),
             Format::Xlsx => Ok(out.write_all(&export.xlsx()?)?),
@@ -109,13 +110,12 @@ pub fn run(args: Args) -> Result<()> {
     });
     progress.finish_and_clear();
     outcome?;
-    let total = summary.total;
     eprintln!(
         "guiyi: {} of {} stays have a finding; {} findings and {} hints in all",
         total.faulty, total.stays, total.findings, total.hints
     );
     if args.into_slots {
-        let (cells, unwritten) = export.rewritten();
+        let (cells, unwritten) = rewritten;
         eprintln!(
             "guiyi: {cells} of the table's cells changed, and {unwritten} codes found no slot"
         );
@@ -138,8 +138,9 @@ impl Args {
         if !roles.is_empty() {
             stays.set_roles(&roles);
         }
-        stays.check().map_err(|cause| {
-            anyhow!("{}: {cause}. Say what they hold with --role", self.file.display())
+        stays.check().map_err(|cause| match cause {
+            StayError::Empty => anyhow!("{}: {cause}", self.file.display()),
+            _ => anyhow!("{}: {cause}. Say what they hold with --role", self.file.display()),
         })?;
         Ok(stays)
     }

@@ -62,6 +62,7 @@ pub fn run(args: Args) -> Result<()> {
             options: args.workspace.options(),
             notes: Tagger::bundled()?,
             diseases: args.vocabulary.recognizer()?,
+            checker: Default::default(),
         },
         max_body: args.max_body,
         timeout: Duration::from_secs(args.timeout.get().into()),

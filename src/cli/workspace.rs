@@ -82,7 +82,7 @@ impl WorkspaceArgs {
 }
 
 fn name_misfits(ledger: &Ledger) {
-    let mut misfits: Vec<_> = (ledger.decisions().iter())
+    let mut misfits: Vec<_> = (ledger.decisions().iter().filter(|one| one.row.is_none()))
         .filter_map(|one| Some((&one.text, ledger.misfit(one)?.to_string())))
         .collect();
     misfits.sort_unstable();

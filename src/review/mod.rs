@@ -54,7 +54,8 @@ pub use mapping::{Direction, Mapping, MappingError};
 pub use note_coder::NoteCoder;
 pub use queue::{Conflict, Queue, Stamp};
 pub use stays::{
-    Checked, Checker, FrontPage, Query, Role, Slot, StayError, StayExport, Stays, Summary, Tally,
+    Checked, CheckedStays, Checker, FrontPage, Query, Role, Slot, StayError, StayExport, Stays,
+    Summary, Tally,
 };
 pub use wording::Wordings;
 pub use workspace::Workspace;

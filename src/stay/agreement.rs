@@ -23,7 +23,9 @@ const FILLERS: &str = "术性的及和与或伴有并下经行左右侧病症型
 const CLEARLY_BETTER: f32 = 0.1;
 /// An entry that covers no more of a text than this has nothing to do with it.
 const UNRELATED: f32 = 0.25;
-/// And one that covers this much is about the same thing.
+/// One that covers less than this is worth a look, whatever we make of the text.
+const STRANGE: f32 = 0.1;
+/// One that covers this much is about the same thing.
 const RELATED: f32 = 0.6;
 
 /// How far an answer can be held against a coder's.
@@ -220,17 +222,19 @@ impl Pair<'_> {
         };
         let (contradicts, is_doubtful) = match self.nearness() {
             Nearness::Standard if is_finer => (false, false),
-            _ if self.is_crossed() && !is_finer => (true, true),
+            Nearness::Category if is_finer => {
+                (is_sure && (lacks_approach || self.is_crossed()), is_sure && !is_open())
+            }
+            _ if self.is_crossed() => (true, true),
             Nearness::Standard => (is_sure && has_other_number(), trust == Trust::Certain),
             Nearness::Category if is_open() && !lacks_approach => (false, false),
-            Nearness::Category if is_finer => {
-                (is_sure && (lacks_approach || self.is_crossed()), is_sure)
-            }
             Nearness::Category => (is_sure && ours > theirs + CLEARLY_BETTER, is_sure),
             Nearness::Apart if is_sure && !is_finer => {
                 (trust == Trust::Certain || ours > theirs + CLEARLY_BETTER, true)
             }
-            Nearness::Apart => (ours >= RELATED && theirs <= UNRELATED, is_sure),
+            Nearness::Apart => {
+                (ours >= RELATED && theirs <= UNRELATED, is_sure || !is_finer && theirs < STRANGE)
+            }
         };
         match (contradicts, is_doubtful) {
             (true, _) => Agreement::Contradicts,

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 /// Something on the front page that a finding points at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema), schemars(rename = "StayField"))]
 pub enum Field {
     /// The sex.
     Sex,
@@ -34,7 +34,7 @@ pub enum Field {
 /// One step of a fix.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema), schemars(rename = "StayChange"))]
 pub enum Change {
     /// Gives a line another code.
     Replace {
@@ -81,7 +81,7 @@ impl Change {
 
 /// A way to mend a stay.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema), schemars(rename = "StayFix"))]
 pub struct Fix {
     /// What it does, in English.
     pub english: String,

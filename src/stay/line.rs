@@ -8,7 +8,7 @@ use std::sync::Arc;
 /// One of a stay's two lists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema), schemars(rename = "StayList"))]
 pub enum List {
     /// All that is coded in ICD-10.
     Diagnoses,
@@ -47,7 +47,7 @@ impl List {
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
 #[serde(rename_all = "snake_case")]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema), schemars(rename = "StayPart"))]
 pub enum Part {
     /// 出院诊断.
     #[default]
@@ -82,7 +82,7 @@ impl Part {
 
 /// A line's place in a stay.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema), schemars(rename = "StayPlace"))]
 pub struct At {
     /// The list.
     pub list: List,
@@ -93,7 +93,7 @@ pub struct At {
 /// Where a line's code comes from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema), schemars(rename = "StayOrigin"))]
 pub enum Origin {
     /// The front page has it.
     #[default]
@@ -108,7 +108,7 @@ pub enum Origin {
 
 /// One code, or a text that has none.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema), schemars(rename = "StayLine"))]
 pub struct Line {
     /// The code in force. Empty where the text has none.
     pub code: String,

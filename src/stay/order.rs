@@ -10,7 +10,7 @@ use std::cmp::Reverse;
 
 /// How a stay's procedures should be ordered.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema), schemars(rename = "StayOrder"))]
 pub struct Order {
     /// Their present positions, the principal first.
     pub procedures: Vec<usize>,

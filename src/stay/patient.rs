@@ -60,6 +60,7 @@ impl Patient {
     /// The least and the most years that the written age allows.
     pub(super) fn stated_age(&self) -> Option<RangeInclusive<f64>> {
         let cell = plain(&self.age);
+        let cell = cell.parse::<f64>().map_or(cell, |years| years.to_string());
         // Some systems write Y26, M3 and D5.
         let (prefix, mut rest) = cell.split_at(usize::from(cell.starts_with(['y', 'm', 'd'])));
         let (mut days, mut last) = (0.0, None);
@@ -121,8 +122,16 @@ pub(crate) fn year_last(cell: &str) -> Option<[u32; 3]> {
 
 /// The day in a cell, as a spreadsheet counts days. A time of day is passed over.
 pub(super) fn day(cell: &str) -> Result<f64, NoDay> {
+    const MONTHS: &str = "jan feb mar apr may jun jul aug sep oct nov dec";
+    let named = || {
+        let cell = cell.to_ascii_lowercase();
+        (1..).zip(MONTHS.split(' ')).find(|month| cell.contains(month.1)).map(|month| month.0)
+    };
     let parts = match &numbers(cell)[..] {
         [] => return Err(NoDay::Blank),
+        [day, year, ..] if day.len() <= 2 && year.len() == 4 => {
+            [year.parse(), Ok(named().ok_or(NoDay::Unreadable)?), day.parse()]
+        }
         [year, month, day, ..] if year.len() == 4 && month.len() <= 2 && day.len() <= 2 => {
             [year.parse(), month.parse(), day.parse()]
         }
@@ -147,7 +156,7 @@ mod tests {
 
     #[test]
     fn reads_days_in_every_spelling() {
-        let spellings = "2025-03-04|2025/3/4 8:05|2025.3.4|2025年3月4日8时|20250304|20250304080500|45720|45720.5|２０２５－０３－０４|2025-03-04T08:05:00";
+        let spellings = "2025-03-04|2025/3/4 8:05|2025.3.4|2025年3月4日8时|20250304|20250304080500|4 Mar 2025|March 4, 2025|45720|45720.5|２０２５－０３－０４|2025-03-04T08:05:00";
         spellings.split('|').for_each(|cell| assert_eq!(day(cell), Ok(45720.0), "{cell}"));
         assert_eq!(day("2025-02-30"), Err(NoDay::Impossible));
         assert_eq!(day("03/04/2025"), Err(NoDay::Unreadable));

@@ -40,25 +40,3 @@ pub fn completed(text: &str, diagnoses: &[Line]) -> Option<String> {
     let site = site.strip_suffix(|char| phrase.starts_with(char)).unwrap_or(site);
     Some(format!("{}{site}{}", &text[..start], &text[at..]))
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_phrase_takes_the_one_site_of_the_diagnoses() {
-        for (text, diagnoses, expected) in [
-            ("内固定取出术", "取除骨折内固定装置 右锁骨骨折术后", Some("锁骨内固定取出术")),
-            ("骨折切开复位内固定术", "左胫腓骨骨折", Some("胫骨骨折切开复位内固定术")),
-            ("腹腔镜下疝修补术", "右腹股沟斜疝", Some("腹腔镜下腹股沟斜疝修补术")),
-            ("人工关节置换术", "股骨头坏死 高血压", Some("人工髋关节置换术")),
-            ("股骨内固定取出术", "锁骨骨折术后", None),
-            ("内固定取出术", "锁骨骨折术后 股骨骨折术后", None),
-            ("内固定取出术", "高血压", None),
-        ] {
-            let lines: Vec<_> =
-                diagnoses.split(' ').map(|text| Line::coded(Part::Diagnosis, "", text)).collect();
-            assert_eq!(completed(text, &lines).as_deref(), expected, "{text}");
-        }
-    }
-}

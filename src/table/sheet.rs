@@ -89,7 +89,7 @@ impl Row {
         self.slots[column] = Slot { text: start..self.text.len() as u32, kind };
     }
 
-    pub(super) fn shrink_to_fit(&mut self) {
+    pub(crate) fn shrink_to_fit(&mut self) {
         self.text.shrink_to_fit();
         self.slots.shrink_to_fit();
     }

@@ -18,6 +18,7 @@ const EXPECTED = {
   note: [["腹腔镜下胆囊切除术", "51.23"]],
   diseases: [["asthma", "D001249"]],
   diagnosis: "I20.0",
+  checked: ["sex", "sex"],
   badCatalog: "refused",
   ownCatalog: ["51.2300x001"],
   notText: "refused",

@@ -19,6 +19,7 @@ mod rules;
 mod search;
 mod second_system;
 mod serve;
+mod stays;
 mod tables;
 mod tour;
 mod workspace;

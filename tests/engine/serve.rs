@@ -28,6 +28,8 @@ fn every_described_endpoint_answers_and_nothing_is_logged() {
     assert_eq!(answers["/diseases"]["mentions"][0]["id"], "D006261");
     assert_eq!(answers["/procedures"]["entities"][0]["code"], "51.23");
     assert_eq!(answers["/notes"]["mentions"][0]["text"], "阑尾切除术");
+    assert_eq!(answers["/check"]["records"][0]["findings"][0]["rule"], "sex");
+    assert_eq!(server.call("POST /check", r#"{"stays": [{"sex": "男"}]}"#).0, 400);
     let (_, several) = server.call("POST /procedures", r#"{"texts": ["", "腹腔镜下胆囊切除术"]}"#);
     assert_eq!(several["records"][1], answers["/procedures"]);
     let named = r#"{"text": "腹腔镜下胆囊切除术", "system": "procedures"}"#;

@@ -1,9 +1,11 @@
 // What a program can ask of the package.
 
 import type {
+  CheckedStays,
   DecodingOptions,
   DiseaseReport,
   Entity,
+  FrontPage,
   Note,
   ProcedureRecord,
   Trace,
@@ -67,6 +69,11 @@ export interface LoadOptions extends CatalogOptions {
   assets?: string | URL;
 }
 
+export interface CheckOptions {
+  /** The ids of the checks to switch off. */
+  off?: readonly string[];
+}
+
 /**
  * A loaded engine. A method that fails rejects with a `GuiyiError`. A setting holds for the calls
  * made after it, and one that fails changes nothing.
@@ -80,6 +87,8 @@ export interface Guiyi {
   trace(text: string, options?: CodingOptions): Promise<Trace>;
   /** Finds and codes the procedures in a Chinese note. */
   notes(text: string): Promise<Note>;
+  /** Codes and checks front pages: some stays, or the file of a table of them. */
+  check(stays: readonly FrontPage[] | FileContents, options?: CheckOptions): Promise<CheckedStays>;
   /** Finds the diseases in English text and links them to MeSH. */
   diseases(text: string): Promise<DiseaseReport>;
   /**

@@ -3,6 +3,7 @@
 import { GuiyiError } from "../engine/failure.ts";
 import type {
   CatalogOptions,
+  CheckOptions,
   CodingOptions,
   LoadOptions,
   RuleSettings,
@@ -89,6 +90,8 @@ export const CATALOG = { ...SYSTEM, grey: files, mapping: files } satisfies Reco
 >;
 
 export const RULES = { off: strings, own: file } satisfies Record<keyof RuleSettings, Check>;
+
+export const CHECKS = { off: strings } satisfies Record<keyof CheckOptions, Check>;
 
 export const CODING = {
   ...SYSTEM,

@@ -8,7 +8,11 @@ import { bySystem, type Files } from "./catalogs.ts";
 import { failingAs } from "./failures.ts";
 import { addUtf16 } from "./offsets.ts";
 
+import type { CheckedStays } from "./types.ts";
+
 const PATIENCE_SECONDS = 60;
+/** A table is checked in one job, however many texts it has. */
+const TABLE_SECONDS = 3600;
 
 export const job = (name: string, request: unknown): Job => ({
   name,
@@ -77,6 +81,14 @@ export function interfaceOf(pool: Pool, defaultSystem: string): Guiyi {
     ),
     notes: method(async (text) => addUtf16(await ask("notes", text), text)),
     diseases: method(async (text) => addUtf16(await ask("diseases", text), text)),
+    check: method(async (given, options) => {
+      const { off = [] } = check.options("options", options ?? {}, check.CHECKS);
+      const input = Array.isArray(given)
+        ? { stays: JSON.stringify(given) }
+        : { table: check.file("the stays, if not in an array,", given) };
+      const checking = { ...job("check", { ...input, off }), patienceSeconds: TABLE_SECONDS };
+      return parse(await call(checking)) as CheckedStays;
+    }),
     useCatalog: method((file, options) => {
       const bytes = file === null ? undefined : check.files("the catalog", file);
       const { system, ...more } = check.options("options", options ?? {}, check.CATALOG);

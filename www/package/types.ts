@@ -13,14 +13,6 @@ export interface Alternative {
   english?: string;
 }
 
-/** A line's place in a stay. */
-export interface At {
-  /** The list. */
-  list: List;
-  /** The position in it, from 0. */
-  index: number;
-}
-
 /** One token of one hypothesis. */
 export interface BeamNode {
   /** The position of the node before it in `Trace.beam`. */
@@ -79,46 +71,13 @@ export type Candidates =
 /** A category's position in its system. */
 export type Category = number;
 
-/** One step of a fix. */
-export type Change =
-  /** Gives a line another code. */
-  | {
-  replace: {
-  /** The line. */
-  at: At;
-  /** The code. */
-  code: string;
-  /** Its name. */
-  name: string;
-  };
-  }
-  /** Takes a line out. */
-  | {
-  remove: {
-  /** The line. */
-  at: At;
-  };
-  }
-  /** Adds a line. */
-  | {
-  add: {
-  /** Where. */
-  part: Part;
-  /** The code. */
-  code: string;
-  /** Its name. */
-  name: string;
-  };
-  }
-  /** Moves some lines to the top. */
-  | {
-  order: {
-  /** The list. */
-  list: List;
-  /** Their positions, in their new order. */
-  first: number[];
-  };
-  };
+/** Some checked stays, with their summary. */
+export interface CheckedStays {
+  /** One for each stay, in order. */
+  records: StayRecord[];
+  /** The counts, and the queries for each doctor. */
+  summary: StaySummary;
+}
 
 /** One of a catalog's other columns, for one entry. */
 export interface Detail {
@@ -193,45 +152,24 @@ export type Fate =
   /** It wrote `<end>`. */
   | "finished";
 
-/** Something on the front page that a finding points at. */
-export type Field =
-  /** The sex. */
-  | "sex"
-  /** The age. */
-  | "age"
-  /** The date of birth. */
-  | "born"
-  /** The date of admission. */
-  | "admitted"
-  /** The date of discharge. */
-  | "discharged"
-  /** The length of stay. */
-  | "days"
-  /** A line's code. */
-  | {
-  code: At;
-  }
-  /** A line's text. */
-  | {
-  text: At;
-  }
-  /** A line's date. */
-  | {
-  date: At;
-  }
-  /** The place where something is missing. */
-  | {
-  vacant: Part;
-  };
-
-/** A way to mend a stay. */
-export interface Fix {
-  /** What it does, in English. */
-  english: string;
-  /** The same in Chinese. */
-  chinese: string;
-  /** Its steps. */
-  changes: Change[];
+/** A front page. A part that is left out has no place on it, and is not missed. The first of a list is the principal one. */
+export interface FrontPage {
+  /** The external causes of an injury. */
+  causes?: StaySlot[];
+  /** The department. */
+  department?: string;
+  /** The discharge diagnoses. */
+  diagnoses?: StaySlot[];
+  /** The doctor. */
+  doctor?: string;
+  /** The record number. */
+  id?: string;
+  /** The morphologies of a neoplasm. */
+  morphologies?: StaySlot[];
+  /** The sex, the age and the dates. */
+  patient?: Patient;
+  /** The procedures. */
+  procedures?: StaySlot[];
 }
 
 /** One character of the model's input. */
@@ -278,13 +216,6 @@ export type LinkRule =
   | "head"
   /** The term that shares the most informative words with the mention. */
   | "similar";
-
-/** One of a stay's two lists. */
-export type List =
-  /** All that is coded in ICD-10. */
-  | "diagnoses"
-  /** All that is coded in ICD-9-CM-3. */
-  | "procedures";
 
 /** A trie that has been built. */
 export interface LoadedTrie {
@@ -436,16 +367,21 @@ export interface DecodingOptions {
   rerank?: boolean;
 }
 
-/** A part of the front page. */
-export type Part =
-  /** 出院诊断. */
-  | "diagnosis"
-  /** 损伤、中毒的外部原因. */
-  | "cause"
-  /** 病理诊断. */
-  | "morphology"
-  /** 手术及操作. */
-  | "procedure";
+/** The facts of a stay other than its codes, each as it was written. Any may be empty. */
+export interface Patient {
+  /** The date of admission. */
+  admitted?: string;
+  /** In years, or with units as in 1岁3月 and 5天. */
+  age?: string;
+  /** The date of birth, year first. */
+  born?: string;
+  /** The length of stay, in days. */
+  days?: string;
+  /** The date of discharge. */
+  discharged?: string;
+  /** 男 or 女, 1 or 2, M or F. */
+  sex?: string;
+}
 
 /** What a coding rule needs to know. The chosen entry joins the answer, in place of any other choice. */
 export interface Question {
@@ -561,6 +497,47 @@ export type Status =
   /** The text has no code. Only this status has no entities. */
   | "no_match";
 
+/** One step of a fix. */
+export type StayChange =
+  /** Gives a line another code. */
+  | {
+  replace: {
+  /** The line. */
+  at: StayPlace;
+  /** The code. */
+  code: string;
+  /** Its name. */
+  name: string;
+  };
+  }
+  /** Takes a line out. */
+  | {
+  remove: {
+  /** The line. */
+  at: StayPlace;
+  };
+  }
+  /** Adds a line. */
+  | {
+  add: {
+  /** Where. */
+  part: StayPart;
+  /** The code. */
+  code: string;
+  /** Its name. */
+  name: string;
+  };
+  }
+  /** Moves some lines to the top. */
+  | {
+  order: {
+  /** The list. */
+  list: StayList;
+  /** Their positions, in their new order. */
+  first: number[];
+  };
+  };
+
 /** One code of a stay. */
 export interface StayEntity {
   /** The code, as the catalog spells it. Empty for a name that an unconstrained run invented. */
@@ -581,6 +558,37 @@ export interface StayEntity {
   spans?: Span[];
 }
 
+/** Something on the front page that a finding points at. */
+export type StayField =
+  /** The sex. */
+  | "sex"
+  /** The age. */
+  | "age"
+  /** The date of birth. */
+  | "born"
+  /** The date of admission. */
+  | "admitted"
+  /** The date of discharge. */
+  | "discharged"
+  /** The length of stay. */
+  | "days"
+  /** A line's code. */
+  | {
+  code: StayPlace;
+  }
+  /** A line's text. */
+  | {
+  text: StayPlace;
+  }
+  /** A line's date. */
+  | {
+  date: StayPlace;
+  }
+  /** The place where something is missing. */
+  | {
+  vacant: StayPart;
+  };
+
 /** Something that is wrong with a stay or, as a hint, worth a look. */
 export interface StayFinding {
   /** The id of the check. */
@@ -592,9 +600,180 @@ export interface StayFinding {
   /** The same in Chinese. */
   chinese: string;
   /** What it is about, the likeliest culprit first. */
-  fields: Field[];
+  fields: StayField[];
   /** The one fix, or several to choose from, or none where only the record can tell. */
-  fixes?: Fix[];
+  fixes?: StayFix[];
+}
+
+/** A way to mend a stay. */
+export interface StayFix {
+  /** What it does, in English. */
+  english: string;
+  /** The same in Chinese. */
+  chinese: string;
+  /** Its steps. */
+  changes: StayChange[];
+}
+
+/** One code, or a text that has none. */
+export interface StayLine {
+  /** The code in force. Empty where the text has none. */
+  code: string;
+  /** The catalog's name for it. Empty where the catalog lacks it. */
+  name: string;
+  /** The text, as it was written. */
+  text: string;
+  /** The part of the front page. */
+  part: StayPart;
+  /** Where the code comes from. */
+  origin: StayOrigin;
+  /** The title of its slot's column. */
+  column?: string;
+  /** The text with what the diagnoses settle, where that is what was coded. */
+  completed?: string;
+  /** The day of a procedure, as it was written. */
+  date?: string;
+  /** The code that the mapping table leads to. */
+  mapped?: string;
+  /** What the front page has in the place for the code. */
+  recorded?: string;
+  /** Whether its text is only the name of the code that it had before. */
+  renamed?: boolean;
+  /** The id of the coding rule that added it. */
+  rule?: string;
+  /** The position of its slot among the stay's filled ones. A line that a fix added has none. */
+  slot?: number;
+}
+
+/** One of a stay's two lists. */
+export type StayList =
+  /** All that is coded in ICD-10. */
+  | "diagnoses"
+  /** All that is coded in ICD-9-CM-3. */
+  | "procedures";
+
+/** How a stay's procedures should be ordered. */
+export interface StayOrder {
+  /** Their present positions, the principal first. */
+  procedures: number[];
+  /** Why the first is principal, in English. */
+  english: string;
+  /** The same in Chinese. */
+  chinese: string;
+  /** What brings them into this order, unless they are in it. */
+  fix?: StayFix;
+}
+
+/** Where a line's code comes from. */
+export type StayOrigin =
+  /** The front page has it. */
+  | "recorded"
+  /** A person decided it, for the text or for this stay. */
+  | "decided"
+  /** The engine is sure of it. */
+  | "confident"
+  /** The engine is not, or has no code. What rests on such a line is only ever a hint. */
+  | "review";
+
+/** A part of the front page. */
+export type StayPart =
+  /** 出院诊断. */
+  | "diagnosis"
+  /** 损伤、中毒的外部原因. */
+  | "cause"
+  /** 病理诊断. */
+  | "morphology"
+  /** 手术及操作. */
+  | "procedure";
+
+/** A line's place in a stay. */
+export interface StayPlace {
+  /** The list. */
+  list: StayList;
+  /** The position in it, from 0. */
+  index: number;
+}
+
+/** A finding that only the doctor can settle. */
+export interface StayQuery {
+  /** The record number. */
+  id: string;
+  /** The stay's first row. */
+  row: number;
+  /** The department. */
+  department: string;
+  /** The id of the check. */
+  rule: string;
+  /** What is wrong and what is asked, in English. */
+  english: string;
+  /** The same in Chinese. */
+  chinese: string;
+}
+
+/** One stay, coded and checked. */
+export interface StayRecord {
+  /** Its first row or, without a table, its place among the stays. Both count from 1. */
+  row: number;
+  /** The record number. */
+  id: string;
+  /** The sex, the age and the dates. */
+  patient: Patient;
+  /** The principal diagnosis first, and external causes and morphologies last. */
+  diagnoses: StayLine[];
+  /** The principal procedure first. */
+  procedures: StayLine[];
+  /** What is wrong. */
+  findings: StayFinding[];
+  /** What is merely worth a look. */
+  hints: StayFinding[];
+  /** Whether a person has decided something for this very stay. */
+  decided?: boolean;
+  /** The department. */
+  department?: string;
+  /** The findings and hints that a person has looked at, and found to be no fault. */
+  dismissed?: StayFinding[];
+  /** The doctor. */
+  doctor?: string;
+  /** The principal procedure and the order of the rest, by the national rules. */
+  order?: StayOrder;
+  /** The sheet of its first row. */
+  sheet?: string;
+}
+
+/** One place for a diagnosis or a procedure. */
+export interface StaySlot {
+  /** The recorded code. Without one, the text is coded. */
+  code?: string;
+  /** The day of a procedure, year first. */
+  date?: string;
+  /** What the doctor wrote. */
+  text?: string;
+}
+
+/** The results of many stays. A department or a doctor that the table does not name is empty. */
+export interface StaySummary {
+  /** All stays. */
+  total: StayTally;
+  /** By the id of each check that has said anything. */
+  rules: { [key: string]: StayTally };
+  /** By department. */
+  departments: { [key: string]: StayTally };
+  /** By doctor. */
+  doctors: { [key: string]: StayTally };
+  /** The queries for each doctor, in the table's order. */
+  queries: { [key: string]: StayQuery[] };
+}
+
+/** The counts of some stays. */
+export interface StayTally {
+  /** How many stays there are. For a rule, those with one of its findings or hints. */
+  stays: number;
+  /** How many of them have a finding. */
+  faulty: number;
+  /** How many findings they have. */
+  findings: number;
+  /** How many hints. */
+  hints: number;
 }
 
 /** One token of the best hypothesis. */

@@ -2,7 +2,7 @@
 
 use crate::{
     coder::{Error, MAX_CHARS, Options, Record},
-    review::Workspace,
+    review::{Answer, Cell, Workspace},
     system::System,
 };
 use lru::LruCache;
@@ -26,6 +26,16 @@ impl<'a> Coder<'a> {
     /// The system that it codes in.
     pub fn system(&self) -> &'static System {
         self.workspace.system()
+    }
+
+    /// The record of a cell of this system that [keeps its own codes](Answer::of_row).
+    pub fn kept_by(&self, cell: Cell, decided: &Record) -> Option<Record> {
+        let catalog =
+            Some(self.workspace.catalog()).filter(|_| cell.column.system == self.system())?;
+        let own = Answer::from(decided).of_row(catalog, cell.recorded, cell.text)?;
+        let entries: Vec<_> =
+            own.entries.iter().filter_map(|one| one.find_in(catalog).ok()).collect();
+        Some(Record { confirmed: false, ..self.workspace.engine().decided(cell.text, &entries) })
     }
 
     /// The record of each text, in order.

@@ -50,7 +50,7 @@ pub fn list(
     mut sink: Sink<impl Write>,
     progress: &ProgressBar,
 ) -> Result<()> {
-    let cells = cells(import);
+    let (cells, mixed) = (cells(import), import.mixed());
     set_total(progress, cells.len());
     for batch in cells.chunks(BATCH) {
         let mut records = Vec::new();
@@ -63,7 +63,14 @@ pub fn list(
         }
         records.sort_unstable_by_key(|record| record.0);
         for (at, record) in records {
-            sink.write(&record, batch[at].1.map(|cell| Place::of(import, cell)))?;
+            let cell =
+                batch[at].1.filter(|cell| record.confirmed && mixed.contains(cell.text.trim()));
+            let own =
+                cell.and_then(|cell| coders.iter().find_map(|coder| coder.kept_by(cell, &record)));
+            sink.write(
+                own.as_ref().unwrap_or(&record),
+                batch[at].1.map(|cell| Place::of(import, cell)),
+            )?;
         }
         sink.flush()?;
         progress.inc(batch.len() as u64);

@@ -1,5 +1,7 @@
 //! What the service answers. One table serves both the routing and the OpenAPI description.
 
+use std::sync::OnceLock;
+
 use schemars::{JsonSchema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
@@ -8,7 +10,9 @@ use super::refusal::Refusal;
 use crate::coder::Options;
 use crate::disease::{Recognizer, Report};
 use crate::notes::{self, Note, Tagger};
-use crate::review::{MappedRecord, NoteCoder, Workspace, Workspaces};
+use crate::review::{
+    CheckedStays, Checker, FrontPage, MappedRecord, NoteCoder, Workspace, Workspaces,
+};
 use crate::{SYSTEMS, diagnosis, procedure, system::System};
 
 /// The most texts in one request, which bounds its time to seconds.
@@ -19,6 +23,8 @@ pub struct Engines {
     pub options: Options,
     pub notes: Tagger,
     pub diseases: Recognizer,
+    /// Made when it is first needed. It keeps no text.
+    pub checker: OnceLock<Checker>,
 }
 
 pub struct Endpoint {
@@ -26,7 +32,7 @@ pub struct Endpoint {
     pub answer: fn(&Engines, &[u8]) -> Result<String, Refusal>,
 }
 
-static ENDPOINTS: [Endpoint; 6] = [
+static ENDPOINTS: [Endpoint; 7] = [
     Endpoint {
         operation: Operation {
             path: "/procedures",
@@ -60,6 +66,16 @@ static ENDPOINTS: [Endpoint; 6] = [
             reply: SchemaGenerator::subschema_for::<Note>,
         },
         answer: |engines, body| json(engines.code_note(parse(body, Text::SHAPE)?)?),
+    },
+    Endpoint {
+        operation: Operation {
+            path: "/check",
+            id: "checkStays",
+            summary: "Code and check the front pages of some stays",
+            body: Some((SchemaGenerator::subschema_for::<Pages>, Pages::EXAMPLE)),
+            reply: SchemaGenerator::subschema_for::<CheckedStays>,
+        },
+        answer: |engines, body| json(engines.check(parse(body, Pages::EXAMPLE)?)?),
     },
     Endpoint {
         operation: Operation {
@@ -129,6 +145,23 @@ impl Mentions {
     const SHAPE: &str = r#"{"text": "…"} or {"texts": ["…"]}"#;
 }
 
+/// Some front pages.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(inline)]
+struct Pages {
+    #[schemars(length(max = MAX_TEXTS))]
+    stays: Vec<FrontPage>,
+    /// The ids of the checks to switch off.
+    #[serde(default)]
+    off: Vec<String>,
+}
+
+impl Pages {
+    const EXAMPLE: &str =
+        r#"{"stays": [{"id": "007", "patient": {"sex": "男"}, "procedures": [{"code": "74.1"}]}]}"#;
+}
+
 /// The record of `text`, or those of `texts` in their order.
 #[derive(Serialize, JsonSchema)]
 #[serde(untagged)]
@@ -181,6 +214,18 @@ impl Engines {
             notes::Error::TooLong(_) => Refusal::too_large(error),
             _ => Refusal::internal(error),
         })
+    }
+
+    fn check(&self, Pages { stays, off }: Pages) -> Result<CheckedStays, Refusal> {
+        let mut checker = self.checker.get_or_init(|| Checker::of(&self.workspaces)).clone();
+        checker.switch_off(&off).map_err(Refusal::malformed)?;
+        let pages = FrontPage::batch(stays);
+        if pages.len() > MAX_TEXTS || checker.wanted(pages.clone()).len() > MAX_TEXTS {
+            let limit = format!("send at most {MAX_TEXTS} stays, with {MAX_TEXTS} texts to code");
+            return Err(Refusal::too_large(limit));
+        }
+        checker.code(&self.workspaces, pages.clone(), &self.options).map_err(Refusal::internal)?;
+        Ok(checker.check_all(&pages))
     }
 
     fn find_diseases(&self, Text { text }: Text) -> Result<Report, Refusal> {

@@ -15,7 +15,7 @@ pub struct Operation {
     /// The name of its method in a generated client.
     pub id: &'static str,
     pub summary: &'static str,
-    /// The shape of what is posted, and the text of an example.
+    /// The shape of what is posted, and an example: its JSON, or only its text.
     pub body: Option<(Shape, &'static str)>,
     pub reply: Shape,
 }
@@ -52,7 +52,8 @@ pub fn describe<'a>(operations: impl Iterator<Item = &'a Operation>) -> Value {
         });
         if let Some((shape, example)) = operation.body {
             let mut content = content(shape(&mut requests));
-            content["application/json"]["example"] = json!({ "text": example });
+            content["application/json"]["example"] =
+                serde_json::from_str(example).unwrap_or_else(|_| json!({ "text": example }));
             described["requestBody"] = json!({ "required": true, "content": content });
         }
         paths[operation.path][operation.method().to_lowercase()] = described;

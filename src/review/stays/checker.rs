@@ -1,10 +1,10 @@
 //! From a front page to its checked stay: codes for its texts, people's decisions, and the checks.
 
-use super::{FrontPage, Slot, fixes::RowDecisions};
+use super::{CheckedStays, FrontPage, Slot, fixes::RowDecisions};
 use crate::{
     catalog::Catalog,
     coder::{self, Entity, Options, Record},
-    review::{Decisions, Edit, Mapping, Stamp, Workspaces},
+    review::{Decisions, Edit, Mapping, Stamp, Workspace, Workspaces},
     rules::Rules,
     stay::{
         Agreement, Checks, Finding, Fix, Line, List, Opinion, Order, Origin, Part, Patient,
@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 /// One stay, coded and checked.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema), schemars(rename = "StayRecord"))]
 pub struct Checked {
     /// The sheet of its first row.
     #[serde(default, skip_serializing_if = "String::is_empty")]
@@ -106,6 +106,19 @@ impl Checker {
             checker.set_rules(list, workspaces.rules(list.system()));
         }
         checker.set_decisions(workspaces.decisions());
+        checker
+    }
+
+    /// The same from the workspace of the diagnoses and that of the procedures.
+    pub fn of_each(workspaces: [&Workspace; 2]) -> Self {
+        let [diagnoses, procedures] = workspaces.map(|workspace| workspace.catalog().clone());
+        let (mut checker, mut decisions) = (Self::new(diagnoses, procedures), Decisions::default());
+        for (list, workspace) in List::BOTH.into_iter().zip(workspaces) {
+            checker.set_mapping(list, workspace.mapping().cloned());
+            checker.set_rules(list, workspace.rules());
+            decisions.extend(workspace.ledger().decisions().iter().cloned());
+        }
+        checker.set_decisions(&decisions);
         checker
     }
 
@@ -200,6 +213,11 @@ impl Checker {
             decided: own.any(),
             ..Checked::default()
         }
+    }
+
+    /// Checks a [batch](FrontPage::batch) of stays that are in no table.
+    pub fn check_all(&self, pages: &[FrontPage]) -> CheckedStays {
+        (1..).zip(pages).map(|(row, page)| Checked { row, ..self.check(page) }).collect()
     }
 
     /// Plans a fix, or any change that a person makes to one stay. The edits are one step to undo.

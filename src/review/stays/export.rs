@@ -12,7 +12,7 @@ use crate::{
     table::{self, Sheet, column_letters},
 };
 use rustc_hash::FxHashMap;
-use std::{cmp::Reverse, collections::BTreeMap, io};
+use std::{cmp::Reverse, collections::BTreeMap, io, mem::take};
 
 const BESIDE: [Word; 12] = [
     ["findings", "问题数"],
@@ -131,28 +131,16 @@ impl<'a> StayExport<'a> {
             self.rewrites.extend(rewrites);
             self.unwritten += unwritten.len();
         }
-        let levels = [
-            (&stay.findings, self.say("finding", "问题")),
-            (&stay.hints, self.say("hint", "提示")),
-        ];
-        for (all, level) in levels {
-            for one in all {
-                let (row, columns, fixes) =
-                    (stay.row.to_string(), one.columns.join(", "), self.fixes(one));
-                let words = capped(self.say(&one.message, &one.chinese).to_owned());
-                let cells = [
-                    &*stay.id,
-                    &row,
-                    &stay.department,
-                    &stay.doctor,
-                    level,
-                    self.check_name(&one.rule),
-                    &columns,
-                    &words,
-                    &fixes,
-                ];
-                self.findings.push(cells.into_iter().collect());
-            }
+        for one in &stay.findings {
+            let (row, columns, fixes) =
+                (stay.row.to_string(), one.columns.join(", "), self.fixes(one));
+            let (check, words) = (
+                self.check_name(&one.rule),
+                capped(self.say(&one.message, &one.chinese).to_owned()),
+            );
+            let cells =
+                [&*stay.id, &row, &stay.department, &stay.doctor, check, &columns, &words, &fixes];
+            self.findings.push(compact(cells));
         }
         let each =
             |all: &[Finding], part: &dyn Fn(&Finding) -> String| joined(all.iter().map(part));
@@ -191,8 +179,9 @@ impl<'a> StayExport<'a> {
     }
 
     /// The whole workbook, with the results beside each stay's first row, and our own sheets.
-    pub fn xlsx(&self) -> Result<Vec<u8>, table::Error> {
-        self.join(self.own_sheets(), |joined| joined.xlsx())
+    pub fn xlsx(mut self) -> Result<Vec<u8>, table::Error> {
+        let own = self.own_sheets();
+        self.join(own, |joined| joined.xlsx())
     }
 
     /// The sheets of stays as one csv, with the results beside each stay's first row.
@@ -249,7 +238,7 @@ impl<'a> StayExport<'a> {
                 titles.push(Vec::new());
             } else {
                 // A workbook keeps the name, which may be in the other language.
-                sheet.name = std::mem::take(&mut sheets[at].name);
+                sheet.name = take(&mut sheets[at].name);
                 (sheets[at], layouts[at]) = (sheet, layout);
             }
         }
@@ -265,7 +254,11 @@ impl<'a> StayExport<'a> {
         })
     }
 
-    fn own_sheets(&self) -> Vec<Sheet> {
+    /// Makes our sheets of what was gathered, which is then gone.
+    fn own_sheets(&mut self) -> Vec<Sheet> {
+        let (findings, changes) = (take(&mut self.findings), take(&mut self.changes));
+        let (queries, is_chinese) =
+            (take(&mut self.summary.queries), self.wording == Wording::Chinese);
         let sheet = |name: Word, titles: &[Word], rows: Vec<table::Row>| {
             let header = titles.iter().map(|title| self.wording.say(*title)).collect();
             let is_count = |column: usize| name == SHEETS[0] && column > 1 || titles[column] == ROW;
@@ -275,7 +268,7 @@ impl<'a> StayExport<'a> {
                 is_count,
             )
         };
-        let Summary { total, rules, departments, doctors, queries } = &self.summary;
+        let Summary { total, rules, departments, doctors, .. } = &self.summary;
         let line = |by: &str, name: &str, tally: &Tally, of: usize| {
             let counts = [tally.stays, tally.faulty, tally.findings, tally.hints]
                 .map(|count| count.to_string());
@@ -297,12 +290,10 @@ impl<'a> StayExport<'a> {
                 named.map(|(name, tally)| line(self.wording.say(by), name, tally, tally.stays)),
             );
         }
-        let queries = queries.iter().flat_map(|(doctor, queries)| {
-            queries.iter().map(move |one| {
-                let words = capped(self.say(&one.english, &one.chinese).to_owned());
-                [doctor, &one.department, &one.id, &one.row.to_string(), &words]
-                    .into_iter()
-                    .collect()
+        let queries = queries.into_iter().flat_map(|(doctor, queries)| {
+            queries.into_iter().map(move |one| {
+                let words = capped(if is_chinese { one.chinese } else { one.english });
+                compact([&*doctor, &one.department, &one.id, &one.row.to_string(), &words])
             })
         });
         let counted = [
@@ -319,7 +310,6 @@ impl<'a> StayExport<'a> {
             ROW,
             DEPARTMENT,
             DOCTOR,
-            ["Level", "级别"],
             CHECK,
             ["Columns", "相关列"],
             ["Message", "说明"],
@@ -336,10 +326,10 @@ impl<'a> StayExport<'a> {
         ];
         let mut sheets = vec![
             sheet(SHEETS[0], &counted, counts),
-            sheet(SHEETS[1], &found, self.findings.clone()),
+            sheet(SHEETS[1], &found, findings),
             sheet(SHEETS[2], &asked, queries.collect()),
         ];
-        sheets.extend(self.into_slots.then(|| sheet(SHEETS[3], &changed, self.changes.clone())));
+        sheets.extend(self.into_slots.then(|| sheet(SHEETS[3], &changed, changes)));
         sheets
     }
 }
@@ -361,4 +351,11 @@ fn capped(mut text: String) -> String {
         text.replace_range(end.., "…");
     }
     text
+}
+
+/// A row without spare room, since a year has many.
+fn compact<const N: usize>(cells: [&str; N]) -> table::Row {
+    let mut row = table::Row::from_iter(cells);
+    row.shrink_to_fit();
+    row
 }

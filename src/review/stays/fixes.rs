@@ -128,7 +128,7 @@ impl OfStay<'_> {
         let lines = stay.list_mut(list);
         for Coded { code, name } in self.entries(list, ADDED.0).unwrap_or_default() {
             // A later export may have it already.
-            if lines.iter().all(|line| line.code != *code) {
+            if lines.iter().all(|line| line.code != *code || line.part != Part::of(list, code)) {
                 lines.push(Line {
                     origin: Origin::Decided,
                     ..Line::coded(Part::of(list, code), code, name)

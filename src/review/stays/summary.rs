@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 /// The counts of some stays.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema), schemars(rename = "StayTally"))]
 pub struct Tally {
     /// How many stays there are. For a rule, those with one of its findings or hints.
     pub stays: usize,
@@ -20,7 +20,8 @@ pub struct Tally {
 }
 
 impl Tally {
-    fn add(&mut self, findings: usize, hints: usize) {
+    /// Counts one more stay, with so many findings and hints.
+    pub fn add(&mut self, findings: usize, hints: usize) {
         self.stays += 1;
         self.faulty += usize::from(findings > 0);
         self.findings += findings;
@@ -30,7 +31,7 @@ impl Tally {
 
 /// A finding that only the doctor can settle.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema), schemars(rename = "StayQuery"))]
 pub struct Query {
     /// The record number.
     pub id: String,
@@ -102,5 +103,22 @@ impl<'a> FromIterator<&'a Checked> for Summary {
         let mut summary = Self::default();
         stays.into_iter().for_each(|stay| summary.add(stay));
         summary
+    }
+}
+
+/// Some checked stays, with their summary.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+pub struct CheckedStays {
+    /// One for each stay, in order.
+    pub records: Vec<Checked>,
+    /// The counts, and the queries for each doctor.
+    pub summary: Summary,
+}
+
+impl FromIterator<Checked> for CheckedStays {
+    fn from_iter<I: IntoIterator<Item = Checked>>(stays: I) -> Self {
+        let records = Vec::from_iter(stays);
+        Self { summary: records.iter().collect(), records }
     }
 }

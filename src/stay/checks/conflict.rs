@@ -2,7 +2,7 @@
 
 use super::{BOTH_CLASSIFICATIONS, Check, conventions, words};
 use crate::stay::{
-    Field, Finding, Fix,
+    Field, Finding, Fix, List,
     case::Case,
     knowledge::{Codes, Saying, table},
 };
@@ -20,6 +20,7 @@ pub(super) const CONFLICT: Check = Check {
         "; ; 51.22, 51.23",
         "; ; 00.45, 00.46",
         "; K80.1, K80.2",
+        "; I10 高血压1级, I10 高血压3级",
     ],
     sound: &[
         "; E11.2, E11.3",
@@ -47,6 +48,7 @@ static ROWS: LazyLock<Vec<Row>> = LazyLock::new(|| {
 
 fn run(case: &Case, found: &mut Vec<Finding>) {
     conventions::report(case, conventions::Kind::Conflict, found);
+    grades(case, found);
     for Row { sides: [ones, others], drops_other, saying } in ROWS.iter() {
         let mut pairs =
             case.with(ones).flat_map(|one| case.with(others).map(move |other| (one, other)));
@@ -55,7 +57,10 @@ fn run(case: &Case, found: &mut Vec<Finding>) {
         });
         let Some(((one_at, one), (other_at, other))) = pair else { continue };
         let fields = [Field::Code(other_at), Field::Code(one_at)];
-        if found.iter().any(|earlier| earlier.fields == fields) {
+        if found
+            .iter()
+            .any(|earlier| earlier.fields[0] == fields[0] && (saying.is_hint || !earlier.is_hint))
+        {
             continue;
         }
         let (one, other) = (one.label(), other.label());
@@ -72,5 +77,30 @@ fn run(case: &Case, found: &mut Vec<Finding>) {
         fixes.extend((!drops_other).then(|| Fix::remove(one_at, &one)));
         // Between a diagnosis and a procedure, one is to be recoded and neither dropped.
         found.push(finding.fixed_by(fixes.into_iter().filter(|_| one_at.list == other_at.list)));
+    }
+}
+
+/// Catalogs number the grades of hypertension each in its own way, so these go by their words.
+fn grades(case: &Case, found: &mut Vec<Finding>) {
+    let graded = case
+        .lines(List::Diagnoses)
+        .filter(|(_, line)| line.code.starts_with("I10"))
+        .filter_map(|(at, line)| {
+            let grade = ["1级", "2级", "3级"]
+                .iter()
+                .position(|grade| line.name.contains(grade) || line.text.contains(grade))?;
+            Some((grade, at, line.label()))
+        });
+    let mut graded: Vec<_> = graded.collect();
+    graded.sort_by_key(|one| one.0);
+    if let [(low, at, lower), .., (high, other, higher)] = &graded[..]
+        && low < high
+    {
+        let finding = Finding::new(
+            [Field::Code(*at), Field::Code(*other)],
+            format!("{higher} 与 {lower}：高血压只编最高的分级"),
+            format!("{higher} and {lower}: only the highest grade of hypertension is coded"),
+        );
+        found.push(finding.fixed_by([Fix::remove(*at, lower)]));
     }
 }

@@ -42,7 +42,7 @@ fn run(case: &Case, found: &mut Vec<Finding>) {
         let is_ours = [earlier, line].iter().any(|line| line.origin != Origin::Recorded);
         let may_recur = at.list == List::Procedures
             && REPEATED.iter().any(|codes| codes.hold(&line.code))
-            && !(is_copy && first.index == 0 && Class::of(&line.code) == Class::Operation);
+            && !((is_copy || !is_coarse) && Class::of(&line.code) == Class::Operation);
         let finding = Finding::new(
             [Field::Code(at), Field::Code(first)],
             format!("{} 重复填写", line.label()),

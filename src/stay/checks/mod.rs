@@ -7,8 +7,6 @@ mod conventions;
 mod dates;
 mod disagrees;
 mod duplicate;
-#[cfg(test)]
-mod examples;
 mod missing;
 mod morphology;
 mod principal;

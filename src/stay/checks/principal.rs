@@ -11,7 +11,7 @@ use std::sync::LazyLock;
 
 pub(super) const NOT_PRINCIPAL: Check = Check {
     id: "not_principal",
-    title: words("不能作主要诊断", "A code may not be the principal diagnosis"),
+    title: words("不能作主要编码", "A code may not be principal"),
     question: Some(words("本次住院主要因何诊治？", "What was this stay mainly for?")),
     source: SETTLEMENT,
     faulty: &[
@@ -20,6 +20,7 @@ pub(super) const NOT_PRINCIPAL: Check = Check {
         "; W19, S72.0",
         "; M81400/3, C16.9",
         "; Z95.5",
+        "; I20.0; 00.40, 00.66",
         "; R10.4, K35.8",
         "; O82.0, O34.2, Z37.0",
         "; G63.2, E11.4",
@@ -37,7 +38,7 @@ pub(super) const PRINCIPAL_ORDER: Check = Check {
         "; I21.0; 88.56, 36.07",
         "; K80.1; 54.51, 51.23",
         "; C16.9; 44.14, 43.7",
-        "; I20.0; 00.40, 00.66",
+        "; O34.2; 66.32, 74.1",
         "; Z51.1, C50.9; 38.93, 99.25",
     ],
     sound: &[
@@ -82,6 +83,20 @@ fn objection(case: &Case, line: &Line) -> Option<(Saying, Option<&'static Codes>
 }
 
 fn not_principal(case: &Case, found: &mut Vec<Finding>) {
+    let adjunct =
+        case.principal(List::Procedures).filter(|one| Class::of(&one.1.code) == Class::Adjunct);
+    if let Some((at, line)) = adjunct {
+        let finding = Finding::new(
+            [Field::Code(at)],
+            format!("{} 只能作附加编码，不能作主要手术操作", line.label()),
+            format!(
+                "{} only says more of another procedure, and may not be principal",
+                line.label()
+            ),
+        );
+        let order = suggest(case).filter(|order| order.procedures[0] != at.index);
+        found.push(finding.fixed_by(order.and_then(|order| order.fix)));
+    }
     let Some((at, line)) = case.principal(List::Diagnoses) else { return };
     let Some((Saying { is_hint, words }, instead)) = objection(case, line) else { return };
     let rivals = case.lines(List::Diagnoses).skip(1).filter(|(_, other)| {
@@ -112,23 +127,22 @@ fn principal_order(case: &Case, found: &mut Vec<Finding>) {
     let is_for_principal =
         rival.treats_principal == Some(true) && own.treats_principal != Some(true);
     let is_wrong = match (own.class, rival.class) {
-        (Class::Adjunct, _) => true,
+        // That is for the check of codes that may not be principal.
+        (Class::Adjunct, _) => return,
+        (Class::Operation, _) if own.treats_principal != Some(false) => return,
         (Class::Routine, Class::Treatment | Class::Accessory | Class::Operation) => true,
         (Class::Diagnostic, Class::Operation) => rival.treats_principal != Some(false),
         (Class::Treatment, Class::Operation) => rival.treats_principal == Some(true),
         (Class::Accessory, Class::Operation) => {
-            rival.treats_principal == Some(true) && !is_done_for_itself(case, line)
+            rival.treats_principal != Some(false) && !is_done_for_itself(case, line)
         }
-        (Class::Diagnostic, Class::Treatment) | (Class::Operation, Class::Operation) => {
-            is_for_principal
+        (Class::Operation, Class::Operation) => is_for_principal,
+        // A biopsy may come first in the stay that finds a disease, and not in one for its treatment.
+        (Class::Diagnostic, Class::Treatment) => {
+            is_for_principal && case.stay.diagnoses[0].code.starts_with('Z')
         }
         _ => false,
     };
-    // Between two operations, the order of the diagnoses may be what is wrong.
-    let is_hint = !is_wrong || own.class == Class::Operation;
-    if own.class == Class::Operation && own.treats_principal != Some(false) {
-        return;
-    }
     let finding = Finding::new(
         [Field::Code(at), Field::Code(best_at)],
         format!("{} 不宜作主要手术操作，应选 {}", line.label(), order.chinese),
@@ -138,7 +152,7 @@ fn principal_order(case: &Case, found: &mut Vec<Finding>) {
             order.english
         ),
     );
-    found.push(finding.hint_if(is_hint).fixed_by(order.fix));
+    found.push(finding.hint_if(!is_wrong).fixed_by(order.fix));
 }
 
 /// Whether an operation that as a rule serves another is what the principal diagnosis calls for.

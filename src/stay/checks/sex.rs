@@ -17,7 +17,15 @@ pub(super) const SEX: Check = Check {
         "Please confirm the sex, or correct the diagnosis or procedure.",
     )),
     source: BOTH_CLASSIFICATIONS,
-    faulty: &["男; ; 74.1", "女; N40", "1; D25.9", "F; ; 60.29", "男; Q51.3", "女; Q53.1"],
+    faulty: &[
+        "男; ; 74.1",
+        "女; N40",
+        "1; D25.9",
+        "F; ; 60.29",
+        "男; Q51.3",
+        "女; Q53.1",
+        "女; Z90.708 前列腺切除术后",
+    ],
     sound: &["女; ; 74.1", "男; C50.9; 85.43", "男; N62", "男; Q56.0", "男; P03.4", "; N40"],
     run,
 };
@@ -38,7 +46,9 @@ fn run(case: &Case, found: &mut Vec<Finding>) {
     let Some(sex) = case.stay.patient.sex() else { return };
     let misfits = case.coded().filter(|(at, line)| {
         let mut rows = ROWS.iter().filter(|row| row.0.list == at.list && row.0.hold(&line.code));
-        let is_named = |words: &str| words.split(' ').any(|word| line.name.contains(word));
+        // Where the catalog lacks a hospital's extension, the text is the nearest thing to its name.
+        let name = if case.found(*at).is_finer { &line.text } else { &line.name };
+        let is_named = |words: &str| words.split(' ').any(|word| name.contains(word));
         rows.find(|row| is_named(row.1)).and_then(|row| row.2).is_some_and(|own| own != sex)
     });
     let (codes, labels): (Vec<_>, Vec<_>) =

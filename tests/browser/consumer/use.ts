@@ -46,6 +46,10 @@ export async function use(options: LoadOptions): Promise<Record<string, unknown>
       found.id,
     ]),
     diagnosis: (await guiyi.normalize("不稳定性心绞痛", { system: "diagnoses" })).entities[0]?.code,
+    checked: [
+      await guiyi.check([{ patient: { sex: "男" }, procedures: [{ code: "74.1" }] }]),
+      await guiyi.check("病案号,性别,主要手术编码\n007,女,60.29\n"),
+    ].map(({ records }) => records[0]?.findings[0]?.rule),
     badCatalog: await failure(own.useCatalog("no table")),
     ownCatalog: await codes(own, "腹腔镜胆囊切除"),
     notText: await failure(guiyi.normalize(7 as never)),

@@ -4,6 +4,7 @@
 
 #![deny(missing_docs)]
 
+pub mod check;
 pub mod diseases;
 pub mod notes;
 mod package;
@@ -25,7 +26,7 @@ pub use system::SystemName;
 use request::Route;
 use wasm_bindgen::JsValue;
 
-const FEATURES: [&[Route]; 9] = [
+const FEATURES: [&[Route]; 10] = [
     package::ROUTES,
     procedures::ROUTES,
     trace::ROUTES,
@@ -34,6 +35,7 @@ const FEATURES: [&[Route]; 9] = [
     workbench::ROUTES,
     stays::ROUTES,
     notes::ROUTES,
+    check::ROUTES,
     diseases::ROUTES,
 ];
 

@@ -187,12 +187,11 @@ impl Request for ExportStays {
         for at in 0..stays.len() {
             export.add(at, &bench.check(at)?);
         }
-        let mut csv = Vec::new();
+        let (mut csv, rewritten) = (Vec::new(), export.rewritten());
         let bytes = match self.as_csv {
             true => Ok(export.csv(&mut csv).map(|()| csv)?),
             false => export.xlsx().map_err(Problem::from),
         };
-        let rewritten = export.rewritten();
         Ok(Some(bytes.map(|bytes| ExportedStays { bytes: bytes.into(), rewritten })))
     }
 }

@@ -1,10 +1,9 @@
 //! Runs every check's examples.
 
-use super::{CHECKS, Checks};
-use crate::{
+use guiyi::{
     catalog::{Catalog, Entry},
     diagnosis,
-    stay::{Line, List, Origin, Part, Recorded, Stay},
+    stay::{CHECKS, Checks, Line, List, Origin, Part, Recorded, Stay},
 };
 use std::sync::Arc;
 
@@ -97,4 +96,15 @@ fn each_check_faults_its_faulty_examples_and_no_sound_one_and_its_fixes_mend_the
         }
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+#[test]
+fn sound_stays_of_every_department_have_no_finding() {
+    let catalogs = [diagnosis::catalog().into(), Catalog::builtin().into()];
+    let checks = Checks::new(Arc::clone(&catalogs[0]), Arc::clone(&catalogs[1]));
+    let faults = include_str!("sound.txt").lines().skip(1).flat_map(|example| {
+        let findings = checks.run(&stay(example, &catalogs)).findings;
+        findings.into_iter().map(move |one| format!("{example}: {}: {}", one.rule, one.message))
+    });
+    assert_eq!(faults.collect::<Vec<_>>().join("\n"), "");
 }
