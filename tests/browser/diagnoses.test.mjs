@@ -274,17 +274,17 @@ test("one file carries both systems' decisions, each of which answers in its own
 
 test("a correction informs similar diagnoses, until learning is switched off for all", async (t) => {
   const page = await open(t, { tab: "workbench" });
-  const [taught, similar] = ["左侧甲乙丙丁综合征", "右侧甲乙丙丁综合征"];
+  const [taught, similar] = ["左侧输尿管上段结石", "右侧输尿管上段结石"];
   await bring(page, `主要诊断\n${taught}\n${similar}\n`);
-  await correct(page, taught, "N20.1");
+  await correct(page, taught, "N20.2");
   await page.waitForSelector(".wb-row .wb-learned");
-  assert.deepEqual(await codesOf(page, similar), ["N20.1"]);
+  assert.deepEqual(await codesOf(page, similar), ["N20.2"]);
   await page.click("#open-decisions");
   await page.uncheck("#learning");
   await idle(page);
   await page.waitForSelector(".wb-row .wb-learned", { state: "detached" });
   await reload(page);
-  assert.notDeepEqual(await codeDiagnoses(page, similar), [["N20.1"]]);
+  assert.notDeepEqual(await codeDiagnoses(page, similar), [["N20.2"]]);
 });
 
 for (const [name, options] of Object.entries({
