@@ -68,6 +68,14 @@ function allDiagnoses() {
 const diagnosisTexts = allDiagnoses();
 export const diagnosisSource = diagnosisTexts.source;
 export const diagnoses = spread([...new Set(diagnosisTexts.texts)], MENTIONS);
+/** Model-written cells of front pages, which are tidier than CHIP-CDN's texts. */
+export const everydayDiagnoses = readFileSync(
+  new URL("../kb/diagnoses/validation.tsv", import.meta.url),
+  "utf8",
+)
+  .trimEnd()
+  .split("\n")
+  .map((row) => row.split("\t")[0] ?? "");
 /** The ICD-10 of 医保版 2.0. */
 export const diagnosisCatalog = dataFile("icd10/insurance-2.0.dat");
 

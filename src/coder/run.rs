@@ -76,6 +76,10 @@ impl<'a> Run<'a> {
         match options.candidates {
             Candidates::EditDistance => run.choose_by_edit_distance(),
             Candidates::Bm25 => run.choose_by_bm25()?,
+            Candidates::Pool if suggested.is_none() && run.pool_known()? => {
+                let (_, code_logits) = run.decoder.codes()?;
+                run.choose(&code_logits)?;
+            }
             Candidates::Pool if options.constrain => {
                 run.generate()?;
                 if let Some(entries) = suggested {

@@ -162,6 +162,7 @@ impl Run<'_> {
             candidate.entries.iter().for_each(|id| add(*id, candidate.probability));
         }
         if fill {
+            self.recalled.iter().flat_map(|one| &one.entries).take(3).for_each(|id| add(*id, 0.0));
             let similar = retrieval::best(self.similarity(), ALTERNATIVES + 1).into_iter();
             similar.for_each(|at| add(catalog.most_specific(EntryId(at as u32)), 0.0));
         }

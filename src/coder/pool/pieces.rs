@@ -1,6 +1,7 @@
 //! Finds the names and known wordings inside a clause, for lists that have no separators.
 
-use crate::{catalog::EntryId, coder::run::Run};
+use super::candidate::Candidate;
+use crate::{catalog::EntryId, coder::{Error, run::Run, trace::Source}};
 use std::ops::Range;
 
 /// The most characters in a piece.
@@ -28,6 +29,25 @@ impl Run<'_> {
                 && (named.is_empty() || named.iter().any(|id| entries.contains(id)))
         });
         worded.map(|worded| worded.0).or(if let [id] = named[..] { Some(vec![*id]) } else { None })
+    }
+
+    /// Makes a pool of a text's known answer, if it has one that no correction may overrule. The
+    /// networks then only check it, in one batch, and the beam runs just for a trace.
+    pub(in crate::coder) fn pool_known(&mut self) -> Result<bool, Error> {
+        let is_wanted = self.options.is_calibrated()
+            && self.constraint.catalog.system().clauses.run_together
+            && self.engine.precedents.is_empty();
+        let text = &self.reading.text.chars;
+        let Some(entries) = is_wanted.then(|| self.known(text)).flatten() else { return Ok(false) };
+        self.recalled = self.recall(text, true);
+        let mut known = Candidate::new(entries, Source::Retrieval);
+        if self.decoder.settings.traced {
+            self.generate()?;
+            let written = self.candidates.iter().find(|one| one.holds_only(&known.entries));
+            known.outputs = written.map(|one| one.outputs.clone()).unwrap_or_default();
+        }
+        self.candidates = vec![known];
+        Ok(true)
     }
 
     /// The fewest pieces that cover the most of a clause, in order.

@@ -56,6 +56,10 @@ struct Known {
 pub(crate) struct Precedents(Vec<Arc<Known>>);
 
 impl Precedents {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// `precedents`, with what has been worked out about them here.
     pub fn replaced(&self, system: &System, precedents: &[Precedent]) -> Self {
         let old: FxHashMap<_, _> = self.0.iter().map(|one| (&one.precedent, one)).collect();
