@@ -52,10 +52,18 @@ pub enum Cue {
 pub struct Cues {
     /// Deny what follows or, with nothing after them, what came before.
     pub denials: Words,
-    /// Say that something is only suspected. A denial inside one is none: 不**排除**.
+    /// Say that something is only suspected. They are read before the denials that they may hold.
     pub doubts: Words,
     /// The separators across which a denial goes on: 否认肝炎**、**结核.
     pub list_marks: &'static str,
+    /// Make a denial at the end of such a list hold for all of it: **均**已排除.
+    pub all_marks: Words,
+    /// Answer the item before them with a no: 糖尿病**(-)**.
+    pub absences: Words,
+    /// End in one of those, and are part of a name: **三阴性**.
+    pub not_absences: Words,
+    /// Say where a denied thing was looked for: **淋巴结**未见转移.
+    pub looked_at: Words,
     /// Are no object for a denial, since they stand for whatever came before: 拒绝**手术**.
     pub stand_ins: Words,
     /// Likewise, wherever they stand after it: 未能**完成**.
@@ -128,6 +136,10 @@ impl Cues {
         denials: Words(&[]),
         doubts: Words(&[]),
         list_marks: "",
+        all_marks: Words(&[]),
+        absences: Words(&[]),
+        not_absences: Words(&[]),
+        looked_at: Words(&[]),
         stand_ins: Words(&[]),
         light_verbs: Words(&[]),
         plans: Words(&[]),

@@ -79,6 +79,13 @@ pub(crate) fn clean(text: &str, code_length: fn(&[char]) -> Option<usize>) -> Cl
     while at < folded.chars.len() {
         let (before, rest) = folded.chars.split_at(at);
         let after_word = before.last().is_some_and(|c| c.is_ascii_alphanumeric() || *c == '.');
+        // A test's result would otherwise go as an empty bracket.
+        if rest.starts_with(&['(', '-', ')']) {
+            drop_trailing(&mut cleaned, |last| last == ' ');
+            (at..at + 3).for_each(|at| cleaned.push(folded.chars[at], folded.origins[at]));
+            at += 3;
+            continue;
+        }
         let (char, length) = match (code_length(rest), list_number_length(rest, next_number)) {
             (Some(length), _) if !after_word => (' ', length),
             (_, Some(length))

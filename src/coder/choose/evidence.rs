@@ -107,6 +107,9 @@ evidence! {
     assembled,
 }
 
+/// The cosine from which a known wording is the text itself.
+pub const SAME_WORDING: f32 = 0.999;
+
 fn softened(log_probability: f32) -> f32 {
     -(-log_probability).max(0.0).ln_1p()
 }
@@ -222,9 +225,7 @@ impl Run<'_> {
             self.nearest(|one| one.is_whole && one.is_exact && candidate.holds_only(&one.entries));
         let mut evidence = Evidence {
             foreign: f32::from(
-                wording.is_foreign
-                    && !entries.is_empty()
-                    && cues.foreign_marks.find(&names).is_none(),
+                wording.is_foreign && !entries.is_empty() && own_wording < SAME_WORDING,
             ),
             unanswered: self.pieces.iter().filter(|piece| !self.answers(entries, piece)).count()
                 as f32,

@@ -5,6 +5,7 @@ mod spans;
 
 use super::{
     Alternative, Engine, Entity, Reason, Record, Status,
+    choose::evidence::SAME_WORDING,
     pool::candidate::Candidate,
     prepare::{Reading, clauses::Clause, cues},
     run::Run,
@@ -126,7 +127,8 @@ impl Run<'_> {
             !self.options.is_calibrated() || confidence < self.engine.chooser().threshold;
         let is_weighed = self.calibrated().is_some();
         let has_hallmark = cues::has_hallmark(&catalog.system().cues, &self.reading.text.chars);
-        let is_unexplained = evidence.finer_fits.max(evidence.neighbour_fits) > UNEXPLAINED;
+        let is_unexplained = evidence.finer_fits.max(evidence.neighbour_fits) > UNEXPLAINED
+            && evidence.wording < SAME_WORDING;
         let doubts = [
             (
                 self.candidates[0].is_empty() || is_weighed && evidence.foreign > 0.0,

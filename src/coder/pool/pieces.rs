@@ -1,7 +1,10 @@
 //! Finds the names and known wordings inside a clause, for lists that have no separators.
 
 use super::candidate::Candidate;
-use crate::{catalog::EntryId, coder::{Error, run::Run, trace::Source}};
+use crate::{
+    catalog::EntryId,
+    coder::{Error, run::Run, trace::Source},
+};
 use std::ops::Range;
 
 /// The most characters in a piece.

@@ -3,7 +3,6 @@
 
 use super::{Reading, clauses};
 use crate::system::{Cue, Cues, System};
-use std::ops::Range;
 
 /// The most characters between the start of a clause and a change that opens it, as in `术中改行`.
 const LEAD_IN: usize = 3;
@@ -18,18 +17,20 @@ pub fn has_hallmark(cues: &Cues, text: &[char]) -> bool {
 
 /// Why a clause does not state something as so now, and from where on that holds.
 fn cue(cues: &Cues, clause: &[char]) -> Option<(Cue, usize)> {
-    let doubt = cues.doubts.find(clause);
-    let is_denial = |denial: &Range<usize>| {
-        doubt.as_ref().is_none_or(|doubt| denial.start < doubt.start || denial.start >= doubt.end)
-    };
-    if let Some(denial) = cues.denials.find(clause).filter(is_denial) {
+    if let Some(denial) = cues.denials.find(clause) {
         // `切除(未放引流)` denies what follows, but `切除(未做)` and `切除(患者拒绝手术)` what came before.
         let object: String =
             clause[denial.end..].iter().filter(|char| char.is_alphanumeric()).collect();
         let has_object = object.chars().count() > 1
             && !cues.stand_ins.iter().any(|word| object.ends_with(word))
             && cues.light_verbs.find(&clause[denial.end..]).is_none();
-        return Some((Cue::Negated, if has_object { denial.start } else { 0 }));
+        // The place that was looked at goes with what was not found there: `淋巴结未见转移`.
+        let before = String::from_iter(&clause[..denial.start]);
+        let from = match cues.looked_at.iter().find_map(|word| before.strip_suffix(word)) {
+            Some(rest) => Some(rest.chars().count()).filter(|at| *at >= SHORTEST_NAME).unwrap_or(0),
+            None => denial.start,
+        };
+        return Some((Cue::Negated, if has_object { from } else { 0 }));
     }
     let opening =
         cues.openings.iter().find(|(words, _)| words.find(clause).is_some_and(|at| at.start == 0));
@@ -60,6 +61,16 @@ impl Reading {
                 clauses[at].0.get_or_insert((Cue::Negated, 0));
             }
         }
+        for at in (1..clauses.len()).rev() {
+            let (own, range) = clauses[at].clone();
+            let is_for_all = cues.all_marks.find(&chars[range.start..]).is_some();
+            if own == Some((Cue::Negated, 0))
+                && is_for_all
+                && cues.list_marks.contains(chars[range.start - 1])
+            {
+                clauses[at - 1].0.get_or_insert((Cue::Negated, 0));
+            }
+        }
         let names_something =
             |part: &[char]| part.len() >= SHORTEST_NAME && has_hallmark(cues, part);
         let has_present = clauses
@@ -78,7 +89,9 @@ impl Reading {
             self.cue = Some(cue.into());
             // Taking a later clause out may have taken this one's closing bracket.
             let range = range.start..range.end.min(self.text.chars.len());
-            if !range.is_empty() && (cue == Cue::Negated || cue != Cue::Doubtful && has_present) {
+            if !range.is_empty()
+                && (cue == Cue::Negated || matches!(cue, Cue::Planned | Cue::Past) && has_present)
+            {
                 self.deny(range);
             }
         }

@@ -3,6 +3,7 @@
 pub(super) mod clauses;
 pub(super) mod cues;
 pub(super) mod grades;
+mod remarks;
 
 use super::{MAX_CHARS, Reason};
 use crate::{
@@ -44,13 +45,19 @@ impl Reading {
     pub fn stated(system: &System, text: &str) -> Self {
         let mut reading = Self::whole(system, text);
         reading.drop_asides(system);
+        reading.drop_answered(system);
+        let has_doubt = reading.drop_doubts(system);
         reading.follow_changes(system);
         reading.drop_absent(&system.cues);
         reading.drop_denied(system);
-        if system.cues.doubts.find(&reading.text.chars).is_some() {
+        reading.drop_foreign(system);
+        if has_doubt && !reading.text.chars.is_empty() {
             reading.cue = Some(Reason::Doubtful);
         }
         if !reading.denied.is_empty() {
+            if reading.text.chars.is_empty() {
+                reading.cue.get_or_insert(Reason::Negated);
+            }
             reading.denied = Span::merged(reading.denied);
             let typed = system.clean(text);
             let is_kept =
@@ -146,6 +153,37 @@ mod tests {
     }
 
     #[test]
+    fn keeps_the_diagnoses_that_are_stated() {
+        let (negated, doubtful) = (Some(Reason::Negated), Some(Reason::Doubtful));
+        for (text, kept, cue) in [
+            ("肺癌 骨转移(-)", "肺癌", negated),
+            ("乳腺癌her2阴性", "乳腺癌", negated),
+            ("糖尿病：无", "", negated),
+            ("痛风；糖尿病 否", "痛风", negated),
+            ("肺炎 排除", "", negated),
+            ("肺结核、肺癌均已排除", "", negated),
+            ("否认肝炎、结核，痛风", "痛风", negated),
+            ("胃癌 淋巴结未见转移", "胃癌", negated),
+            ("头颅CT未示出血", "", negated),
+            ("不伴心衰", "", negated),
+            ("乳腺癌（三阴性）", "乳腺癌(三阴性)", None),
+            ("革兰阴性杆菌肺炎 无症状菌尿", "革兰阴性杆菌肺炎+无症状菌尿", None),
+            ("心梗不可排除", "心梗", doubtful),
+            ("尚不能除外心梗", "心梗", doubtful),
+            ("肺炎或肺结核？", "肺炎+肺结核", doubtful),
+            ("发热原因待查，否认结核", "发热", doubtful),
+            ("疑肺癌", "疑肺癌", doubtful),
+            ("疑病障碍", "疑病障碍", None),
+            ("其父肝癌", "其父肝癌", Some(Reason::Unsure)),
+            ("阑尾炎 阑尾切除术", "阑尾炎", None),
+            ("髋关节置换术", "", Some(Reason::NotProcedure)),
+        ] {
+            let reading = Reading::stated(&crate::diagnosis::SYSTEM, text);
+            assert_eq!((reading.text.text().as_str(), reading.cue), (kept, cue), "{text}");
+        }
+    }
+
+    #[test]
     fn any_mixture_of_cues_keeps_its_offsets() {
         let words = [
             "未行",
@@ -168,12 +206,23 @@ mod tests {
             "切除术后",
             "拟行",
             "未中转",
+            "(-)",
+            "：无",
+            "阴性",
+            "？",
+            "不排除",
+            "排除",
+            "、",
+            "均",
+            "淋巴结",
+            "未见",
+            "否认",
         ];
         let mut rng = StdRng::seed_from_u64(3);
         for _ in 0..20_000 {
             let text: String =
                 (0..rng.random_range(0..9)).map(|_| *words.choose(&mut rng).unwrap()).collect();
-            let reading = Reading::stated(&SYSTEM, &text);
+            let reading = Reading::stated(crate::SYSTEMS.choose(&mut rng).unwrap(), &text);
             let spans = reading.text.origins.iter().chain(&reading.denied);
             assert!(spans.clone().all(|span| span.end <= text.chars().count()), "{text}");
             assert_eq!(reading.text.chars.len(), reading.text.origins.len());
