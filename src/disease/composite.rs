@@ -1,12 +1,15 @@
 //! Mentions that name several diseases at once, such as "renal and hepatic failure".
 
-use super::index::Source;
+use super::index::{ConceptId, Source};
 use super::link::{Choice, Linker, Rule};
 use super::token::Token;
 use super::words::Key;
 
 /// A member of a list whose link is less likely than this is left out.
 const MIN_MEMBER_PROBABILITY: f32 = 0.2;
+
+/// Two of these in a list describe the same disease: "acute and chronic kidney disease".
+const COURSES: [&str; 6] = ["acute", "subacute", "chronic", "recurrent", "primary", "secondary"];
 
 /// The ways to read a list: members share no words, the last one's ending ("renal and hepatic
 /// *failure*"), or the first one's beginning ("*cancer of the* ureter or bladder").
@@ -20,13 +23,22 @@ fn readings<'a, 't>(members: &[&[&'a Token<'t>]]) -> Vec<Vec<Vec<&'a Token<'t>>>
         };
         members.iter().enumerate().map(complete).collect()
     };
+    let is_course = |token: &Token| COURSES.contains(&&*token.folded);
+    if matches!((first, last), ([one], [other, _, ..]) if is_course(one) && is_course(other)) {
+        return vec![share(&[], &last[1..])];
+    }
     let endings = (1..last.len()).map(|cut| share(&[], &last[cut..]));
     let beginnings = (1..first.len()).map(|cut| share(&first[..cut], &[]));
     std::iter::once(share(&[], &[])).chain(endings).chain(beginnings).collect()
 }
 
 /// The concepts that the training annotations mostly gave this very phrase, if they are several.
-fn learned<'a>(linker: &Linker<'a>, phrase: &[&Token]) -> Option<Vec<Choice<'a>>> {
+/// `name` is the concept that the phrase is a name of.
+fn learned<'a>(
+    linker: &Linker<'a>,
+    phrase: &[&Token],
+    name: Option<ConceptId>,
+) -> Option<Vec<Choice<'a>>> {
     let counts =
         linker.usage.counts(Key::of(phrase.iter().filter_map(|token| token.word.as_ref())))?;
     // A list can be read without help, so one annotation does not settle it.
@@ -34,7 +46,11 @@ fn learned<'a>(linker: &Linker<'a>, phrase: &[&Token]) -> Option<Vec<Choice<'a>>
     let (concepts, count) = counts.senses.iter().find(|(concepts, count)| {
         concepts.len() > 1 && 2 * count > counts.marked && *count >= needed
     })?;
-    if concepts.iter().any(|&concept| linker.lacks_cause(phrase, concept)) {
+    let is_outdated = name.is_some_and(|name| {
+        linker.vocabulary.concept(name).is_recent()
+            && !concepts.iter().any(|&older| linker.keeps_older(older, *count, name))
+    });
+    if is_outdated || concepts.iter().any(|&concept| linker.lacks_cause(phrase, concept)) {
         return None;
     }
     let choice = |&concept| Choice {
@@ -57,7 +73,8 @@ pub(crate) fn link<'a>(linker: &mut Linker<'a>, phrase: &[&Token]) -> Vec<Choice
     let is_name =
         |rule| whole.filter(|choice| choice.rule <= rule && choice.source != Source::Narrower);
     if is_name(Rule::Exact).is_none_or(|choice| choice.source > Source::Lexicon)
-        && let Some(choices) = learned(linker, phrase)
+        && let Some(choices) =
+            learned(linker, phrase, is_name(Rule::Exact).map(|name| name.concept))
     {
         return choices;
     }

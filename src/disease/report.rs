@@ -42,7 +42,7 @@ pub struct Mention {
     pub family: bool,
     /// Whether it is only suspected, looked for, or warned of.
     pub uncertain: bool,
-    /// Whether the text puts it in the patient's history.
+    /// Whether the text puts it in a history: the patient's or, with `family`, the family's.
     pub historical: bool,
     /// The estimated probability that this very span is a mention.
     pub confidence: f32,

@@ -1,4 +1,4 @@
-//! Mends typing errors in names.
+//! Mends typing errors in names, and completes the words that a list cuts short.
 
 use rustc_hash::FxHashMap;
 
@@ -9,13 +9,27 @@ use super::words::{self, Key, Word, hash};
 
 /// Shorter words are too often one letter from another, and longer ones are no words.
 const LENGTHS: std::ops::Range<usize> = 5..40;
-/// From this length a word is mended without the support of the words around it.
+/// From this length a word is mended without the support of the words around it. One without a
+/// capital, which is nobody's name, may be a letter shorter.
 const LONG_WORD: usize = 7;
+/// Consonants that are typed for one another, because they sound alike.
+#[rustfmt::skip]
+const SOUNDS: [(&str, &str); 11] = [
+    ("ti", "si"), ("si", "ti"), ("c", "s"), ("s", "c"), ("z", "s"), ("s", "z"), ("k", "c"),
+    ("k", "ch"), ("f", "ph"), ("n", "m"), ("xc", "cz"),
+];
+/// Prefixes that can share the rest of a word: "hypo- and hyperthyroidism".
+#[rustfmt::skip]
+const PREFIXES: [&str; 12] = [
+    "hypo", "hyper", "micro", "macro", "brady", "tachy", "hemi", "para", "quadri", "tetra", "endo",
+    "peri",
+];
 /// How far a name may reach on either side of a mended word, in tokens.
 const REACH: usize = 4;
 
 /// What `word` may have been meant as, if its first `kept` letters are right: a letter too many,
-/// one typed too early or too late, a wrong vowel, or a lost vowel, "h" or double letter.
+/// one typed too early or too late, a wrong vowel or a like sound, or a lost vowel, "h" or double
+/// letter.
 fn alternatives(word: &str, kept: usize) -> impl Iterator<Item = String> {
     (kept..word.len()).map(|at| word.split_at(at)).flat_map(|(head, tail)| {
         let (letter, rest) = tail.split_at(1);
@@ -27,8 +41,12 @@ fn alternatives(word: &str, kept: usize) -> impl Iterator<Item = String> {
         let vowels = ["a", "e", "i", "o", "u", "y"];
         let replaced = vowels.into_iter().filter(move |_| vowels.contains(&letter));
         let inserted = vowels.into_iter().chain(["h", letter]);
+        let sounded = SOUNDS.iter().filter_map(move |(typed, meant)| {
+            Some([head, meant, tail.strip_prefix(typed)?].concat())
+        });
         std::iter::once([head, rest].concat())
             .chain(moved)
+            .chain(sounded)
             .chain(replaced.map(move |vowel| [head, vowel, rest].concat()))
             .chain(inserted.map(move |lost| [head, lost, tail].concat()))
     })
@@ -73,8 +91,8 @@ pub(super) fn mend_names(vocabulary: &Vocabulary, tokens: &mut [Token]) {
             let after = words(&tokens[at + 1..tokens.len().min(at + 1 + REACH)]);
             let spans =
                 (0..=before.len()).flat_map(|from| (0..=after.len()).map(move |to| (from, to)));
-            let mut spans =
-                spans.filter(|&span| span != (before.len(), 0) || token.folded.len() >= LONG_WORD);
+            let is_long = token.folded.len() + usize::from(token.text == token.folded) >= LONG_WORD;
+            let mut spans = spans.filter(|&span| span != (before.len(), 0) || is_long);
             spans.any(|(from, to)| {
                 let key = Key::of(before[from..].iter().chain([*word]).chain(&after[..to]));
                 vocabulary.terms.exact(key).any(|term| term.source <= Source::OntologyLabel)
@@ -84,6 +102,29 @@ pub(super) fn mend_names(vocabulary: &Vocabulary, tokens: &mut [Token]) {
             (tokens[at].word, tokens[at].is_mended) = (Some(word), true);
         }
     }
+}
+
+/// Gives a lone prefix the word that it makes with the next member of its list, if that is a name.
+pub(super) fn complete_prefixes(vocabulary: &Vocabulary, tokens: &mut [Token]) {
+    for at in 0..tokens.len() {
+        let completed = || {
+            let prefix = PREFIXES.into_iter().find(|&prefix| prefix == tokens[at].folded)?;
+            let mut after = tokens[at + 1..].iter().take(3).skip_while(|next| next.text == "-");
+            after.next().filter(|next| next.is_conjunction())?;
+            let member = &after.next()?.folded;
+            let rest = PREFIXES.iter().find_map(|other| member.strip_prefix(other))?;
+            let word = read(vocabulary, &[prefix, rest].concat())?;
+            vocabulary.terms.exact(Key::of([&word])).next().map(|_| word)
+        };
+        if let Some(word) = completed() {
+            (tokens[at].word, tokens[at].is_mended) = (Some(word), true);
+        }
+    }
+}
+
+/// Whether [`complete_prefixes`] has made a name of this token.
+pub(super) fn is_completed_prefix(token: &Token) -> bool {
+    token.is_mended && PREFIXES.contains(&&*token.folded)
 }
 
 /// For a long word that no term holds: a word that some term does hold, one typing error away or

@@ -136,6 +136,7 @@ fn typing_errors_are_mended() {
             "She was admitted with [pnuemonia=D011014].",
             "She has [Guillian-Barre syndrome=D020275].",
             "He has [diabetis=D003920] and [asthama=D001249].",
+            "He has [hypertention=D006973] and [athsma=D001249].",
             "[Chronic disease=D002908] is common.",
         ],
     );
@@ -252,6 +253,78 @@ fn a_denial_covers_what_it_denies_and_no_more() {
             "No appetite, and severe [nausea=D009325].",
             "No [fever=D005334!], [cough=D003371!], and [nausea=D009325!].",
             "He remains [seizure=D012640!]-free.",
+        ],
+    );
+}
+
+#[test]
+fn an_undefined_acronym_takes_the_sense_of_its_field() {
+    assert_marked(
+        &RECOGNIZER,
+        &[
+            "PMH: [DM=D003920<], [HTN=D006973<], [afib=D001281<], [RA=D001172<], [MS=D009103<]",
+            "pt with [dm2=D003924], [htn=D006973] and [chf=D006333]",
+            "The mutation in [DM=D009223] lies in a gene on chromosome 19.",
+            "No [PE=D011655!]. Denies [CP=D002637!] or [sob=D004417!].",
+            "PE: lungs clear, 98% on RA, no [wheeze=D012135!].",
+            "She has [ESRD=D007676] on HD.",
+            "The mitral valve shows severe [MS=D008946].",
+            "Tia and Ami came with MS Contin.",
+            "The APC gene was sequenced.",
+            "The WAS protein binds actin.",
+        ],
+    );
+}
+
+#[test]
+fn a_list_shares_its_words_and_a_name_holds_no_verb() {
+    assert_marked(
+        &RECOGNIZER,
+        &[
+            "[Acute and chronic kidney disease=D058186|D051436] were studied.",
+            "[Hypo- and hyperthyroidism=D007037|D006980] were common.",
+            "He had [hyper- or hypokalemia=D006947|D007008].",
+            "A virus caused [hepatitis=D006505].",
+        ],
+    );
+}
+
+#[test]
+fn a_name_gets_its_present_heading() {
+    assert_marked(
+        &RECOGNIZER,
+        &[
+            "He had an [ischemic stroke=D000083242] and [hyperthermia=D000084462].",
+            "She has [lymphadenopathy=D000072281] and [anosmia=D000086582].",
+        ],
+    );
+}
+
+#[test]
+fn denials_are_read_as_reports_write_them() {
+    assert_marked(
+        &RECOGNIZER,
+        &[
+            "w/o [fever=D005334!], c/o [headache=D006261]",
+            "No c/o [headache=D006261!].",
+            "No known [drug allergies=D004342!], [hypertension=D006973], [gout=D006073].",
+            "No known [diabetes=D003920!], [hypertension=D006973!] or [gout=D006073!].",
+            "No one with [cancer=D009369] was excluded.",
+            "Patients with [cancer=D009369] or [gout=D006073] were excluded.",
+            "In those with [fever=D005334], [malaria=D008288!] was excluded.",
+            "-[fever=D005334!], +[cough=D003371]",
+            "ROS: +[cough=D003371], -[fever=D005334!], -[nausea=D009325!]",
+            "-[fever=D005334]\n-[cough=D003371]",
+            "Suspected [pneumonia=D011014] was confirmed.",
+            "Suspected [pneumonia=D011014!] was ruled out.",
+            "No opacity in the lungs to suggest [pneumonia=D011014!].",
+            "No [aortic stenosis=D001024!], mild [mitral regurgitation=D008944].",
+            "The [pneumothorax=D011030!] at the left apex has resolved.",
+            "A [pneumothorax=D011030!] could not be identified.",
+            "A negative stress test for [ischemia=D007511!].",
+            "She has a [cough=D003371] (no [fever=D005334!]) and [headache=D006261].",
+            "No change in vision or [headache=D006261!].",
+            "He denies that he has [asthma=D001249!].",
         ],
     );
 }
@@ -415,7 +488,8 @@ fn the_longest_term_wins_and_signs_and_brackets_count() {
 
 #[test]
 fn an_exact_name_is_linked_with_confidence() {
-    for name in ["hepatitis", "allergy", "psychosis", "parkinsonism", "gout"] {
+    for name in ["hepatitis", "allergy", "psychosis", "parkinsonism", "gout", "tardive dyskinesia"]
+    {
         let link = &mentions(&format!("She has {name}."))[0].links[0];
         assert!(link.confidence > 0.8, "{link:?}");
     }

@@ -105,7 +105,7 @@ export interface DiseaseMention {
   family: boolean;
   /** Whether it is only suspected, looked for, or warned of. */
   uncertain: boolean;
-  /** Whether the text puts it in the patient's history. */
+  /** Whether the text puts it in a history: the patient's or, with `family`, the family's. */
   historical: boolean;
   /** The estimated probability that this very span is a mention. */
   confidence: number;

@@ -63,17 +63,44 @@ fn is_dated(rest: &[Piece]) -> bool {
     }
 }
 
+fn is_adverb(piece: &Piece) -> bool {
+    piece.is_any([Auxiliary, Bridge]) || piece.is_plain_word() && piece.text.ends_with("ly")
+}
+
+/// Whether a mention is denied after its site: "the effusion at the left base has resolved".
+fn is_denied_after_site(rest: &[Piece]) -> bool {
+    let [lead, site @ ..] = rest else { return false };
+    let verb =
+        skip(site, |piece| piece.is_plain_word() || piece.is(Possessive) || piece.text == "of");
+    matches!(lead.text, "in" | "on" | "at" | "of" | "within")
+        && verb.first().is_some_and(|first| first.is(Auxiliary))
+        // It is a test that is negative, and people who are excluded.
+        && skip(verb, is_adverb).first().is_some_and(|cue| {
+            cue.is(LaterDenial)
+                && matches!(cue.last, "resolved" | "seen" | "present" | "identified" | "absent")
+        })
+}
+
+/// Whether a mention only tells who is left out: "patients with cancer were excluded".
+fn describes_excluded(before: &[Piece], rest: &[Piece]) -> bool {
+    let is_listed =
+        |piece: &&Piece| piece.mention.is_some() || piece.is_conjunction() || piece.is_plain_word();
+    let lead = before.iter().rev().take(3 * MAX_GAP).find(|piece| !is_listed(piece));
+    skip(rest, is_adverb).first().is_some_and(|cue| cue.text == "excluded")
+        && lead.is_some_and(|lead| lead.text == "with" || lead.is(Having))
+        // "In those with fever, malaria was excluded".
+        && !before[0].is(Aside)
+        && !before.iter().rev().take(3 * MAX_GAP).any(|piece| piece.is(Contrast) || piece.is(Patient))
+}
+
 /// What the pieces after a mention say of it.
 fn said(rest: &[Piece]) -> Marks {
     let rest = skip(rest, |piece| piece.text == ")");
     let mut marks = Marks { historical: is_dated(rest), ..Marks::default() };
-    let is_adverb = |piece: &Piece| {
-        piece.is_any([Auxiliary, Bridge]) || piece.is_plain_word() && piece.text.ends_with("ly")
-    };
     if let [cue, after @ ..] = skip(rest, is_adverb) {
         let is_passive = rest[0].is(Auxiliary) && !cue.is(VerbOfBoth);
         let is_own = is_passive || !has_object(after);
-        marks.negated = cue.is(LaterDenial) && is_own;
+        marks.negated = cue.is(LaterDenial) && is_own || is_denied_after_site(rest);
         // "Asthma is likely to recur" doubts the verb.
         let has_verb = after.first().is_some_and(|next| {
             next.text == "to" || next.is(NewClaim) || next.text.ends_with("ed")
@@ -112,14 +139,18 @@ pub(super) fn mark(pieces: &[Piece], marks: &mut [Marks]) {
             shared = Marks { family: shared.family, ..Marks::default() };
         }
         let own = said(rest);
-        shared.negated |= own.negated;
+        shared.negated |= own.negated && !describes_excluded(&pieces[..at], rest);
         shared.uncertain |= own.uncertain;
         shared.family |= own.family;
         let is_answered = matches!(skip(rest, |piece| piece.text == ")"),
             [separator, answer @ ..] if is_separator(separator) && is_answer(answer));
         let marks = &mut marks[mention];
         marks.negated |= shared.negated || is_answered;
-        marks.uncertain |= shared.uncertain;
+        // "Suspected pneumonia was confirmed", or was ruled out.
+        let is_confirmed = matches!(skip(rest, is_adverb), [cue, after @ ..]
+            if cue.is(Confirmation) && !has_object(after)
+                && !pieces[..at].iter().rev().take(MAX_GAP).any(|piece| matches!(piece.text, "if" | "whether")));
+        marks.uncertain = marks.uncertain && !is_confirmed && !shared.negated || shared.uncertain;
         marks.historical |= own.historical;
         marks.family |= shared.family;
     }

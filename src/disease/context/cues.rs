@@ -26,6 +26,7 @@ roles! {
     Past "past" FalsePast "false-past" LaterPast "later-past" Contrast "contrast"
     NewClaim "new-claim" FamilyHistory "family-history" Relative "relative" Informant "informant"
     Companion "companion" Possessive "possessive" Patient "patient"
+    Inference "inference" Degree "degree" Confirmation "confirmation"
 }
 
 /// A phrase's tokens, and a bit for each of its roles.
@@ -59,6 +60,10 @@ pub(super) struct Piece<'a> {
     pub mention: Option<usize>,
     /// Its first token, folded.
     pub text: &'a str,
+    /// Its last token, folded.
+    pub last: &'a str,
+    /// Whether a space comes before it and none after it, as with the sign in "-fever".
+    pub leans_forward: bool,
     roles: u32,
 }
 
@@ -83,7 +88,7 @@ impl Piece<'_> {
     /// Whether it is a word that is neither a mention nor a cue.
     pub fn is_plain_word(&self) -> bool {
         self.mention.is_none()
-            && self.roles == 0
+            && self.roles & !(1 << Role::Degree as u32) == 0
             && !self.is_punctuation()
             && !self.is_conjunction()
     }
@@ -104,17 +109,29 @@ pub(super) fn pieces<'a>(
     let mut at = sentence.start;
     while at < sentence.end {
         let text = tokens[at].folded.as_str();
+        let touches_next = |at: usize| {
+            tokens.get(at + 1).is_some_and(|next| next.bytes.start == tokens[at].bytes.end)
+        };
+        let leans_forward = touches_next(at) && (at == 0 || !touches_next(at - 1));
+        let piece = |mention, end: usize, roles| Piece {
+            mention,
+            text,
+            last: &tokens[end - 1].folded,
+            leans_forward,
+            roles,
+        };
         let free = mentions.get(next).map_or(sentence.end, |found| found.start.min(sentence.end));
         if free <= at {
-            pieces.push(Piece { mention: Some(next), text, roles: 0 });
+            pieces.push(piece(Some(next), mentions[next].end, 0));
             (at, next) = (mentions[next].end, next + 1);
             continue;
         }
         let rest = tokens[at..free].iter().map(|token| token.folded.as_str());
         let phrase = (PHRASES.get(text).into_iter().flatten())
             .find(|(words, _)| rest.clone().take(words.len()).eq(words.iter().copied()));
-        pieces.push(Piece { mention: None, text, roles: phrase.map_or(0, |phrase| phrase.1) });
-        at += phrase.map_or(1, |phrase| phrase.0.len());
+        let (length, roles) = phrase.map_or((1, 0), |phrase| (phrase.0.len(), phrase.1));
+        pieces.push(piece(None, at + length, roles));
+        at += length;
     }
     pieces
 }

@@ -5,7 +5,7 @@ use super::backward;
 use super::cues::{Piece, Role::*};
 
 /// How many plain words a cue reaches across. In a list, the count starts anew at each member.
-const DENIAL_REACH: u8 = 7;
+const DENIAL_REACH: u8 = 9;
 const DOUBT_REACH: u8 = 5;
 const PAST_REACH: u8 = 7;
 const FAMILY_REACH: u8 = 14;
@@ -147,6 +147,10 @@ impl<'a> Place<'a> {
             {
                 BeforeVerb
             }
+            _ if self.ends_negative_test() => Open(DENIAL_REACH),
+            _ if self.ends_bracketed_denial() => Closed,
+            // "No filling defect in the arteries to suggest embolism".
+            InAside(_) | InAspect if piece.is(Inference) => Open(DENIAL_REACH),
             _ if piece.is(SubjectDenial) => InSubject(SUBJECT_REACH),
             BeforeVerb | InSubject(_) if piece.is(Having) => Open(DENIAL_REACH),
             BeforeVerb if piece.mention.is_some() => Open(DENIAL_REACH),
@@ -168,7 +172,16 @@ impl<'a> Place<'a> {
             }
             InAspect if self.starts_claim() || self.starts_own_clause() => Closed,
             InAspect if piece.text == "," && self.lists_alternatives() => Open(DENIAL_REACH),
+            // "No change in vision or headache".
+            InAspect
+                if piece.text == "or"
+                    && self.follows(Piece::is_plain_word)
+                    && self.has_near(["change", "changes"]) =>
+            {
+                Open(DENIAL_REACH)
+            }
             Open(_) if self.ends_phrase_at_comma() => Closed,
+            Open(_) | InAside(_) if self.starts_finding() => Closed,
             InAspect => scope,
             // "No fever, cough persists".
             Open(_) | InAside(_) if self.starts_own_clause() => Closed,
@@ -181,7 +194,53 @@ impl<'a> Place<'a> {
         let is_opening =
             self.before.first().is_some_and(|first| matches!(first.text, "without" | "despite"));
         let joins_clauses = self.precedes(|next| next.text == "and") && !self.has_near([","]);
-        self.piece.text == "," && (is_opening || joins_clauses) && !self.lists_alternatives()
+        // "No known drug allergies" and "no acute distress" are complete in themselves.
+        let is_formula = self
+            .follows(|last| matches!(last.last, "allergies" | "allergy" | "distress"))
+            && self.has_near(["known", "acute", "apparent"]);
+        self.piece.text == ","
+            && (is_opening || joins_clauses || is_formula)
+            && !self.lists_alternatives()
+    }
+
+    /// Whether a graded finding comes next: "no stenosis, mild regurgitation".
+    fn starts_finding(&self) -> bool {
+        matches!(self.piece.text, "," | "and")
+            && self.precedes(|next| next.is(Degree))
+            && !self.lists_alternatives()
+    }
+
+    /// Whether this is the "for" of "a negative stress test for ischemia".
+    fn ends_negative_test(&self) -> bool {
+        let mut earlier = self.before.iter().rev().take(backward::MAX_GAP + 1);
+        self.piece.text == "for"
+            && self.follows(|last| {
+                matches!(last.text, "test" | "study" | "scan" | "exam" | "examination" | "workup")
+            })
+            && earlier
+                .find(|piece| !piece.is_plain_word() && piece.text != "/")
+                .is_some_and(|piece| piece.text == "negative")
+    }
+
+    /// Whether this bracket closes around a denial: "cough (no fever) and headache".
+    fn ends_bracketed_denial(&self) -> bool {
+        let mut earlier = self.before.iter().rev().take(2 * backward::MAX_GAP);
+        let mut inside = earlier.clone().take_while(|piece| piece.text != "(");
+        self.piece.text == ")"
+            && inside.any(|piece| piece.is(Denial))
+            && earlier.any(|piece| piece.text == "(")
+    }
+
+    /// Whether a minus sign comes before this piece: "-fever, +cough". A dash that opens a line
+    /// is a bullet, unless the sentence `has_signs`.
+    fn follows_minus(&self, has_signs: bool) -> bool {
+        let [earlier @ .., dash] = self.before else { return false };
+        let opens_item = earlier.last().is_none_or(|last| matches!(last.text, "," | ";" | ":"));
+        let is_sign = match earlier.last() {
+            Some(last) if last.text == "," => dash.leans_forward || has_signs,
+            _ => has_signs && (dash.leans_forward || opens_item && !earlier.is_empty()),
+        };
+        matches!(dash.text, "-" | "−") && is_sign
     }
 
     /// Whether this comma or "and" comes before a mention with a verb of its own.
@@ -281,13 +340,23 @@ pub(super) fn mark(pieces: &[Piece], inherited: Marks, marks: &mut [Marks]) {
     let mut denial = Scope::opened_if(inherited.negated, DENIAL_REACH);
     let mut doubt = Scope::opened_if(inherited.uncertain, DOUBT_REACH);
     let (mut past, mut family) = (Closed, Closed);
+    let has_signs = pieces.windows(3).any(|run| {
+        let is_sign = match run[1].text {
+            "+" => run[1].leans_forward || run[0].is_punctuation(),
+            "-" | "−" => run[1].leans_forward && run[0].text == ",",
+            _ => false,
+        };
+        is_sign && run[2].mention.is_some()
+    }) || pieces.first().is_some_and(|first| first.text == "+");
     for (at, &piece) in pieces.iter().enumerate() {
         let place = Place { before: &pieces[..at], piece, after: &pieces[at + 1..] };
         family = place.family(family);
         if let Some(mention) = piece.mention {
             let is_prefixed = matches!(place.before, [.., non, hyphen] if (non.text, hyphen.text) == ("non", "-"));
             marks[mention] = Marks {
-                negated: denial.covers() || (is_prefixed && piece.text.ends_with("ic")),
+                negated: denial.covers()
+                    || place.follows_minus(has_signs)
+                    || (is_prefixed && piece.text.ends_with("ic")),
                 uncertain: doubt.covers() && !denial.covers(),
                 historical: inherited.historical || past.covers(),
                 family: inherited.family || family.covers(),

@@ -76,6 +76,7 @@ impl<'a> Document<'a> {
         let sentences = tokens::sentences(text, &ranges);
         let mut tokens: Vec<_> =
             ranges.into_iter().map(|bytes| vocabulary.token(text, bytes)).collect();
+        spelling::complete_prefixes(vocabulary, &mut tokens);
         spelling::mend_names(vocabulary, &mut tokens);
         let abbreviations = abbreviations::find(&tokens, &sentences);
         let mut other_terms = vec![None; tokens.len()];
@@ -117,6 +118,7 @@ impl<'a> Document<'a> {
         let lists = matches.iter().flat_map(|member| {
             [
                 document.list_ending_in(member, vocabulary),
+                document.list_of_prefixes(member),
                 document.list_starting_with(member, vocabulary),
             ]
         });

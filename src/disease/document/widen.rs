@@ -2,6 +2,7 @@
 
 use super::{Document, Fit, MAX_PHRASE_TOKENS, Match, loose_term};
 use crate::disease::index::Source;
+use crate::disease::spelling;
 use crate::disease::token::Token;
 use crate::disease::vocabulary::Vocabulary;
 use crate::disease::words::Key;
@@ -61,6 +62,18 @@ impl Document<'_> {
             .iter()
             .any(|token| token.is_conjunction() && token.text != ",");
         joins.then(|| Match {
+            tokens: start..last.tokens.end,
+            fit: Fit::Coordinated,
+            ..last.clone()
+        })
+    }
+
+    /// Extends a match leftwards over a prefix that shares its word: "hypo- and hyperthyroidism".
+    pub(super) fn list_of_prefixes(&self, last: &Match) -> Option<Match> {
+        let joint =
+            last.tokens.start.checked_sub(1).filter(|&at| self.tokens[at].is_conjunction())?;
+        let start = (0..joint).rev().take(2).find(|&at| self.tokens[at].text != "-")?;
+        spelling::is_completed_prefix(&self.tokens[start]).then(|| Match {
             tokens: start..last.tokens.end,
             fit: Fit::Coordinated,
             ..last.clone()

@@ -119,7 +119,8 @@ impl Linker<'_> {
                 self.vocabulary.english.other_tree(Key::of([*word])) == Some(b'A')
             }),
             dropped.iter().any(|(_, token)| token.class.lemma == 0),
-            concept.is_recent(),
+            // The labels could not give a newer heading, which is no evidence against its own names.
+            concept.is_recent() && best.rule > Rule::Variant,
             rivals().any(|other| {
                 other.rule <= Rule::Head
                     && self.vocabulary.concept(other.term.concept).is_below(concept)

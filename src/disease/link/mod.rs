@@ -170,6 +170,12 @@ impl<'a> Linker<'a> {
                 overlap: [1.0; 2],
             }));
         }
+        // What an acronym meant in one field says nothing of the other.
+        proposals.retain(|Proposal { term, .. }| {
+            let in_field = self.usage.counts_in(key, self.is_genetic);
+            !(key.is_acronym() && term.source == Source::Training)
+                || in_field.is_some_and(|counts| counts.meant(term.concept) > 0)
+        });
         let is_drugs = self.causes.blame_drug(phrase);
         self.drop_unfounded(key, is_drugs, &mut proposals);
         let mut respelled = false;
@@ -226,13 +232,21 @@ impl<'a> Linker<'a> {
         self.needs_cause(concept) && !self.causes.blame_drug(phrase)
     }
 
+    /// Whether a label that the corpora gave `count` times still serves for a name that now has the
+    /// heading `newer`: only in their own kind of text, and only if MeSH files that heading under it.
+    pub fn keeps_older(&self, older: ConceptId, count: u32, newer: ConceptId) -> bool {
+        self.causes.is_about_drug
+            && count >= SETTLED_COUNT
+            && self.vocabulary.concept(newer).is_below(self.vocabulary.concept(older))
+    }
+
     fn needs_cause(&self, concept: ConceptId) -> bool {
         cause::is_induced_kind(&self.vocabulary.concept(concept).id)
     }
 
     /// Annotators who had read a whole article often gave a plain name a subtype's concept, such as
     /// the drug-induced kind for "hepatitis". That carries over only to a text which gives cause.
-    /// A name that they never met, and that MeSH has since given a concept of its own, gets that.
+    /// A name that MeSH has since given a concept of its own gets that.
     fn drop_unfounded(&self, key: Key, is_drugs: bool, proposals: &mut Vec<Proposal<'a>>) {
         let outright = |source| {
             let firm = proposals.iter().filter(|proposal| {
@@ -243,8 +257,10 @@ impl<'a> Linker<'a> {
         let (plain, listed) = (outright(Source::OntologyLabel), outright(Source::OntologySynonym));
         let concept = |id| self.vocabulary.concept(id);
         let recent = outright(Source::Synonym).into_iter().find(|&id| concept(id).is_recent());
-        let is_used = proposals.iter().any(|proposal| self.meant(key, proposal.term.concept) > 0);
-        let recent = recent.filter(|_| !is_used);
+        let recent = recent.filter(|&newer| {
+            let mut older = proposals.iter().map(|proposal| proposal.term.concept);
+            !older.any(|older| self.keeps_older(older, self.meant(key, older), newer))
+        });
         proposals.retain(|proposal| {
             let id = proposal.term.concept;
             if recent.is_some() {

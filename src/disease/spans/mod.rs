@@ -6,6 +6,7 @@
 
 mod evidence;
 mod select;
+mod shorthand;
 
 use std::collections::BTreeMap;
 use std::ops::Range;

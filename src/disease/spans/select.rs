@@ -18,15 +18,45 @@ const ACCEPT_FROM: f32 = 0.5;
 /// …and this likely by itself.
 const MIN_SHARE: f32 = 0.3;
 
+/// Before these, an acronym that the document does not define is a gene's symbol.
+const GENE_WORDS: [&str; 8] =
+    ["gene", "genes", "protein", "proteins", "mrna", "cdna", "transcript", "promoter"];
+/// These join a cause to a disease, and are no part of its name.
+const VERBS: [&str; 7] =
+    ["cause", "causes", "caused", "causing", "produced", "triggered", "developed"];
+
 impl<'a> Pool<'a, '_> {
+    /// Whether a candidate is an undefined acronym that is a gene, or a disease only in another field.
+    fn is_other_acronym(&self, Candidate { tokens, choices, .. }: &Candidate) -> bool {
+        let (document, key) = (self.document, self.document.key(tokens.clone()));
+        let next = document.tokens.get(tokens.end);
+        key.is_acronym()
+            && document.abbreviation_at(tokens.start).is_none()
+            && (next.is_some_and(|next| GENE_WORDS.contains(&&*next.folded))
+                || choices.is_empty() && self.linker.usage.counts(key).is_some())
+    }
+
+    /// What follows the verb in a span such as "virus caused hepatitis", or else the whole span.
+    fn after_verb<'c>(&'c self, mention: &'c Candidate<'a>) -> &'c Candidate<'a> {
+        let Range { start, end } = mention.tokens;
+        let tokens = &self.document.tokens;
+        let is_verb =
+            |&at: &usize| VERBS.contains(&&*tokens[at].folded) && tokens[at - 1].text != "-";
+        let is_name = mention.choices.iter().any(|choice| choice.rule == Rule::Exact);
+        let verb = (start + 1..end).find(is_verb).filter(|_| !is_name);
+        let object =
+            |verb| self.rivals(&mention.tokens).find(|other| other.tokens == (verb + 1..end));
+        verb.and_then(object).unwrap_or(mention)
+    }
+
     /// The probability that a candidate is a mention.
     fn judge(&self, candidate: &Candidate, scorer: &Scorer) -> f32 {
         // "Tumor necrosis factor" and "hepatitis B vaccine" are substances.
         let in_substance = |at: usize| matches!(self.document.other_terms[at], Some((b'D', length)) if length > candidate.tokens.len());
-        if candidate.tokens.clone().all(in_substance) {
+        if candidate.tokens.clone().all(in_substance) || self.is_other_acronym(candidate) {
             0.0
         } else {
-            scorer.probability(&self.evidence(candidate))
+            scorer.probability(&self.evidence(candidate)).max(self.floor_after_sign(candidate))
         }
     }
 
@@ -49,8 +79,11 @@ impl<'a> Pool<'a, '_> {
         let mentions = without_overlaps(accepted, |candidate| {
             (candidate.tokens.clone(), candidate.probability)
         });
-        let mentions = mentions.into_iter().map(|mention| self.complete_name(mention)).collect();
-        let mentions = self.add_own_terms(mentions);
+        let mentions = mentions.into_iter().map(|mention| Candidate {
+            probability: mention.probability,
+            ..self.complete_name(self.after_verb(mention)).clone()
+        });
+        let mentions = self.add_own_terms(self.add_shorthand(mentions.collect()));
         self.follow_definitions(mentions)
     }
 
@@ -78,7 +111,7 @@ impl<'a> Pool<'a, '_> {
 
     /// Widens a mention that is part of a list ("lung and *prostate cancer*") or of a longer name
     /// ("male *breast cancer*"), unless the training annotations have had their say on that phrase.
-    fn complete_name(&self, mention: &Candidate<'a>) -> Candidate<'a> {
+    fn complete_name<'c>(&'c self, mention: &'c Candidate<'a>) -> &'c Candidate<'a> {
         let document = self.document;
         let is_name = |found: &Match| {
             let is_other = mention.choices.iter().all(|choice| choice.concept != found.concept);
@@ -104,10 +137,7 @@ impl<'a> Pool<'a, '_> {
             let is_list = found.fit == Fit::Coordinated && longer.choices.len() > 1;
             (is_list || is_name(found)).then_some(longer)
         });
-        Candidate {
-            probability: mention.probability,
-            ..completions.next().unwrap_or(mention).clone()
-        }
+        completions.next().unwrap_or(mention)
     }
 
     /// Makes each defined abbreviation a mention exactly if its long form ends in one.
