@@ -135,7 +135,10 @@ impl<'a> Around<'a> {
             "告知|交代|交待|(?:家属|患者|其)(?:讨论|商议|商量|沟通)$|谈及|介绍|询问|咨询|评估$|登记|是否[^,]{0,2}$|术后#[-~0-9]*个?[周月](?:左右|内|开始|起)|返院|回当地|转上级|定期|个月后|[0-9半一两三]+[月年]后|[周天]后(?:来院|门诊|复查)",
         );
         let done = pattern!("改行|遂|已行|故[行予]|同意后|签[字署]|(?:风险|病情|家属|事项|利弊)后");
-        let advice = past_last(pattern!("建议|推荐"), since(self.sentence, &[';']));
+        let advice = past_last(
+            pattern!("建议|推荐|(?:意见|方案|计划)[:为是]"),
+            since(self.sentence, &[';']),
+        );
         let is_followed = pattern!(
             ",[^@]*(?:同意|遂|故|于[0-9]|[0-9]日|签|予|急诊|当[日天]|次日|麻醉?下|转入|后行|选择)"
         );
@@ -159,9 +162,18 @@ impl<'a> Around<'a> {
             || pattern!("^[^@。]*。(?:手术|术程|过程|术中)[^,。]{0,2}顺利").is_match(self.tail)
     }
 
+    /// Whether, in a mother's note, it was done to her child.
+    fn is_newborns(&self, name: &str) -> bool {
+        let rest = past_last(pattern!("新生儿|婴儿|早产儿"), self.sentence);
+        rest.is_some_and(|rest| !pattern!("产妇|患者|出血|胎盘|宫").is_match(rest))
+            && !pattern!("产|娩|宫|会阴|侧切|胎|卵").is_match(name)
+    }
+
     /// Whether it names a state that the patient has been in for long: …史, …术后3年.
     fn is_old(&self, kind: Kind) -> bool {
-        let has_verb = pattern!("[行予做受施经]").is_match(self.lead);
+        let has_verb = pattern!("[行予做受施经]").is_match(self.lead)
+            // 侧切后胎吸助产 tells one step after another.
+            || pattern!("^后(?:@|[行予再即经顺娩])").is_match(self.tail);
         let is_recent = pattern!("^术?后(?:第|当|首|次日|#(?:天|日|小时|h|d)|返|安返|转入|入icu)")
             .is_match(self.tail);
         pattern!(
@@ -192,6 +204,19 @@ pub(super) fn marks(layout: &Layout, mentions: &[Range<usize>]) -> Vec<Marks> {
             .of(Kind::Description)
             .next()
             .is_some_and(|steps| !pattern!("改行|改为|中转|放弃").is_match(&flow.text[steps]));
+    let is_mothers = !flow.text.contains("患儿")
+        && pattern!(r"产妇|停经|孕\d产|g\dp\d|宫口|会阴|活产|行[^,。]{0,12}剖宫产")
+            .is_match(&flow.text);
+    // What is written before an operation names it just as its record does.
+    let documents = pattern!(
+        "(?m)^[^\n,。]{0,20}术前(?:小结|讨论)",
+        "(?:手术|操作|病程|出院)(?:记录|小结)|术后首次|(?:诊疗|治疗|住院)经过"
+    );
+    let documents = Vec::from_iter(documents.find_iter(&flow.text));
+    let is_preoperative = |at: usize| {
+        let earlier = &documents[..documents.partition_point(|title| title.start() < at)];
+        earlier.last().is_some_and(|title| title.as_str().contains("术前"))
+    };
     let mark = |mention: &Range<usize>| {
         let section = sections.at(mention.start);
         let before = last(&masked[section.range.start..mention.start], 200);
@@ -199,6 +224,8 @@ pub(super) fn marks(layout: &Layout, mentions: &[Range<usize>]) -> Vec<Marks> {
         let around = Around::new(before, after);
         let when = match timeline.at(mention.start) {
             _ if section.kind == Kind::Intended && is_as_intended => When::Unsaid,
+            When::Unsaid if is_preoperative(mention.start) => When::Later,
+            _ if is_mothers && around.is_newborns(&flow.text[mention.clone()]) => When::Elsewhere,
             when => when,
         };
         // 胆囊切除术（2018年）, 胃镜已在外院做过
@@ -225,7 +252,7 @@ pub(super) fn marks(layout: &Layout, mentions: &[Range<usize>]) -> Vec<Marks> {
         let is_old = around.is_old(section.kind) || is_dated_back;
         Marks {
             negated,
-            planned: planned && !(negated && !is_meant) && !is_old,
+            planned: planned && (is_meant || !negated) && !is_old,
             past: is_old || when > When::Unsaid && (!planned || is_history),
         }
     };
@@ -262,6 +289,13 @@ mod tests {
             ("告知风险后行X。待血压平稳后行X，术后好。", "- -"),
             ("如不手术有风险，家属同意，急诊行X。术后4周开始X", "- f"),
             ("诊疗经过：因2019年已行X，仅行X", "p -"),
+            ("产妇行X。新生儿窒息，予X、X。", "- p p"),
+            ("患儿为新生儿，予X", "-"),
+            ("讨论意见：先行X，再行X。", "f f"),
+            ("术前小结\n手术名称：X\n手术记录\n手术名称：X", "f -"),
+            ("因产程延长，X后X", "- -"),
+            ("平素规律X，本次行X", "p -"),
+            ("既往体健，因腹痛入院，行X", "-"),
             ("应患者要求行X", "-"),
             ("为避免窒息行X", "-"),
             ("因无法进食行X", "-"),

@@ -64,7 +64,9 @@ fn runs_on(line: &str, next: &str, is_full: bool) -> bool {
     if is_numbered(next) && !splits_number || headings::opens(next) {
         return false;
     }
-    let dangles = pattern!("(?:[未拟行于在予及和或因的,、+(]|否认|拒绝|建议|暂不|择期|必要时)$");
+    let dangles = pattern!(
+        "(?:[未拟行于在予及和或因的伴,、+(]|[^阴阳男女良恶能]性|否认|拒绝|建议|暂不|择期|必要时)$"
+    );
     let is_prose = line.contains('。') || line.contains(',') && headings::is_prose(line);
     is_full
         || is_prose
@@ -195,6 +197,7 @@ mod tests {
         for (case, note, expected) in [
             ("a dangling word", "术中未\r\n  行探查", "术中未行探查"),
             ("nothing", "", ""),
+            ("half a name", "压缩性\n骨折", "压缩性骨折"),
             ("a list", "高血压\n糖尿病", "高血压\n糖尿病"),
             ("a heading", "患者好转，准予\n出院诊断：肺炎", "患者好转,准予\n出院诊断:肺炎"),
             ("a split heading", "好转。出院\n诊断：肺炎", "好转。出院诊断:肺炎"),

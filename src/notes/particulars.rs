@@ -6,7 +6,7 @@ use std::{collections::BTreeMap, ops::Range};
 use super::{
     Layout,
     dates::Date,
-    flow::{PAUSES, STOPS, first, last, since, until},
+    flow::{Flow, PAUSES, STOPS, first, last, since, until},
     headings::Kind,
     timeline::When,
 };
@@ -159,6 +159,23 @@ fn hours_until_weaning(layout: &Layout, start: &Range<usize>) -> Option<u32> {
             let began = nth(since(flow.before(start.start), &STOPS)).unwrap_or(1);
             hours_of(nth(lead)? as i32 - began as i32)
         }
+    }
+}
+
+/// A name with the approach that stands before it (胃镜下行…), or the conversion that follows it.
+pub(super) fn with_approach(flow: &Flow, place: &Range<usize>, name: String) -> String {
+    let scope = pattern!(
+        "((?:[胃肠内喉]|(?:腹|胸|宫)腔|关节|膀胱|输尿管|支气管|鼻内)镜)(?:直视|辅助)?下[行予]?$"
+    );
+    let name = match scope.captures(last(flow.before(place.start), 10)) {
+        Some(scope) if !name.contains('镜') => format!("{}下{name}", &scope[1]),
+        _ => name,
+    };
+    let conversion =
+        pattern!("(?:^|[^未无])(中转开[腹胸放])").captures(until(flow.after(place.end), &STOPS));
+    match conversion.filter(|_| name.contains("腔镜") && !name.contains("探查")) {
+        Some(conversion) => with_remarks(&name, [conversion[1].to_owned()]),
+        None => name,
     }
 }
 

@@ -165,7 +165,10 @@ pub(super) fn find(layout: &Layout, tagged: Vec<(Range<usize>, f32)>) -> Vec<Pla
             Some(telling) => remarks
                 .sited(telling.phrase, &flow.text[flow.widened(&range, &PAUSES)])
                 .unwrap_or_else(|| remarks.complete(telling.phrase, telling.phrase)),
-            None if is_done => remarks.complete(&written, &flow.text[range.clone()]),
+            None if is_done => {
+                let name = remarks.complete(&written, &flow.text[range.clone()]);
+                particulars::with_approach(flow, &range, name)
+            }
             None => written,
         };
         let is_added =
