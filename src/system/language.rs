@@ -183,8 +183,8 @@ pub struct Clauses {
     pub endings: &'static str,
     /// The characters that end a name if a space follows.
     pub closers: &'static str,
-    /// Whether names often follow each other with no separator. Then clauses tell little, and an
-    /// unsure answer is chosen entry by entry.
+    /// Whether names often follow each other with no separator. Then known names are looked
+    /// for inside a clause, and an unsure answer may be chosen entry by entry.
     pub run_together: bool,
     /// The characters that may stand between such names, and say nothing that changes them.
     pub joiners: &'static str,

@@ -31,6 +31,7 @@ const PENALTIES: [f32; 2] = [0.5, 4.0];
 /// An entry this likely is kept: to take a wrong one out is less work than to find a missing one.
 const KEPT_ENTRY: f32 = 0.35;
 const CONTRADICTION: f32 = 2.5;
+const UNANSWERED: f32 = 1.5;
 /// An answer that is wrong more often than this allows is not `confident`, however few there are.
 const LOWEST_THRESHOLD: f32 = 0.85;
 
@@ -123,15 +124,30 @@ pub fn fit(
     let outcomes = run(&fitted, true)?;
     let weights = by_style(&Vec::from_iter(&outcomes), &|one| one.among(|c| c.reranker.is_some()));
     fitted.iter_mut().zip(weights).for_each(|(one, own)| one.full = ranking(&own));
+    let has_lists = trials.iter().any(|trial| trial.catalog.system().clauses.run_together);
+    let picker = |weights| Some(Picker { weights, threshold: KEPT_ENTRY }).filter(|_| has_lists);
+    fitted.iter_mut().for_each(|one| one.entries = picker(Vec::new()));
     let mut outcomes = run(&fitted, true)?;
-    if outcomes.iter().any(|outcome| !outcome.entries.is_empty()) {
-        print_scores(trials, &outcomes, "set by set");
+    if has_lists {
         let weights = by_style(&Vec::from_iter(&outcomes), &|one| one.entry_verdicts());
-        for (one, weights) in fitted.iter_mut().zip(weights) {
-            one.entries = Some(Picker { weights, threshold: KEPT_ENTRY });
+        fitted.iter_mut().zip(weights).for_each(|(one, own)| one.entries = picker(own));
+        let mut by_entry = run(&fitted, true)?;
+        print_scores(trials, &outcomes, "set by set");
+        print_scores(trials, &by_entry, "entry by entry");
+        // It takes time, so only a style whose real rows gain by it keeps it.
+        for (style, chooser) in fitted.iter_mut().enumerate() {
+            let is_own = |one: &Outcome| one.trial.catalog.style() == style;
+            let f1 = |outcomes: &[Outcome]| {
+                let real = outcomes.iter().filter(|one| is_own(one) && one.trial.is_real);
+                Judgement::micro_f1(real.map(|one| one.judgement))
+            };
+            if f1(&by_entry) > f1(&outcomes) {
+                outcomes.retain(|one| !is_own(one));
+                outcomes.extend(by_entry.extract_if(.., |one| is_own(one)));
+            } else {
+                chooser.entries = None;
+            }
         }
-        outcomes = run(&fitted, true)?;
-        print_scores(trials, &outcomes, "entry by entry");
     }
     let weights = by_style(&Vec::from_iter(&outcomes), &|one| one.verdict());
     fitted
@@ -175,11 +191,15 @@ fn print_scores(trials: &[Trial], outcomes: &[Outcome], method: &str) {
     }
 }
 
-/// The weights for ranking. Some labels contradict their own text, and would teach that to matter
-/// little, so a contradiction always costs at least [`CONTRADICTION`].
+/// The weights for ranking. Some labels contradict their own text or skip a part of it, and would
+/// teach that to matter little, so each has a least cost.
 fn ranking(fitted: &[f32]) -> Evidence {
     let weights = Evidence::from_values(fitted);
-    Evidence { contradictions: weights.contradictions.min(-CONTRADICTION), ..weights }
+    Evidence {
+        contradictions: weights.contradictions.min(-CONTRADICTION),
+        unanswered: weights.unanswered.min(-UNANSWERED),
+        ..weights
+    }
 }
 
 impl Trial {

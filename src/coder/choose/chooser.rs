@@ -18,7 +18,7 @@ pub struct Chooser {
     pub confidence: Vec<f32>,
     /// The confidence from which an answer is `confident`.
     pub threshold: f32,
-    /// For a system whose answers are chosen entry by entry.
+    /// For a style whose unsure answers are chosen entry by entry.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub entries: Option<Picker>,
 }
@@ -26,7 +26,7 @@ pub struct Chooser {
 /// A logistic model of whether one entry belongs in the answer.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Picker {
-    /// The weights of an entry's signs.
+    /// The weights of an entry's signs. Until they are fitted, entries are only weighed.
     pub weights: Vec<f32>,
     /// The probability from which an entry is kept.
     pub threshold: f32,

@@ -1,6 +1,6 @@
 //! Chooses an answer entry by entry, where lists are common and the pool holds few of their sets.
 
-use super::chooser::weighted;
+use super::chooser::{Picker, weighted};
 use crate::{
     catalog::{EntryId, distinct, retrieval},
     coder::{Error, pool::candidate::Candidate, run::Run, trace::Source},
@@ -120,14 +120,20 @@ impl Run<'_> {
     }
 
     /// Puts first the set of the entries that are each likely enough, unless a set is sure already.
-    pub(super) fn choose_entries(&mut self, code_logits: &[f32]) -> Result<(), Error> {
+    pub(super) fn choose_entries(
+        &mut self,
+        picker: &Picker,
+        code_logits: &[f32],
+    ) -> Result<(), Error> {
         let (catalog, best) = (self.constraint.catalog, &self.candidates[0]);
         let is_swayed = self.candidates.iter().any(|candidate| candidate.leaning != 0.0);
         if best.is_empty() || best.probability >= SURE_SET || is_swayed {
             return Ok(());
         }
         self.weighed = self.weigh(code_logits)?;
-        let Some(picker) = &self.engine.chooser().entries else { return Ok(()) };
+        if picker.weights.is_empty() {
+            return Ok(());
+        }
         let chances =
             self.weighed.iter().map(|one| (one.id, sigmoid(weighted(&picker.weights, &one.signs))));
         let kept = picker.keep(chances.collect(), |a, b| self.are_rivals(a, b));

@@ -39,8 +39,10 @@ impl Run<'_> {
             self.rerank(close)?;
         }
         if self.options.is_calibrated() {
-            if self.options.rerank && self.constraint.catalog.system().clauses.run_together {
-                self.choose_entries(code_logits)?;
+            if let Some(picker) =
+                self.engine.chooser().entries.as_ref().filter(|_| self.options.rerank)
+            {
+                self.choose_entries(picker, code_logits)?;
             }
             self.join_equals();
         }

@@ -88,18 +88,19 @@ impl Run<'_> {
         pieces
     }
 
-    /// Whether `entries` account for a piece: by its category, or by their names, or by a known
-    /// wording of theirs that is much like the whole text.
+    /// Whether `entries` account for a piece: by its standard code, or by naming all that it shares
+    /// with its own names, or by a known wording of theirs that is much like the whole text.
     pub(in crate::coder) fn answers(&self, entries: &[EntryId], piece: &Piece) -> bool {
-        let (catalog, own) =
-            (self.constraint.catalog, &self.reading.text.chars[piece.range.clone()]);
-        let names: Vec<_> = entries.iter().flat_map(|id| catalog.key(*id)).copied().collect();
-        let is_akin = |id: &EntryId| {
-            piece.entries.iter().any(|own| catalog.category_of(*own) == catalog.category_of(*id))
-        };
+        let catalog = self.constraint.catalog;
+        let names =
+            |ids: &[EntryId]| Vec::from_iter(ids.iter().flat_map(|id| catalog.key(*id)).copied());
+        let mut telling = names(&piece.entries);
+        telling.retain(|char| self.reading.text.chars[piece.range.clone()].contains(char));
+        let is_akin =
+            |id: &EntryId| piece.entries.iter().any(|own| catalog.code(*own) == catalog.code(*id));
         entries.iter().any(is_akin)
-            || catalog.index().coverage(own, &names) > 0.65
-            || self.nearest(|one| one.is_whole && one.entries == entries) > 0.9
+            || catalog.index().coverage(&telling, &names(entries)) > 0.88
+            || self.nearest(|one| one.is_whole && one.entries == entries) > 0.95
     }
 
     /// Whether one of the text's pieces has this entry.
