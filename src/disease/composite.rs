@@ -48,7 +48,7 @@ fn learned<'a>(
     })?;
     let is_outdated = name.is_some_and(|name| {
         linker.vocabulary.concept(name).is_recent()
-            && !concepts.iter().any(|&older| linker.keeps_older(older, *count, name))
+            && !linker.keeps_older(*count)
     });
     if is_outdated || concepts.iter().any(|&concept| linker.lacks_cause(phrase, concept)) {
         return None;

@@ -120,7 +120,7 @@ impl Linker<'_> {
             }),
             dropped.iter().any(|(_, token)| token.class.lemma == 0),
             // The labels could not give a newer heading, which is no evidence against its own names.
-            concept.is_recent() && best.rule > Rule::Variant,
+            concept.is_recent() && (best.rule > Rule::Variant || self.keeps_older(marked)),
             rivals().any(|other| {
                 other.rule <= Rule::Head
                     && self.vocabulary.concept(other.term.concept).is_below(concept)

@@ -98,6 +98,7 @@ pub(crate) struct Linker<'a> {
     roots: FxHashSet<u32>,
     causes: Causes,
     is_genetic: bool,
+    is_terse: bool,
     known: FxHashMap<u64, Option<Choice<'a>>>,
 }
 
@@ -133,6 +134,7 @@ impl<'a> Linker<'a> {
             roots: document.tokens.iter().filter_map(|token| Some(token.word?.root)).collect(),
             causes: Causes::new(document),
             is_genetic: document.is_genetic,
+            is_terse: document.is_terse(),
             known: FxHashMap::default(),
         }
     }
@@ -232,12 +234,10 @@ impl<'a> Linker<'a> {
         self.needs_cause(concept) && !self.causes.blame_drug(phrase)
     }
 
-    /// Whether a label that the corpora gave `count` times still serves for a name that now has the
-    /// heading `newer`: only in their own kind of text, and only if MeSH files that heading under it.
-    pub fn keeps_older(&self, older: ConceptId, count: u32, newer: ConceptId) -> bool {
-        self.causes.is_about_drug
-            && count >= SETTLED_COUNT
-            && self.vocabulary.concept(newer).is_below(self.vocabulary.concept(older))
+    /// Whether a label that the corpora gave `count` times still serves for a name that now has a
+    /// heading of its own: only in their own kind of text, which a note is not.
+    pub fn keeps_older(&self, count: u32) -> bool {
+        !self.is_terse && count > 0
     }
 
     fn needs_cause(&self, concept: ConceptId) -> bool {
@@ -257,10 +257,8 @@ impl<'a> Linker<'a> {
         let (plain, listed) = (outright(Source::OntologyLabel), outright(Source::OntologySynonym));
         let concept = |id| self.vocabulary.concept(id);
         let recent = outright(Source::Synonym).into_iter().find(|&id| concept(id).is_recent());
-        let recent = recent.filter(|&newer| {
-            let mut older = proposals.iter().map(|proposal| proposal.term.concept);
-            !older.any(|older| self.keeps_older(older, self.meant(key, older), newer))
-        });
+        let is_kept = proposals.iter().any(|one| self.keeps_older(self.meant(key, one.term.concept)));
+        let recent = recent.filter(|_| !is_kept);
         proposals.retain(|proposal| {
             let id = proposal.term.concept;
             if recent.is_some() {
