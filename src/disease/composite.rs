@@ -47,8 +47,7 @@ fn learned<'a>(
         concepts.len() > 1 && 2 * count > counts.marked && *count >= needed
     })?;
     let is_outdated = name.is_some_and(|name| {
-        linker.vocabulary.concept(name).is_recent()
-            && !linker.keeps_older(*count)
+        linker.vocabulary.concept(name).is_recent() && !linker.keeps_older(*count)
     });
     if is_outdated || concepts.iter().any(|&concept| linker.lacks_cause(phrase, concept)) {
         return None;

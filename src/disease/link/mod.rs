@@ -257,7 +257,8 @@ impl<'a> Linker<'a> {
         let (plain, listed) = (outright(Source::OntologyLabel), outright(Source::OntologySynonym));
         let concept = |id| self.vocabulary.concept(id);
         let recent = outright(Source::Synonym).into_iter().find(|&id| concept(id).is_recent());
-        let is_kept = proposals.iter().any(|one| self.keeps_older(self.meant(key, one.term.concept)));
+        let is_kept =
+            proposals.iter().any(|one| self.keeps_older(self.meant(key, one.term.concept)));
         let recent = recent.filter(|_| !is_kept);
         proposals.retain(|proposal| {
             let id = proposal.term.concept;
