@@ -31,7 +31,7 @@ test("a hidden sheet is named, and a csv says first that it leaves it out", asyn
   const page = await open(t, { tab: "workbench", viewport: PHONE });
   await bring(page, file("tests/engine/workbooks/hidden.xls"), "三月.xls");
   assert.deepEqual(await coverage(page), [
-    "工作表“三月”：编码 B (手术名称)；没有要核查的编码列。",
+    "工作表“三月”：按手术操作编码 B (手术名称)；没有要核查的编码列。",
     "工作表“名单”：是隐藏的，已跳过。",
   ]);
   await saved(page, () => page.click("#export-table"));
@@ -46,7 +46,7 @@ test("a hidden sheet is named, and a csv says first that it leaves it out", asyn
 test("the user picks the codes to audit, and an export says first that they are flagged", async (t) => {
   const page = await open(t, { tab: "workbench", english: true });
   await bring(page, "甲,乙,手术名称\n51.23,47.01,腹腔镜下胆囊切除术\n");
-  assert.deepEqual(await coverage(page), ["Codes C (手术名称); audits no column."]);
+  assert.deepEqual(await coverage(page), ["Codes C (手术名称) as procedures; audits no column."]);
   await page.click("#choose-columns");
   await page.selectOption(".wb-audited select", { label: "B 乙" });
   await assertAccessible(page);
