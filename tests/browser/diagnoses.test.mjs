@@ -66,7 +66,7 @@ async function openWatched(t) {
 
 test("the pack is at most 6 MB, and no module of the first load holds a part of it", () => {
   const pack = asset("diagnoses-");
-  assert.equal(pack.length, 3);
+  assert.equal(pack.length, 2);
   assert(pack.reduce((sum, file) => sum + gzipSync(file).length, 0) <= 6e6);
   const [[starter], [page]] = [asset("starter-"), asset("page-")];
   assert(!starter.includes("ICD-10"));
