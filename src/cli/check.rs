@@ -38,7 +38,7 @@ pub struct Args {
     #[arg(long, value_name = "ID", value_delimiter = ',', value_parser = ids())]
     no_check: Vec<String>,
     /// Say what a column holds, as in 患者号=id or H=procedure_code2; it may be repeated
-    #[arg(long, value_name = "COLUMN=ROLE", value_parser = role)]
+    #[arg(long, value_name = "COLUMN=ROLE", value_parser = role, long_help = role_help())]
     role: Vec<(String, Role)>,
     /// In csv and xlsx, also write decided and confident codes into the table's own cells
     #[arg(long)]
@@ -60,10 +60,21 @@ fn role(argument: &str) -> Result<(String, Role), String> {
     let read = argument
         .rsplit_once('=')
         .and_then(|(column, role)| Some((column.to_owned(), Role::parse(role)?)));
-    read.ok_or_else(|| {
-        let names = Role::NAMED.map(|one| one.0).join(", ");
-        format!("the roles are {names}, ignored, procedure_date, and diagnosis, cause, morphology or procedure with _text or _code; a slot's number may follow, from 1")
-    })
+    read.ok_or_else(|| format!("the roles are {}", roles()))
+}
+
+fn roles() -> String {
+    let names = Role::NAMED.map(|one| one.0).join(", ");
+    format!(
+        "{names}, ignored, procedure_date, and diagnosis, cause, morphology or procedure with _text or _code; a slot's number may follow, from 1"
+    )
+}
+
+fn role_help() -> String {
+    format!(
+        "Say what a column holds, as in 患者号=id or H=procedure_code2; it may be repeated. The roles are {}",
+        roles()
+    )
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -154,7 +165,8 @@ fn announce(stays: &Stays, workspaces: &Workspaces) {
         } else {
             format!("{}: ", sheet.name.escape_debug())
         };
-        let facts = Role::NAMED.iter().filter_map(|(name, role)| {
+        let named = Role::NAMED.iter().chain(&[("procedure_date", Role::Date(0))]);
+        let facts = named.filter_map(|(name, role)| {
             Some(format!(
                 "{name} from {}",
                 stays.title(at, roles.iter().position(|own| own == role)?).escape_debug()
@@ -165,7 +177,10 @@ fn announce(stays: &Stays, workspaces: &Workspaces) {
             let last = own.filter(|slot| slot.0 == part).map(|slot| slot.1).max()?;
             Some(format!("{} for {}", last + 1, plural(part)))
         });
-        let slots = slots.collect::<Vec<_>>().join(", ");
+        let mut slots = slots.collect::<Vec<_>>().join(", ");
+        if roles.contains(&Role::Kind) && slots == "1 for diagnoses" {
+            slots = "1 in each row, for whatever its kind says".into();
+        }
         let read: Vec<_> =
             facts.chain((!slots.is_empty()).then(|| format!("slots: {slots}"))).collect();
         if !read.is_empty() {

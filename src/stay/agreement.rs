@@ -5,7 +5,7 @@
 //! for nothing by itself.
 
 use super::{
-    Recorded,
+    Recorded, contrast,
     knowledge::{Class, Codes, table},
 };
 use crate::{
@@ -91,14 +91,65 @@ pub fn plainly_agrees(catalog: &Catalog, id: EntryId, text: &str) -> bool {
     if catalog.entry(id).name == text.trim() || text.chars().nth(MAX_CHARS).is_some() {
         return true;
     }
+    if is_contrary(catalog, id, text) {
+        return false;
+    }
     let (text, name) = (clean_name(text), catalog.key(id));
     let telling =
         |chars: &[char]| String::from_iter(chars.iter().filter(|c| !FILLERS.contains(**c)));
     telling(name).contains(&telling(&text)) && !is_crossed(catalog, &text, name)
 }
 
+fn is_contrary(catalog: &Catalog, id: EntryId, text: &str) -> bool {
+    let entry = catalog.entry(id);
+    contrast::is_contrary(&entry.code, &entry.name, text)
+}
+
+/// Whether an entry's name says what a text rules out.
+pub(super) fn is_opposed(catalog: &Catalog, id: EntryId, text: &str) -> bool {
+    is_contrary(catalog, id, text) || is_crossed(catalog, &clean_name(text), catalog.key(id))
+}
+
+/// Whether a text bears an entry out well enough for it to be offered in the place of a coder's.
+pub(super) fn bears_out(catalog: &Catalog, id: EntryId, text: &str) -> bool {
+    let prepared = catalog.system().prepare(text).chars;
+    !is_opposed(catalog, id, text)
+        && catalog.index().coverage(&prepared, catalog.key(id)) > UNRELATED
+}
+
+/// Whether an entry is about a text, and all that its name adds stands in one of the `others`.
+pub(super) fn is_explained<'a>(
+    catalog: &Catalog,
+    id: EntryId,
+    text: &str,
+    others: impl Iterator<Item = &'a str> + Clone,
+) -> bool {
+    let (name, own) = (catalog.key(id), clean_name(text));
+    let is_added = |char: &char| !own.contains(char) && !FILLERS.contains(*char);
+    let mut added = name.split(|char| !is_added(char)).filter(|run| !run.is_empty()).peekable();
+    let is_told = |run: &[char]| {
+        let run = String::from_iter(run);
+        run.chars().count() > 1 && others.clone().any(|other| other.contains(&run))
+    };
+    added.peek().is_some() && added.all(is_told) && bears_out(catalog, id, text)
+}
+
+/// A text less the vessels that are only the way in, as in 静脉溶栓 and 经股动脉.
+fn without_routes(text: &[char]) -> String {
+    const ROUTES: &str = "经股动脉 经桡动脉 经股静脉 经颈静脉 经静脉 动静脉 静脉麻醉 静脉全麻";
+    const GIVEN: &str = "静脉溶栓 静脉内溶栓 静脉注射 静脉输 静脉滴注 静脉化疗";
+    const SITES: &str = "肢髂股腘腔门肾肺脑颈深浅肝膜";
+    let text = ROUTES.split(' ').fold(String::from_iter(text), |text, way| text.replace(way, " "));
+    GIVEN.split(' ').fold(text, |text, way| match text.split_once(way) {
+        Some((before, after)) if !before.ends_with(|char| SITES.contains(char)) => {
+            format!("{before} {after}")
+        }
+        _ => text,
+    })
+}
+
 fn is_crossed(catalog: &Catalog, text: &[char], name: &[char]) -> bool {
-    let [text, name] = [text, name].map(String::from_iter);
+    let (text, name) = (without_routes(text), String::from_iter(name));
     let is_crossed =
         |pair| Cues::side(pair, &text).is_some_and(|side| Cues::side(pair, &name) == Some(!side));
     catalog.system().cues.opposites.iter().any(is_crossed)
@@ -116,6 +167,9 @@ pub fn agreement<'a>(
         return Agreement::Agrees;
     };
     let mut ours: Vec<_> = answer.into_iter().filter_map(|code| catalog.find_code(code)).collect();
+    if is_contrary(catalog, id, text) && !(trust == Trust::Certain && ours.contains(&id)) {
+        return Agreement::Contradicts;
+    }
     let named = catalog.spelled(text);
     if trust < Trust::Certain && !named.is_empty() {
         (ours, trust) = (named, Trust::Certain);
@@ -240,6 +294,27 @@ impl Pair<'_> {
             (true, _) => Agreement::Contradicts,
             (_, true) => Agreement::Doubtful,
             _ => Agreement::Agrees,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_vessel_that_is_only_the_way_in_opposes_nothing() {
+        let catalog = Catalog::builtin();
+        for (text, name, expected) in [
+            ("静脉溶栓", "脑动脉血栓溶解剂灌注", false),
+            ("经股静脉封堵术", "动脉导管封堵术", false),
+            ("下肢静脉溶栓", "下肢动脉溶栓术", true),
+        ] {
+            assert_eq!(
+                is_crossed(&catalog, &clean_name(text), &clean_name(name)),
+                expected,
+                "{text}"
+            );
         }
     }
 }

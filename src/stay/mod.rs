@@ -13,6 +13,7 @@
 mod agreement;
 mod case;
 mod checks;
+mod contrast;
 mod finding;
 mod knowledge;
 mod line;
@@ -44,6 +45,9 @@ pub struct Stay {
     pub procedures: Vec<Line>,
     /// The parts that the source has a place for. Only there is an absence a fault.
     pub parts: Vec<Part>,
+    /// The parts whose texts as a rule come with a code, so that one without was left out.
+    #[serde(default)]
+    pub coded: Vec<Part>,
     /// The lists whose principal place is blank, though others are filled.
     pub headless: Vec<List>,
     /// Whether no spreadsheet has dropped the zeros of its procedure codes, so that a short one is short.

@@ -240,3 +240,43 @@ fn in_long_form_an_added_code_gets_a_row() {
     assert!(written.contains("\n007,女,2,单胎活产,Z37.000,"), "{written}");
     assert_eq!(codes(&read(&written).checked(0, &self::checker()).diagnoses), "O80.000 Z37.000");
 }
+
+#[test]
+fn a_blank_code_is_a_finding_only_where_the_table_is_coded() {
+    let (titles, blank) = ("病案号,主要诊断,主要诊断编码\n", "1,阑尾发炎,\n");
+    let mut checker = checker();
+    checker.learn(List::Diagnoses, &record("阑尾发炎", "K35.800", Status::Confident, false));
+    assert!(read(&format!("{titles}{blank}")).checked(0, &checker).findings.is_empty());
+    let stays = read(&format!("{titles}{blank}2,高血压,I10.x00\n3,高血压,I10.x00\n"));
+    assert_eq!(rules(&stays.checked(0, &checker)), ["uncoded"]);
+    mend(&stays, &mut checker);
+    assert!(csv(&export(&stays, &checker, true)).contains("\n1,阑尾发炎,K35.800,0,"));
+}
+
+#[test]
+fn rows_of_every_kind_keep_their_dates_and_miss_their_causes() {
+    let stays = read(
+        "病案号,入院日期,类型,名称,编码,手术日期\n1,2025-03-02,主要诊断,急性阑尾炎,K35.800,\n1,2025-03-02,主要手术,冠状动脉造影,88.5600,2025-02-20\n1,2025-03-02,其他手术,阑尾切除术,47.0100,2025-03-03\n2,2025-03-02,主要诊断,骨折,S72.000,\n3,2025-03-02,损伤中毒,跌倒,W19.x00,\n",
+    );
+    let mut checker = checker();
+    assert_eq!(rules(&stays.checked(0, &checker)), ["dates", "principal_order"]);
+    assert!(rules(&stays.checked(1, &checker)).contains(&"missing_code"));
+    let fix = stays.checked(0, &checker).findings.remove(1).fixes.remove(0);
+    checker
+        .fix(&stays.page(0), &fix, &Stamp::default())
+        .iter()
+        .for_each(|edit| checker.apply(edit));
+    assert!(
+        csv(&export(&stays, &checker, true)).contains("主要手术,阑尾切除术,47.0100,2025-03-03")
+    );
+}
+
+#[test]
+fn an_unsure_answer_is_no_fix() {
+    let stays = read("病案号,主要手术,主要手术编码\n1,冠状动脉造影检查,47.0100\n");
+    for (status, fixes) in [(Status::Review, 0), (Status::Confident, 1)] {
+        let mut checker = checker();
+        checker.learn(List::Procedures, &record("冠状动脉造影检查", "88.5600", status, false));
+        assert_eq!(stays.checked(0, &checker).findings[0].fixes.len(), fixes);
+    }
+}

@@ -245,6 +245,7 @@ impl Checker {
         let mut stay = Stay {
             patient: page.patient.clone(),
             parts,
+            coded: page.coded.clone(),
             headless: page.headless.clone(),
             has_zeros: page.has_zeros,
             ..Stay::default()
@@ -340,9 +341,9 @@ impl Side {
                 || agreement(catalog, one, text, ours, opinion.trust) != Agreement::Agrees
         };
         let is_decided = opinion.trust == Trust::Certain;
-        if !codes.is_empty()
-            && !(is_decided && !slot.is_mixed && !ours.is_empty() && codes.iter().any(is_at_fault))
-        {
+        let is_overruled =
+            is_decided && !slot.is_mixed && !ours.is_empty() && codes.iter().any(is_at_fault);
+        if !codes.is_empty() && !is_overruled {
             let name = |one: &Recorded| {
                 one.entry.map(|id| catalog.entry(id).name.clone()).unwrap_or_default()
             };

@@ -188,6 +188,7 @@ impl Stays {
         };
         self.tables.iter().any(|table| {
             table.has(part)
+                || table.kinds[part as usize]
                 || is_typed(table)
                     && table.title(&[Role::Kind]).is_some_and(|title| !title.contains("诊断"))
         })

@@ -59,6 +59,8 @@ pub struct FrontPage {
     #[serde(skip)]
     pub(super) headless: Vec<List>,
     #[serde(skip)]
+    pub(super) coded: Vec<Part>,
+    #[serde(skip)]
     pub(super) has_zeros: bool,
     /// How many earlier stays of the table have the same record number and dates.
     #[serde(skip)]

@@ -42,6 +42,9 @@ impl Stays {
             slots.push(slot);
             page.headless
                 .extend(Some(part.list()).filter(|list| is_headless && part == list.main_part()));
+            if self.tables[spot.sheet].is_coded[part as usize] && !page.coded.contains(&part) {
+                page.coded.push(part);
+            }
             spots.push(spot);
         }
         self.survey.mark(&mut page);

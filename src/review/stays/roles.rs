@@ -302,6 +302,10 @@ pub(super) fn find(sheet: &Sheet, header: &Header) -> Vec<Role> {
         is_typed,
     );
     let mut roles = into_slots(&readings);
+    // Where a row's kind says what it holds, the procedures have a date and no slot of their own.
+    if is_typed && let Some(column) = readings.iter().position(|one| one.role == Role::Date(0)) {
+        roles[column] = Role::Date(0);
+    }
     for (column, reading) in readings.iter().enumerate().filter(|one| one.1.role.slot().is_none()) {
         let rivals = readings.iter().enumerate().filter(|other| other.1.role == reading.role);
         // An empty column of residents gives way to a filled one of attending doctors.

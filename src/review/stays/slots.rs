@@ -1,6 +1,6 @@
 //! Writing a stay's codes back into the front page's own slots.
 
-use super::{Checked, Role, Spot, Stays};
+use super::{Checked, Role, Spot, Stays, table::Table};
 use crate::stay::{Line, Origin, Part};
 
 /// A cell that gets another text.
@@ -119,8 +119,10 @@ impl Stays {
         let rows = &self.stays[at].0;
         let own = places.last().map(|spot| (spot.sheet, spot.columns));
         let (sheet, columns) = own.or_else(|| {
-            let sheet = self.tables.iter().position(|table| table.has(part))?;
-            Some((sheet, (part, self.tables[sheet].slots[part as usize][0])))
+            let holds = |table: &Table| table.has(part) || table.kinds[part as usize];
+            let sheet = self.tables.iter().position(holds)?;
+            let own = if self.tables[sheet].has(part) { part } else { Part::Diagnosis };
+            Some((sheet, (own, *self.tables[sheet].slots[own as usize].first()?)))
         })?;
         let table = &self.tables[sheet];
         // One more row would make a join's repeats look like duplicates.
@@ -163,8 +165,11 @@ impl Stays {
         let has_code = table.column(Role::Code(place.columns.0, place.columns.1)).is_some();
         let is_writable = has_code || from.is_none();
         unwritten.extend(line.filter(|_| !is_writable).map(Line::label));
-        let own =
-            table.roles.iter().enumerate().filter(|(_, role)| role.slot() == Some(place.columns));
+        // Where a row's kind says what it holds, the date is that of the row's one slot.
+        let is_dated = table.kinds[Part::Procedure as usize] && !table.has(Part::Procedure);
+        let own = table.roles.iter().enumerate().filter(|(_, role)| {
+            role.slot() == Some(place.columns) || is_dated && **role == Role::Date(0)
+        });
         for (column, role) in own {
             let carried = from.and_then(|from| {
                 let column = self.tables[from.sheet].column(role.in_slot(from.columns.1))?;

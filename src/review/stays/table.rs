@@ -27,6 +27,10 @@ pub(super) struct Table {
     is_month_first: Option<bool>,
     /// Whether a stay may have several rows.
     pub is_long: bool,
+    /// Whether some row's kind puts it in each part.
+    pub kinds: [bool; 4],
+    /// Whether most texts of each part have their code, so that one without it was left out.
+    pub is_coded: [bool; 4],
 }
 
 impl Table {
@@ -85,6 +89,22 @@ impl Table {
             [day || one > 12, month || other > 12]
         });
         self.is_month_first = (shown[0] != shown[1]).then_some(shown[1]);
+        let (mut kinds, mut lead) = ([false; 4], [0_isize; 4]);
+        for row in self.layout.header.rows.end..sheet.rows.len() {
+            for own in Part::ALL {
+                for &slot in &self.slots[own as usize] {
+                    let [has_text, has_code] = [Role::Text(own, slot), Role::Code(own, slot)]
+                        .map(|role| !self.cell(sheet, row, role).is_empty());
+                    if (has_text || has_code)
+                        && let Some((part, _)) = self.placed(sheet, row, own)
+                    {
+                        kinds[part as usize] = true;
+                        lead[part as usize] += if has_code { 1 } else { -1 };
+                    }
+                }
+            }
+        }
+        (self.kinds, self.is_coded) = (kinds, lead.map(|lead| lead > 0));
     }
 
     /// Whether a part has one slot, which its title does not keep for the principal.

@@ -2,7 +2,7 @@
 
 use super::{BOTH_CLASSIFICATIONS, Check, words};
 use crate::stay::{
-    Field, Finding,
+    Field, Finding, Origin,
     case::Case,
     knowledge::{Codes, Saying, list, table},
 };
@@ -75,22 +75,28 @@ fn run(case: &Case, found: &mut Vec<Finding>) {
             format!("The age is {years}, and the date of birth makes it {}", counted.floor()),
         ));
     }
-    for (at, line) in case.coded() {
+    let misfits = case.coded().filter_map(|(at, line)| {
         let broken = ROWS.iter().filter(|row| {
             (*age.end() < row.years.start || *age.start() >= row.years.end)
                 && row.codes.list == at.list
                 && row.codes.hold(&line.code)
                 && row.words.split(' ').any(|word| line.name.contains(word))
         });
-        if let Some(Saying { is_hint, words }) =
-            broken.map(|row| row.saying).min_by_key(|one| one.is_hint)
-        {
-            let finding = Finding::new(
-                [Field::Code(at), Field::Age],
-                format!("{} {}，而患者 {years} 岁", line.label(), words.chinese),
-                format!("{} {}, and the patient is {years}", line.label(), words.english),
-            );
-            found.push(finding.hint_if(is_hint));
-        }
-    }
+        let Saying { is_hint, words } =
+            broken.map(|row| row.saying).min_by_key(|one| one.is_hint)?;
+        Some((is_hint || line.origin == Origin::Review, at, line.label(), words))
+    });
+    // One wrong age is one fault, however many codes show it.
+    let mut misfits: Vec<_> = misfits.collect();
+    let Some(is_hint) = misfits.iter().map(|one| one.0).min() else { return };
+    misfits.retain(|one| one.0 == is_hint);
+    let fields = misfits.iter().map(|one| Field::Code(one.1)).chain([Field::Age]);
+    let chinese = misfits.iter().map(|(.., label, words)| format!("{label} {}", words.chinese));
+    let english = misfits.iter().map(|(.., label, words)| format!("{label} {}", words.english));
+    let finding = Finding::new(
+        Vec::from_iter(fields),
+        format!("{}，而患者 {years} 岁", Vec::from_iter(chinese).join("；")),
+        format!("{}, and the patient is {years}", Vec::from_iter(english).join("; ")),
+    );
+    found.push(finding.hint_if(is_hint));
 }

@@ -4,7 +4,12 @@ use super::{Check, SETTLEMENT, words};
 use crate::{
     catalog::Entry,
     diagnosis,
-    stay::{At, Field, Finding, Fix, Line, List, Origin, Part, Trust, case::Case},
+    stay::{
+        At, Field, Finding, Fix, Line, List, Origin, Part, Recorded, Trust,
+        agreement::{bears_out, is_opposed},
+        case::Case,
+        contrast::is_contrary,
+    },
 };
 
 pub(super) const GREY: Check = Check {
@@ -22,7 +27,16 @@ pub(super) const NOT_IN_CATALOG: Check = Check {
     title: words("目录中没有", "A code is not in the catalog"),
     question: None,
     source: SETTLEMENT,
-    faulty: &["; ; 78.6199", "; K80.7", "; K80", "; 47.01", "; ; 待补", "; C16.9, M8140"],
+    faulty: &[
+        "; ; 78.6199",
+        "; K80.7",
+        "; K80",
+        "; 47.01",
+        "; ; 待补",
+        "; C16.9, M8140",
+        "; J15.7OO",
+        "; ; 47.01O0",
+    ],
     sound: &["; ; 78.6103", "; k80.1", "; ; 1.24", "; C16.9, M81400/3"],
     run: not_in_catalog,
 };
@@ -48,7 +62,16 @@ fn grey(case: &Case, found: &mut Vec<Finding>) {
 fn not_in_catalog(case: &Case, found: &mut Vec<Finding>) {
     for (at, line) in case.coded() {
         let (reference, recorded) = (case.reference(at.list), case.found(at));
-        let (catalog, label) = (&reference.catalog, line.label());
+        if let Some(finding) = mistyped(case, at, line) {
+            found.push(finding);
+            continue;
+        }
+        // The doctor's text must not pass for the name of a code that has none.
+        let label = match line.name.is_empty() && !line.text.is_empty() {
+            true => line.label().replacen(' ', " (“", 1) + "”)",
+            false => line.label(),
+        };
+        let catalog = &reference.catalog;
         let category = catalog.system().category_of(&line.code);
         let has_category = category.is_some_and(|category| catalog.category(category).len() > 0);
         let is_morphology = at.list == List::Diagnoses && diagnosis::is_morphology(&line.code);
@@ -94,6 +117,30 @@ fn not_in_catalog(case: &Case, found: &mut Vec<Finding>) {
     }
 }
 
+/// A code with a letter for the digit that it looks like, which no hospital's extension explains.
+fn mistyped(case: &Case, at: At, line: &Line) -> Option<Finding> {
+    let (catalog, recorded) = (case.catalog(at.list), case.found(at));
+    if recorded.entry.is_some() && !recorded.is_finer || line.code.contains('+') {
+        return None;
+    }
+    let (start, rest) = line.code.split_at_checked(1)?;
+    let code =
+        format!("{start}{}", rest.replace(['O', 'o'], "0").replace(['I', 'i', 'L', 'l'], "1"));
+    let meant =
+        Some(code).filter(|code| *code != line.code).map(|code| Recorded::of(catalog, &code))?;
+    let id = meant.entry?;
+    let finding = Finding::new(
+        [Field::Code(at)],
+        format!("{} 把数字写成了字母，应是 {}", line.code, meant.code),
+        format!("{} has a letter for a digit, and would be {}", line.code, meant.code),
+    );
+    let entry = Entry { code: meant.code, ..catalog.entry(id).clone() };
+    Some(
+        finding
+            .fixed_by((meant.is_finer || catalog.is_answer(id)).then(|| Fix::replace(at, &entry))),
+    )
+}
+
 /// Whether a code was recorded without the last digits that the catalog gives it.
 fn is_short(case: &Case, at: At, line: &Line) -> bool {
     let rest = line
@@ -130,12 +177,22 @@ fn replacements(case: &Case, at: At, line: &Line) -> Vec<Fix> {
     if let Some(opinion) = line.opinion.as_ref().filter(|_| ours.is_empty()) {
         let own = opinion.entities.iter().filter(|entity| entity.rule.is_none());
         let ids = own.filter_map(|entity| catalog.find_code(&entity.code));
-        ours.extend(ids.filter(|id| catalog.is_answer(*id)).map(|id| catalog.entry(id)));
         is_sure = opinion.trust > Trust::Unsure;
+        // An unsure answer only chooses among the entries that the coder's own digits allow.
+        let is_offered = |id: &_| match opinion.trust {
+            Trust::Certain => true,
+            Trust::Confident => bears_out(catalog, *id, text),
+            Trust::Unsure => {
+                standard.as_deref() == Some(catalog.code(*id).as_str())
+                    && !is_opposed(catalog, *id, text)
+            }
+        };
+        let ids = ids.filter(|id| catalog.is_answer(*id)).filter(is_offered);
+        ours.extend(ids.map(|id| catalog.entry(id)));
     }
     ours.retain(|entry| Part::of(at.list, &entry.code) == Part::of(at.list, &line.code));
     if !is_sure || ours.len() != 1 {
-        ours.extend(near);
+        ours.extend(near.into_iter().filter(|entry| !is_contrary(&entry.code, &entry.name, text)));
     }
     crate::catalog::distinct(ours).into_iter().map(|entry| Fix::replace(at, entry)).collect()
 }

@@ -2,8 +2,9 @@
 
 use super::{BOTH_CLASSIFICATIONS, Check, conventions, words};
 use crate::stay::{
-    Field, Finding, Fix, List,
+    Field, Finding, Fix,
     case::Case,
+    contrast::CONTRASTS,
     knowledge::{Codes, Saying, table},
 };
 use std::sync::LazyLock;
@@ -21,9 +22,13 @@ pub(super) const CONFLICT: Check = Check {
         "; ; 00.45, 00.46",
         "; K80.1, K80.2",
         "; I10 高血压1级, I10 高血压3级",
+        "; I10.x05 高血压3级, I10.x04 高血压2级",
+        "; D64.901 轻度贫血, D64.903 重度贫血",
+        "; I50.9 心功能Ⅱ级, I50.9 心功能IV级",
     ],
     sound: &[
         "; E11.2, E11.3",
+        "; I50.9 心功能III级, I50.9 Killip II级",
         "; O82.0, Z37.0; 74.1",
         "; ; 00.45@2025-03-02, 00.46@2025-03-07",
         "; ; 81.51 左全髋置换, 81.52 右半髋置换",
@@ -80,27 +85,27 @@ fn run(case: &Case, found: &mut Vec<Finding>) {
     }
 }
 
-/// Catalogs number the grades of hypertension each in its own way, so these go by their words.
+/// Catalogs number the grades of a condition each in its own way, so these go by their words.
 fn grades(case: &Case, found: &mut Vec<Finding>) {
-    let graded = case
-        .lines(List::Diagnoses)
-        .filter(|(_, line)| line.code.starts_with("I10"))
-        .filter_map(|(at, line)| {
-            let grade = ["1级", "2级", "3级"]
-                .iter()
-                .position(|grade| line.name.contains(grade) || line.text.contains(grade))?;
-            Some((grade, at, line.label()))
+    for (row, about) in CONTRASTS.iter().filter_map(|row| Some((row, row.only?))) {
+        let graded = case.with(&row.codes).filter_map(|(at, line)| {
+            let own = [&line.name, &line.text].into_iter();
+            let own = own.filter(|words| words.to_lowercase().contains(about));
+            let grade = own.map(|words| row.members(words)).find(|members| *members != 0)?;
+            Some((grade, at, line))
         });
-    let mut graded: Vec<_> = graded.collect();
-    graded.sort_by_key(|one| one.0);
-    if let [(low, at, lower), .., (high, other, higher)] = &graded[..]
-        && low < high
-    {
+        let mut graded: Vec<_> = graded.collect();
+        graded.sort_by_key(|one| one.0);
+        let [(low, at, lower), .., (high, other, higher)] = graded[..] else { continue };
+        if low & high != 0 {
+            continue;
+        }
+        let (lower, higher) = (lower.label(), higher.label());
         let finding = Finding::new(
-            [Field::Code(*at), Field::Code(*other)],
-            format!("{higher} 与 {lower}：高血压只编最高的分级"),
-            format!("{higher} and {lower}: only the highest grade of hypertension is coded"),
+            [Field::Code(at), Field::Code(other)],
+            format!("{higher} 与 {lower}：同一情况只编最重的分级"),
+            format!("{higher} and {lower}: only the highest grade of one condition is coded"),
         );
-        found.push(finding.fixed_by([Fix::remove(*at, lower)]));
+        found.push(finding.fixed_by([Fix::remove(at, &lower)]));
     }
 }

@@ -1,10 +1,14 @@
 //! The coding rules, applied to a whole stay: what they would add, omit and combine.
 
-use super::{BOTH_CLASSIFICATIONS, Check, words};
+use super::{BOTH_CLASSIFICATIONS, Check, missing, words};
 use crate::{
     catalog::{EntryId, distinct},
     rules::{RuleTitle, Rules},
-    stay::{At, Change, Field, Finding, Fix, Line, List, Part, case::Case, knowledge::table},
+    stay::{
+        At, Change, Field, Finding, Fix, Line, List, Part,
+        case::Case,
+        knowledge::{Codes, table},
+    },
     text::clean_name,
 };
 use std::sync::{Arc, LazyLock};
@@ -19,6 +23,8 @@ pub(super) const MISSING_COMPANION: Check = Check {
         "; ; 36.07, 00.66, 00.40",
         "; ; 37.83",
         "; ; 81.08",
+        "; K35.8; 00.45",
+        "; H25.9; 13.71",
         "; ; 35.22 体外循环下主动脉瓣置换",
     ],
     sound: &[
@@ -28,7 +34,10 @@ pub(super) const MISSING_COMPANION: Check = Check {
         "; ; 96.71",
         "; ; 36.15",
     ],
-    run: |case, found| report(case, Kind::Companion, found),
+    run: |case, found| {
+        report(case, Kind::Companion, found);
+        missing::required(case, true, found);
+    },
 };
 
 pub(super) const OMIT: Check = Check {
@@ -36,9 +45,25 @@ pub(super) const OMIT: Check = Check {
     title: words("入路或步骤不应另编", "An approach is coded apart"),
     question: None,
     source: words("ICD-9-CM-3 的“省略编码”注释", "The “omit code” notes of ICD-9-CM-3"),
-    faulty: &["; ; 41.5, 54.11", "; ; 51.23, 54.21", "; ; 45.42, 45.23", "; ; 81.45, 80.26"],
-    sound: &["; ; 54.11", "; ; 45.42@2025-03-05, 45.23@2025-03-02", "; ; 45.42, 44.13"],
-    run: |case, found| report(case, Kind::Omission, found),
+    faulty: &[
+        "; ; 41.5, 54.11",
+        "; ; 51.23, 54.21",
+        "; ; 45.42, 45.23",
+        "; ; 81.45, 80.26",
+        "; ; 01.24 硬膜外血肿清除术, 01.24 开颅探查术",
+        "; ; 06.4, 06.09 颈部探查",
+    ],
+    sound: &[
+        "; ; 54.11",
+        "; ; 45.42@2025-03-05, 45.23@2025-03-02",
+        "; ; 45.42, 44.13",
+        "; ; 01.24 开颅探查+血肿清除术, 02.12",
+        "; ; 01.39@2025-03-02, 01.24@2025-03-04 开颅探查",
+    ],
+    run: |case, found| {
+        report(case, Kind::Omission, found);
+        explorations(case, found);
+    },
 };
 
 pub(super) const COMBINATION: Check = Check {
@@ -52,6 +77,7 @@ pub(super) const COMBINATION: Check = Check {
         "; N20.1, N13.3",
         "; J35.1, J35.2",
         "; J44.9, J18.9",
+        "; K26.9 十二指肠溃疡, K92.2 上消化道出血",
     ],
     sound: &["; ; 28.3", "; K80.1", "; I10, N18.5", "; J44.0, J18.9"],
     run: |case, found| report(case, Kind::Combination, found),
@@ -95,6 +121,38 @@ pub(super) fn across_stay(list: List) -> Arc<Rules> {
 pub(super) fn report(case: &Case, kind: Kind, found: &mut Vec<Finding>) {
     let rulings = case.rulings().iter().filter(|ruling| ruling.kind == kind);
     found.extend(rulings.map(|ruling| ruling.finding.clone()));
+}
+
+/// The explorations that only their words tell from operations with the same first digits.
+fn explorations(case: &Case, found: &mut Vec<Finding>) {
+    const DEEDS: &str = "清除 切除 引流 减压 取 修补 吻合 缝合 松解 止血 成形 活检 再";
+    static ROWS: LazyLock<Vec<(Codes, Codes, bool)>> = LazyLock::new(|| {
+        let row =
+            |[own, others, level]: [&str; 3]| (Codes::of(own), Codes::of(others), level == "hint");
+        table!("explorations.tsv").map(row).collect()
+    });
+    let is_look = |at: At, line: &Line| {
+        let is_vague = case.found(at).is_finer || !case.reference(at.list).is_full;
+        let words = if is_vague || line.name.contains("其他") { &line.text } else { &line.name };
+        words.contains("探查")
+            && !DEEDS.split(' ').any(|deed| words.contains(deed) || line.text.contains(deed))
+    };
+    for (own, operations, is_hint) in ROWS.iter() {
+        for (at, line) in case.with(own).filter(|(at, line)| is_look(*at, line)) {
+            let operation = case.with(operations).find(|(other_at, other)| {
+                !is_look(*other_at, other) && case.may_coincide(line, other) && !line.faces(other)
+            });
+            let is_told = found.iter().any(|earlier| earlier.fields.contains(&Field::Code(at)));
+            let Some((_, operation)) = operation.filter(|_| !is_told) else { continue };
+            let (label, operation) = (line.label(), operation.label());
+            let finding = Finding::new(
+                [Field::Code(at)],
+                format!("{label}：探查是 {operation} 的入路，省略"),
+                format!("{label}: an exploration is only the way in to {operation}"),
+            );
+            found.push(finding.hint_if(*is_hint).fixed_by([Fix::remove(at, &label)]));
+        }
+    }
 }
 
 pub(in crate::stay) fn rulings(case: &Case) -> Vec<Ruling> {

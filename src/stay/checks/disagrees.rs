@@ -1,15 +1,33 @@
 //! A recorded code that says something else than its text.
 
 use super::{Check, FRONT_PAGE, words};
-use crate::stay::{Agreement, Field, Finding, Fix, Origin, Part, Trust, agreement, case::Case};
+use crate::stay::{
+    Agreement, Field, Finding, Fix, List, Origin, Part, Trust,
+    agreement::{agreement, bears_out, is_explained, is_opposed},
+    case::Case,
+};
 
 pub(super) const DISAGREES: Check = Check {
     id: "disagrees",
     title: words("编码与名称不符", "A code contradicts its text"),
     question: Some(words("请确认实际的诊断或术式。", "Please confirm what was found or done.")),
     source: FRONT_PAGE,
-    faulty: &["; ; 47.01 锁骨内固定装置去除术", "; K80.1 单胎活产"],
-    sound: &["; ; 78.6103 内固定装置去除", "; ; 51.23 胆囊切除术", "; ; 47.01 某种写法"],
+    faulty: &[
+        "; ; 47.01 锁骨内固定装置去除术",
+        "; K80.1 单胎活产",
+        "; E10.900 2型糖尿病",
+        "; ; 53.1201 右腹股沟斜疝修补术",
+        "; C34.1 右肺下叶腺癌",
+        "; S32.0 颈椎骨折",
+    ],
+    sound: &[
+        "; ; 78.6103 内固定装置去除",
+        "; ; 51.23 胆囊切除术",
+        "; ; 47.01 某种写法",
+        "; S36.0, T79.4 低血容量性休克",
+        "; O99.0 缺铁性贫血",
+        "; J18.9, B96.2 未特指的细菌性感染",
+    ],
     run,
 };
 
@@ -27,15 +45,23 @@ fn run(case: &Case, found: &mut Vec<Finding>) {
         if verdict == Agreement::Agrees {
             continue;
         }
+        let Some(id) = case.found(at).entry else { continue };
+        let others = case.all(List::Diagnoses).filter(|other| other.1.code != line.code);
+        if is_explained(catalog, id, text, others.map(|other| other.1.name.as_str())) {
+            continue;
+        }
         let mut meant = catalog.spelled(text);
-        if meant.is_empty() || trust == Trust::Certain {
+        if meant.is_empty() && trust == Trust::Confident || trust == Trust::Certain {
             meant = ours()
                 .filter(|one| one.rule.is_none())
                 .filter_map(|one| catalog.find_code(&one.code))
+                .filter(|own| trust == Trust::Certain || bears_out(catalog, *own, text))
                 .collect();
         }
-        let meant =
-            meant.into_iter().filter(|id| catalog.is_answer(*id)).map(|id| catalog.entry(id));
+        let meant = meant
+            .into_iter()
+            .filter(|own| *own != id && catalog.is_answer(*own))
+            .map(|id| catalog.entry(id));
         let fixes = meant
             .filter(|entry| Part::of(at.list, &entry.code) == line.part)
             .map(|entry| Fix::replace(at, entry));
@@ -48,8 +74,17 @@ fn run(case: &Case, found: &mut Vec<Finding>) {
             format!("{} 与“{text}”{chinese}", line.label()),
             format!("{} {english} the text “{text}”", line.label()),
         );
-        let is_hint =
-            verdict == Agreement::Doubtful || line.completed.is_some() && !is_elsewhere(case, at);
+        // Of several codes in one cell, one may be for a part that the text leaves unsaid.
+        let is_further = is_opposed(catalog, id, text)
+            && case.all(at.list).any(|(other_at, other)| {
+                let fits = |own| bears_out(catalog, own, text);
+                line.slot.is_some()
+                    && other.slot == line.slot
+                    && case.found(other_at).entry.is_some_and(fits)
+            });
+        let is_hint = verdict == Agreement::Doubtful
+            || is_further
+            || line.completed.is_some() && !is_elsewhere(case, at);
         found.push(finding.hint_if(is_hint).fixed_by(fixes));
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Check, FRONT_PAGE, morphology, words};
 use crate::stay::{
-    Field, Finding, Fix, List, Origin, Part,
+    Field, Finding, Fix, Line, List, Origin, Part,
     case::Case,
     knowledge::{Class, Codes, Saying, table},
 };
@@ -22,7 +22,6 @@ pub(super) const MISSING_CODE: Check = Check {
         "; D25.9; 68.29",
         "; Z51.1",
         "; ; 47.01",
-        "; K35.8; 00.45",
     ],
     sound: &[
         "; O80.0, Z37.0",
@@ -72,8 +71,15 @@ static ROWS: LazyLock<Vec<Row>> = LazyLock::new(|| {
 
 fn missing_code(case: &Case, found: &mut Vec<Finding>) {
     principals(case, found);
+    required(case, false, found);
+    morphology_of_tumour(case, found);
+}
+
+/// What some codes need beside them. A procedure that another needs is its companion.
+pub(super) fn required(case: &Case, of_companions: bool, found: &mut Vec<Finding>) {
+    let is_companion = |row: &Row| [row.codes.list, row.needs.list] == [List::Procedures; 2];
     let mut decided = Vec::new();
-    for row in ROWS.iter() {
+    for row in ROWS.iter().filter(|row| is_companion(row) == of_companions) {
         let mut causes = case.with(&row.codes).filter(|(at, _)| !row.is_principal || at.index == 0);
         let Some((at, line)) = causes.next().filter(|_| !decided.contains(&row.group)) else {
             continue;
@@ -83,6 +89,10 @@ fn missing_code(case: &Case, found: &mut Vec<Finding>) {
             continue;
         }
         decided.push(row.group);
+        let is_told = |earlier: &Finding| earlier.fields[0] == Field::Code(at);
+        if of_companions && row.saying.is_hint && found.iter().any(is_told) {
+            continue;
+        }
         let part = Part::of(list, row.group);
         let finding = Finding::new(
             [Field::Vacant(part), Field::Code(at)],
@@ -96,7 +106,6 @@ fn missing_code(case: &Case, found: &mut Vec<Finding>) {
         let is_hint = row.saying.is_hint || !may_fault(case, part);
         found.push(finding.hint_if(is_hint).fixed_by(choices.map(|entry| Fix::add(list, entry))));
     }
-    morphology_of_tumour(case, found);
 }
 
 /// Whether the source has a place for a part, and all that stands there is coded.
@@ -140,7 +149,9 @@ fn morphology_of_tumour(case: &Case, found: &mut Vec<Finding>) {
     let is_operated =
         case.lines(List::Procedures).any(|(_, line)| Class::of(&line.code) == Class::Operation);
     let is_owed = at.index == 0 && (malignant.hold(&line.code) || is_operated);
-    if is_owed || at.index == 0 || malignant.hold(&line.code) {
+    // A stay for a course of treatment, or for a follow-up, takes no specimen.
+    let is_aftercare = case.stay.diagnoses[0].code.starts_with('Z');
+    if at.index == 0 || malignant.hold(&line.code) && !is_aftercare {
         let finding = Finding::new(
             [Field::Vacant(Part::Morphology), Field::Code(at)],
             format!("{}：肿瘤须填病理诊断的形态学编码", line.label()),
@@ -153,21 +164,42 @@ fn morphology_of_tumour(case: &Case, found: &mut Vec<Finding>) {
 fn uncoded(case: &Case, found: &mut Vec<Finding>) {
     let mut seen = Vec::new();
     for (at, line) in List::BOTH.into_iter().flat_map(|list| case.all(list)) {
-        if line.origin != Origin::Review || line.slot.is_some() && seen.contains(&line.slot) {
+        let is_left_out = line.recorded.is_empty()
+            && line.part == at.list.main_part()
+            && case.stay.coded.contains(&line.part);
+        let is_open =
+            line.origin == Origin::Review || line.origin == Origin::Confident && is_left_out;
+        if !is_open || line.slot.is_some() && seen.contains(&line.slot) {
             continue;
         }
         seen.push(line.slot);
-        let (text, catalog) =
-            (line.text.chars().take(60).collect::<String>(), case.catalog(at.list));
-        let (chinese, english) = match line.code.is_empty() {
-            true => (format!("“{text}”没有编码"), format!("“{text}” has no code")),
-            false => (
-                format!("“{text}”暂编为 {}，请复核", line.label()),
-                format!("“{text}” was coded as {}, which needs a look", line.label()),
+        let (text, label) = (line.text.chars().take(60).collect::<String>(), line.label());
+        let is_ours = |other: &Line| line.slot.is_some() && other.slot == line.slot;
+        let lines = Vec::from_iter(case.all(at.list).filter(|one| one.0 == at || is_ours(one.1)));
+        let (chinese, english) = match (line.code.is_empty(), is_left_out) {
+            (true, _) => (format!("“{text}”没有编码"), format!("“{text}” has no code")),
+            (_, true) => (
+                format!("“{text}”的编码未填，建议编为 {label}"),
+                format!("The code of “{text}” is blank, and {label} is suggested"),
+            ),
+            _ => (
+                format!("“{text}”暂编为 {label}，请复核"),
+                format!("“{text}” was coded as {label}, which needs a look"),
             ),
         };
-        let own = case.found(at).entry.filter(|id| catalog.is_answer(*id));
-        let finding = Finding::new([Field::Text(at)], chinese, english).hint_if(true);
-        found.push(finding.fixed_by(own.map(|id| Fix::replace(at, catalog.entry(id)))));
+        // Taking our answer takes all of its codes.
+        let catalog = case.catalog(at.list);
+        let fixes = lines.into_iter().filter_map(|(at, _)| {
+            let id = case.found(at).entry.filter(|id| catalog.is_answer(*id))?;
+            Some(Fix::replace(at, catalog.entry(id)))
+        });
+        let fix = fixes.reduce(|mut all, next| {
+            all.changes.extend(next.changes);
+            all
+        });
+        // A finding's fix is taken with one key, so an unsure answer is none.
+        let fix = fix.filter(|_| !is_left_out || line.origin == Origin::Confident);
+        let finding = Finding::new([Field::Text(at)], chinese, english);
+        found.push(finding.hint_if(!is_left_out).fixed_by(fix));
     }
 }

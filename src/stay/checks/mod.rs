@@ -147,6 +147,7 @@ impl Checks {
                 finding.rule = check.id.to_owned();
                 match std::mem::take(&mut finding.is_hint) || finding.fields.iter().any(is_guessed)
                 {
+                    true if is_mended(&report.findings, &finding) => {}
                     true => report.hints.push(finding),
                     false => report.findings.push(finding),
                 }
@@ -154,4 +155,9 @@ impl Checks {
         }
         report
     }
+}
+
+/// Whether a hint would only lead to the fix that a finding has already.
+fn is_mended(findings: &[Finding], hint: &Finding) -> bool {
+    hint.fixes.first().is_some_and(|fix| findings.iter().any(|one| one.fixes.contains(fix)))
 }

@@ -25,6 +25,7 @@ pub(super) const MORPHOLOGY: Check = Check {
         "; D25.9, M88900/3",
         "; C34.1, M81700/3",
         "; C78.7, M81400/3",
+        "; C78.7, Z85.0, M81400/3",
         "; K35.8, M81400/3",
         "; C16.9, M96800/3",
         "; D06.9, M80700/3",
@@ -35,6 +36,7 @@ pub(super) const MORPHOLOGY: Check = Check {
         "; C78.7, C18.7, M81400/6",
         "; Z51.1, Z85.3, M85000/3",
         "; C83.3, M96800/3",
+        "; Z51.1, C78.7, Z85.0, M81400/3",
         "; D46.9, M99890/3",
         "; C22.0, M81700/3",
     ],
@@ -66,11 +68,11 @@ pub(super) fn morphologies<'a>(case: &Case<'a>) -> impl Iterator<Item = (At, &'a
 }
 
 fn run(case: &Case, found: &mut Vec<Finding>) {
-    static KINDS: LazyLock<[Codes; 3]> = LazyLock::new(|| {
-        ["C00-D48", "Z85 Z86.0 Z08", "C76-C80 C97 D09.7 D09.9 D36.7 D36.9 D48.7 D48.9"]
+    static KINDS: LazyLock<[Codes; 4]> = LazyLock::new(|| {
+        ["C00-D48", "Z85 Z86.0 Z08", "C76-C80 C97 D09.7 D09.9 D36.7 D36.9 D48.7 D48.9", "C77-C79"]
             .map(Codes::of)
     });
-    let [tumours, histories, siteless] = &*KINDS;
+    let [tumours, histories, siteless, secondary] = &*KINDS;
     for (at, line) in
         morphologies(case).filter(|_| case.stay.parts.contains(&List::Diagnoses.main_part()))
     {
@@ -104,7 +106,17 @@ fn run(case: &Case, found: &mut Vec<Finding>) {
                     .iter()
                     .any(|(_, site)| row.1.hold(&site.code) || siteless.hold(&site.code))
         });
+        // The morphology is that of the principal diagnosis, whatever tumour there once was.
+        let is_for_secondary = *digit == '3'
+            && fitting.is_empty()
+            && site_at.index == 0
+            && secondary.hold(&site.code)
+            && !morphologies(case).any(|other| other.1.code.ends_with("/6"));
         let (chinese, english) = match misplaced {
+            _ if is_for_secondary => (
+                "继发性肿瘤的形态学以 /6 结尾，/3 是原发".to_owned(),
+                "a secondary tumour's morphology ends in /6, and /3 is primary".to_owned(),
+            ),
             _ if fitting.is_empty() => (
                 format!("形态学为{}", behaviour.chinese),
                 format!("the morphology is {}", behaviour.english),
@@ -117,6 +129,8 @@ fn run(case: &Case, found: &mut Vec<Finding>) {
             format!("{label} 与 {} 不符：{chinese}", site.label()),
             format!("{label} does not fit {}: {english}", site.label()),
         );
-        found.push(finding.hint_if(has_history || !case.is_known(List::Diagnoses)));
+        found.push(
+            finding.hint_if(has_history && !is_for_secondary || !case.is_known(List::Diagnoses)),
+        );
     }
 }

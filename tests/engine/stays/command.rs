@@ -37,8 +37,9 @@ fn each_stay_gets_a_record_and_a_hospitals_extension_is_no_fault_without_its_cat
     assert_eq!(all[1]["procedures"][0]["code"], "51.23");
     assert_eq!(
         Vec::from_iter(all.iter().map(|one| one["findings"].as_array().unwrap().len())),
-        [1, 0, 0]
+        [1, 1, 0]
     );
+    assert_eq!(all[1]["findings"][0]["rule"], "uncoded");
     for (arguments, words) in [
         (["--no-check", "sexx"], "principal_order"),
         (["--role", "姓名=id"], "患者号"),
