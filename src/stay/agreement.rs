@@ -27,6 +27,8 @@ const UNRELATED: f32 = 0.25;
 const STRANGE: f32 = 0.1;
 /// One that covers this much is about the same thing.
 const RELATED: f32 = 0.6;
+/// One that covers this much is all but the text's name.
+const NAMED: f32 = 0.9;
 
 /// How far an answer can be held against a coder's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -287,7 +289,12 @@ impl Pair<'_> {
                 (trust == Trust::Certain || ours > theirs + CLEARLY_BETTER, true)
             }
             Nearness::Apart => {
-                (ours >= RELATED && theirs <= UNRELATED, is_sure || !is_finer && theirs < STRANGE)
+                // Shared words such as 腹腔镜切除 make any operation look related.
+                let is_ours = is_sure && ours >= NAMED && ours > theirs + 2.0 * CLEARLY_BETTER;
+                (
+                    is_ours || ours >= RELATED && theirs <= UNRELATED,
+                    is_sure || !is_finer && theirs < STRANGE,
+                )
             }
         };
         match (contradicts, is_doubtful) {

@@ -123,6 +123,13 @@ pub struct Cues {
 }
 
 impl Cues {
+    /// A text or a name without its trimmings.
+    pub(crate) fn trimmed(&self, text: &[char]) -> String {
+        let trim =
+            |text: String, word| if text.contains(word) { text.replace(word, "") } else { text };
+        self.trimmings.iter().fold(String::from_iter(text), trim)
+    }
+
     /// Whether a text has the second of two opposites, if it has just one of them.
     pub(crate) fn side([first, second]: &[Words; 2], text: &str) -> Option<bool> {
         let found = second.iter().filter(|word| text.contains(word));

@@ -164,5 +164,5 @@ fn published_catalogs_load_with_their_grey_list_and_mappings() {
     }
     let Some(path) = crate::data_file("chip-cdn/beijing-v601.xlsx") else { return };
     let older = read(std::fs::read(path).unwrap());
-    assert!(older.entries().len() > 37_000 && older.find_code("M81400/3").is_some());
+    assert!(older.entries().len() > 37_000 && older.find_code("M814000/3").is_some());
 }

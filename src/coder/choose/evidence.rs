@@ -128,11 +128,6 @@ struct Wording {
     is_foreign: bool,
 }
 
-fn trimmed(cues: &Cues, text: &[char]) -> String {
-    let trim = |text: String, word| if text.contains(word) { text.replace(word, "") } else { text };
-    cues.trimmings.iter().fold(String::from_iter(text), trim)
-}
-
 impl Run<'_> {
     /// Gives the candidates from `first` on their evidence.
     pub(super) fn weigh_candidates(
@@ -163,7 +158,7 @@ impl Run<'_> {
         let sided =
             cues.opposites.iter().filter_map(|pair| Some((pair, Cues::side(pair, &spelled)?)));
         Wording {
-            wholes: parts.map(|part| trimmed(cues, part)).collect(),
+            wholes: parts.map(|part| cues.trimmed(part)).collect(),
             sides: sided.collect(),
             is_foreign: cues.foreign_marks.find(text).is_some()
                 && cues.own_marks.find(text).is_none(),
@@ -264,7 +259,7 @@ impl Run<'_> {
             let gain = |code| self.finer(entries, *id, code).map_or(0.0, |finer| finer.1);
             evidence.finer_fits += gain(catalog.code(*id));
             evidence.neighbour_fits += gain(catalog.group(*id));
-            evidence.named += f32::from(wording.wholes.contains(&trimmed(cues, catalog.key(*id))));
+            evidence.named += f32::from(wording.wholes.contains(&cues.trimmed(catalog.key(*id))));
             evidence.residuals += f32::from(cues.residuals.find(catalog.key(*id)).is_some());
             evidence.headings += f32::from(catalog.is_heading(*id));
             if entries[..at].iter().any(|other| catalog.code(*other) == catalog.code(*id)) {

@@ -31,7 +31,20 @@ impl Run<'_> {
                 && !entries.is_empty()
                 && (named.is_empty() || named.iter().any(|id| entries.contains(id)))
         });
-        worded.map(|worded| worded.0).or(if let [id] = named[..] { Some(vec![*id]) } else { None })
+        let by_name = || match (&named[..], catalog.named(text)) {
+            ([id], _) => Some(**id),
+            ([], [heading]) => self.unspecified(*heading),
+            _ => None,
+        };
+        worded.map(|worded| worded.0).or_else(|| Some(vec![by_name()?]))
+    }
+
+    /// The entry below a heading that only adds "unspecified" to its name.
+    fn unspecified(&self, heading: EntryId) -> Option<EntryId> {
+        let catalog = self.constraint.catalog;
+        let plain = |id: EntryId| catalog.system().cues.trimmed(catalog.key(id));
+        let mut below = catalog.starting_with(catalog.code(heading).as_str());
+        below.find(|id| catalog.is_answer(*id) && plain(*id) == plain(heading))
     }
 
     /// Makes a pool of a text's known answer, if it has one that no correction may overrule. The
