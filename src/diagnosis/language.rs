@@ -93,7 +93,9 @@ pub(super) const CUES: Cues = Cues {
     own_marks: Words(&[
         "术后 术前 术中 手术期 史 状态 除后 入后 换后 流后 刺后 石后 影后 检后 合后 示 镜下血尿 造影剂",
     ]),
-    trimmings: Words(&["左侧 右侧 双侧 左眼 右眼 双眼 左 右 未特指的 未特指 性 症 的 ( ) ,"]),
+    trimmings: Words(&[
+        "左侧 右侧 双侧 左眼 右眼 双眼 左 右 其他和 未特指的 未特指 性 症 的 ( ) ,",
+    ]),
     residuals: Words(&["其他 其它 未特指"]),
     headings_are_wordings: true,
     ..Cues::NONE

@@ -53,7 +53,7 @@ pub struct StayExport<'a> {
     wording: Wording,
     into_slots: bool,
     summary: Summary,
-    beside: FxHashMap<(usize, usize), Vec<String>>,
+    beside: FxHashMap<(usize, usize), table::Row>,
     findings: Vec<table::Row>,
     rewrites: Vec<Rewrite>,
     changes: Vec<table::Row>,
@@ -175,7 +175,7 @@ impl<'a> StayExport<'a> {
             .chain(lines(&stay.diagnoses))
             .chain(lines(&stay.procedures))
             .chain(rest);
-        self.beside.insert(self.stays.stays[at].0[0], cells.collect());
+        self.beside.insert(self.stays.stays[at].0[0], compact(cells));
     }
 
     /// The whole workbook, with the results beside each stay's first row, and our own sheets.
@@ -243,8 +243,11 @@ impl<'a> StayExport<'a> {
             }
         }
         let import = Import::laid_out(sheets, layouts, self.stays.workbook.clone());
+        let cells = |row: &table::Row| {
+            (0..BESIDE.len()).map(|at| row.get(at).unwrap_or_default().to_owned()).collect()
+        };
         let lines =
-            |sheet: usize, row: usize| Vec::from_iter(self.beside.get(&(sheet, row)).cloned());
+            |sheet: usize, row: usize| Vec::from_iter(self.beside.get(&(sheet, row)).map(cells));
         write(Joined {
             import: &import,
             titles,
@@ -354,7 +357,7 @@ fn capped(mut text: String) -> String {
 }
 
 /// A row without spare room, since a year has many.
-fn compact<const N: usize>(cells: [&str; N]) -> table::Row {
+fn compact(cells: impl IntoIterator<Item = impl AsRef<str>>) -> table::Row {
     let mut row = table::Row::from_iter(cells);
     row.shrink_to_fit();
     row
