@@ -118,6 +118,10 @@ fn row(item: &Item, is_of_stay: bool, changes: Changes) -> AnyView {
     let badge = (!is_of_stay || standing != Standing::Stated)
         .then(|| view! { <span class="badge note-standing">{move || standing.label()}</span> });
     let record = item.suggestion.record.clone();
+    // An answer shows the text that it codes, which is mostly the note's own words.
+    let is_shown = is_of_stay && words == record.text;
+    let words = (!is_shown)
+        .then(|| view! { <mark class=class(item, is_of_stay) lang="zh-CN">{words}</mark> });
     let content = match is_of_stay {
         true => view! {
             <Answer system suggestion=item.suggestion.clone() picks=changes.picks(item) is_part=true />
@@ -134,7 +138,7 @@ fn row(item: &Item, is_of_stay: bool, changes: Changes) -> AnyView {
     };
     view! {
         <li class="note-mention" on:mouseenter=move |_| changes.pointed.set(Some(id)) on:mouseleave=move |_| changes.pointed.set(None)>
-            <div class="note-words"><p><mark class=class(item, is_of_stay) lang="zh-CN">{words}</mark></p> {badge} {button}</div>
+            <div class="note-words" class:below=is_shown><p>{words}</p> {badge} {button}</div>
             {content}
         </li>
     }
