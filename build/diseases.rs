@@ -1,6 +1,7 @@
 //! The disease pack: the vocabulary derived from INDRA and WordNet, our lexicons, and our weights.
 
 mod digest;
+mod layout;
 mod mesh;
 mod ontologies;
 mod wordnet;
@@ -12,33 +13,52 @@ use std::{fs, io, process};
 
 use anyhow::{Context, Result};
 use sha2::{Digest, Sha256};
+use zip::CompressionMethod::{self, Deflated, Stored};
 use zip::{ZipArchive, ZipWriter, write::SimpleFileOptions};
 
 use crate::fetch;
+use crate::words::Normalizer;
 
 const INDRA: [&str; 2] =
     ["1.24.0", "d87edb449e4fc1354e313458c15054eb1b409f9ea4d28e39b5a3fb40344d9ecc"];
 const WORDNET: [&str; 2] =
     ["3.1.14", "9b93831ae01771d02f360c1ebf3fe415ed2426a31f2201cb0943025c7403e79a"];
 
+const EQUIVALENTS: &str = "kb/diseases/equivalents.txt";
 /// The project's own files in the pack.
 const OWN_FILES: [&str; 5] = [
-    "kb/diseases/equivalents.txt",
+    EQUIVALENTS,
     "kb/diseases/lexicon.tsv",
     "models/diseases.crf",
     "models/diseases-scorers.json",
     "models/diseases-usage.tsv",
 ];
 
-/// Writes `diseases.pack` into `out`.
+/// Writes `diseases.pack` into `out` for the page to fetch, and the same uncompressed for a
+/// program to embed, which then starts sooner.
 pub fn write(out: &Path) -> Result<()> {
-    let mut pack = ZipWriter::new_append(Cursor::new(cached_vocabulary()?))?;
+    let mut derived = ZipArchive::new(Cursor::new(cached_vocabulary()?))?;
+    let mut text = |name| anyhow::Ok(io::read_to_string(derived.by_name(name)?)?);
+    let normalizer = Normalizer::new(&fs::read_to_string(EQUIVALENTS)?);
+    let mut files = Vec::from(layout::terms(&text("vocabulary.tsv")?, &normalizer)?);
+    files.extend(layout::word_classes(&text("word-classes.tsv")?)?);
+    files.push(layout::other_terms(&text("other-terms.txt")?, &normalizer));
+    files.push(("wordnet-synonyms.tsv", text("wordnet-synonyms.tsv")?.into()));
     for path in OWN_FILES {
         println!("cargo::rerun-if-changed={path}");
-        pack.start_file(path.rsplit('/').next().unwrap_or(path), SimpleFileOptions::default())?;
-        pack.write_all(&fs::read(path).context(path)?)?;
+        files.push((path.rsplit('/').next().unwrap_or(path), fs::read(path).context(path)?));
     }
-    Ok(fs::write(out.join("diseases.pack"), pack.finish()?.into_inner())?)
+    fs::write(out.join("diseases.pack"), zipped(&files, Deflated)?)?;
+    Ok(fs::write(out.join("diseases-stored.pack"), zipped(&files, Stored)?)?)
+}
+
+fn zipped(files: &[(&str, impl AsRef<[u8]>)], method: CompressionMethod) -> Result<Vec<u8>> {
+    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in files {
+        archive.start_file(name, SimpleFileOptions::default().compression_method(method))?;
+        archive.write_all(bytes.as_ref())?;
+    }
+    Ok(archive.finish()?.into_inner())
 }
 
 /// Build scripts run unoptimized, and deriving the vocabulary then takes half a minute. So it is
@@ -71,12 +91,7 @@ fn vocabulary() -> Result<Vec<u8>> {
         |name| Ok(io::read_to_string(indra.by_name(&format!("indra/resources/{name}"))?)?),
         |name| wordnet.remove(name).with_context(|| format!("WordNet has no {name}")),
     )?;
-    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, text) in files {
-        archive.start_file(name, SimpleFileOptions::default())?;
-        archive.write_all(text.as_bytes())?;
-    }
-    Ok(archive.finish()?.into_inner())
+    zipped(&files, Deflated)
 }
 
 /// The text of each file in the npm package, by its base name.

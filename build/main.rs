@@ -5,6 +5,17 @@ mod diseases;
 mod fetch;
 mod simplified;
 
+// The disease pack holds words as the engine reads them, so the build reads them with its code.
+#[path = "../src/tagger/feature.rs"]
+#[expect(dead_code, reason = "the engine uses the rest")]
+mod tagger;
+#[path = "../src/disease/tokens.rs"]
+#[expect(dead_code, reason = "the engine uses the rest")]
+mod tokens;
+#[path = "../src/disease/words.rs"]
+#[expect(dead_code, reason = "the engine uses the rest")]
+mod words;
+
 use std::{env, path::PathBuf};
 
 fn main() -> anyhow::Result<()> {

@@ -1,7 +1,7 @@
 //! Mentions that name several diseases at once, such as "renal and hepatic failure".
 
 use super::index::{ConceptId, Source};
-use super::link::{Choice, Linker, Rule};
+use super::link::{Choice, Linker, Rule, Synonym};
 use super::token::Token;
 use super::words::Key;
 
@@ -55,7 +55,7 @@ fn learned<'a>(
     let choice = |&concept| Choice {
         concept,
         rule: Rule::Exact,
-        term: &linker.vocabulary.concept(concept).name,
+        term: Synonym::Written(&linker.vocabulary.concept(concept).name),
         source: Source::Training,
         probability: *count as f32 / (counts.marked as f32 + 0.5),
     };

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::words::{Key, Normalizer, PhraseReader, hash};
+use super::words::{Key, Normalizer, hash};
 
 /// Inflections, each with the ending of its base form.
 #[rustfmt::skip]
@@ -23,31 +23,20 @@ pub(crate) struct WordClass {
 
 pub(crate) struct English {
     pub normalizer: Normalizer,
-    classes: FxHashMap<u32, (u32, u32)>,
+    /// The place in `classes` of each lemma.
+    pub(super) lemmas: FxHashMap<u32, u16>,
+    /// Parts of speech and a kind.
+    pub(super) classes: Vec<(u32, u32)>,
     /// The MeSH tree, by exact key, of things that are not diseases.
-    other_terms: FxHashMap<u64, u8>,
+    pub(super) other_terms: FxHashMap<u64, u8>,
 }
 
 impl English {
-    pub fn new(equivalents: &str, word_classes: &str, other_terms: &str) -> Self {
-        let normalizer = Normalizer::new(equivalents);
-        let classes = word_classes.lines().filter_map(|line| {
-            let (word, rest) = line.split_once('\t')?;
-            let (parts_of_speech, kind) = rest.split_once('\t')?;
-            Some((hash(word), (hash(parts_of_speech), hash(kind))))
-        });
-        let mut reader = PhraseReader::new(&normalizer);
-        let other_terms = other_terms.lines().filter_map(|line| {
-            let (tree, term) = line.split_at_checked(1)?;
-            Some((Key::of(reader.read(term)).exact(), tree.as_bytes()[0]))
-        });
-        Self { classes: classes.collect(), other_terms: other_terms.collect(), normalizer }
-    }
-
     pub fn class(&self, folded: &str) -> WordClass {
         let class = INFLECTIONS.iter().find_map(|(inflection, ending)| {
             let lemma = hash(&[folded.strip_suffix(inflection)?, ending].concat());
-            let &(parts_of_speech, kind) = self.classes.get(&lemma)?;
+            let &(parts_of_speech, kind) =
+                self.classes.get(usize::from(*self.lemmas.get(&lemma)?))?;
             Some(WordClass { lemma, parts_of_speech: parts_of_speech ^ hash(inflection), kind })
         });
         class.unwrap_or_default()

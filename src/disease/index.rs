@@ -1,6 +1,7 @@
 //! A dictionary of terms, searchable by exact key, by loose key and by shared words.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
@@ -36,43 +37,109 @@ pub enum Source {
     Training,
 }
 
+/// A piece of a term's text, and whether a space comes before it. The built-in terms share their
+/// tokens, and few of them are ever spelled out.
+#[derive(Clone, Copy)]
+pub(crate) struct Part(u32);
+
+impl Part {
+    pub fn new(number: u32, is_spaced: bool) -> Self {
+        Self(number << 1 | u32::from(is_spaced))
+    }
+}
+
 /// One name of one concept.
 pub(crate) struct Term {
     pub concept: ConceptId,
     pub source: Source,
-    text: Range<u32>,
+    parts: Range<u32>,
     roots: Range<u32>,
-    /// The previous term with the same exact key, and the same loose key.
-    previous: [Option<u32>; 2],
+    /// Its exact key and its loose key.
+    keys: [u64; 2],
+    /// The previous term in the bucket of each key.
+    previous: [u32; 2],
+    is_variant: bool,
+    is_acronym: bool,
+}
+
+/// A term on its way into an [`Index`].
+pub(crate) struct NewTerm<Parts, Words> {
+    pub source: Source,
+    /// Whether an earlier term of its concept has the same roots.
+    pub is_variant: bool,
+    pub parts: Parts,
+    pub words: Words,
 }
 
 const EXACT: usize = 0;
 const LOOSE: usize = 1;
+/// The number of no term.
+const NONE: u32 = u32::MAX;
+
+/// The number of `buckets` is a power of two.
+fn bucket(key: u64, buckets: &[u32]) -> usize {
+    key as usize & (buckets.len() - 1)
+}
 
 /// A term that holds some word, with its length so that a first ranking need not visit it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Posting {
     term: u32,
     words: u32,
 }
 
-#[derive(Default)]
+/// The terms that hold each root, in one array.
+struct Postings {
+    by_root: FxHashMap<u32, Range<u32>>,
+    all: Vec<Posting>,
+}
+
+impl Postings {
+    fn new(index: &Index) -> Self {
+        let mut by_root: FxHashMap<u32, Range<u32>> = FxHashMap::default();
+        index.each_posting(|root, _| by_root.entry(root).or_default().end += 1);
+        let mut total = 0;
+        for list in by_root.values_mut() {
+            (*list, total) = (total..total, total + list.end);
+        }
+        let mut all = vec![Posting::default(); total as usize];
+        index.each_posting(|root, posting| {
+            let list = by_root.entry(root).or_default();
+            all[list.end as usize] = posting;
+            list.end += 1;
+        });
+        Self { by_root, all }
+    }
+}
+
 pub(crate) struct Index {
     terms: Vec<Term>,
+    parts: Vec<Part>,
+    /// The text of all distinct parts, and where each lies in it.
     texts: String,
+    places: Vec<Range<u32>>,
     roots: Vec<u32>,
-    /// The latest term with each exact key, and with each loose key.
-    latest: [FxHashMap<u64, u32>; 2],
-    postings: FxHashMap<u32, Vec<Posting>>,
+    /// The latest term in each bucket of exact keys, and of loose keys. Chaining through the terms
+    /// takes half of a hash map's memory, and touching memory is much of the time to load.
+    latest: [Vec<u32>; 2],
+    /// Made when first needed after the latest term was added.
+    postings: OnceLock<Postings>,
     stems: FxHashSet<u32>,
 }
 
 impl Index {
+    /// An index that is quickest with up to about so many terms.
     pub fn with_capacity(terms: usize) -> Self {
-        let mut index = Self::default();
-        index.terms.reserve(terms);
-        index.latest.iter_mut().for_each(|latest| latest.reserve(terms));
-        index
+        Self {
+            terms: Vec::with_capacity(terms),
+            parts: Vec::with_capacity(5 * terms),
+            texts: String::new(),
+            places: Vec::new(),
+            roots: Vec::with_capacity(4 * terms),
+            latest: [(); 2].map(|()| vec![NONE; terms.next_power_of_two()]),
+            postings: OnceLock::new(),
+            stems: FxHashSet::default(),
+        }
     }
 
     /// Adds a term, unless the concept already has it from a source as good.
@@ -82,35 +149,85 @@ impl Index {
         if words.is_empty() || self.exact(key).any(covers) {
             return;
         }
-        let number = self.terms.len() as u32;
-        let mut previous = [self.latest[EXACT].insert(key.exact(), number), None];
-        if !self.loose(key).any(covers) {
-            previous[LOOSE] = self.latest[LOOSE].insert(key.loose(), number);
-            // An acronym resembles nothing.
-            for word in words.iter().filter(|_| !key.is_acronym()) {
-                let postings = self.postings.entry(word.root).or_default();
-                if postings.last().is_none_or(|last| last.term != number) {
-                    postings.push(Posting { term: number, words: words.len() as u32 });
-                }
+        let is_variant = self.loose(key).any(covers);
+        let whole = Part::new(self.add_parts([text], words), false);
+        self.extend(concept, [NewTerm { source, is_variant, parts: [whole], words }]);
+    }
+
+    /// Adds terms that are known to be new to their concept.
+    pub fn extend<'a>(
+        &mut self,
+        concept: ConceptId,
+        terms: impl IntoIterator<
+            Item = NewTerm<impl IntoIterator<Item = Part>, impl IntoIterator<Item = &'a Word>>,
+        >,
+    ) {
+        let first = self.terms.len();
+        for NewTerm { source, is_variant, parts, words } in terms {
+            let (parts_start, roots_start) = (self.parts.len() as u32, self.roots.len() as u32);
+            self.parts.extend(parts);
+            let key = Key::of(words.into_iter().inspect(|word| self.roots.push(word.root)));
+            self.terms.push(Term {
+                concept,
+                source,
+                parts: parts_start..self.parts.len() as u32,
+                roots: roots_start..self.roots.len() as u32,
+                keys: [key.exact(), key.loose()],
+                previous: [NONE; 2],
+                is_variant,
+                is_acronym: key.is_acronym(),
+            });
+        }
+        // In a loop of their own, the buckets' cache misses overlap.
+        for (number, term) in (first as u32..).zip(&mut self.terms[first..]) {
+            for kind in EXACT..=if term.is_variant { EXACT } else { LOOSE } {
+                let latest = &mut self.latest[kind];
+                let bucket = bucket(term.keys[kind], latest);
+                term.previous[kind] = std::mem::replace(&mut latest[bucket], number);
             }
         }
-        let (text_start, roots_start) = (self.texts.len() as u32, self.roots.len() as u32);
-        self.texts.push_str(text);
-        self.stems.extend(words.iter().map(|word| word.stem));
-        self.roots.extend(words.iter().map(|word| word.root));
-        self.terms.push(Term {
-            concept,
-            source,
-            text: text_start..self.texts.len() as u32,
-            roots: roots_start..self.roots.len() as u32,
-            previous,
-        });
+        self.postings.take();
+    }
+
+    /// Adds the texts and the words that terms will be made of, and gives the first text's number.
+    pub fn add_parts<'a>(
+        &mut self,
+        texts: impl IntoIterator<Item = &'a str>,
+        words: impl IntoIterator<Item = &'a Word>,
+    ) -> u32 {
+        let first = self.places.len() as u32;
+        for text in texts {
+            let start = self.texts.len() as u32;
+            self.texts.push_str(text);
+            self.places.push(start..self.texts.len() as u32);
+        }
+        self.stems.extend(words.into_iter().map(|word| word.stem));
+        first
     }
 
     fn chain(&self, kind: usize, key: u64) -> impl Iterator<Item = &Term> {
-        let term = |number: u32| &self.terms[number as usize];
-        let first = self.latest[kind].get(&key).copied().map(term);
-        std::iter::successors(first, move |current| current.previous[kind].map(term))
+        let term = |number: u32| self.terms.get(number as usize);
+        let first = term(self.latest[kind][bucket(key, &self.latest[kind])]);
+        std::iter::successors(first, move |current| term(current.previous[kind]))
+            .filter(move |term| term.keys[kind] == key)
+    }
+
+    fn each_posting(&self, mut visit: impl FnMut(u32, Posting)) {
+        // An acronym resembles nothing.
+        let terms = (0..).zip(&self.terms).filter(|(_, term)| !term.is_variant && !term.is_acronym);
+        for (number, term) in terms {
+            let roots = self.roots(term);
+            for (at, &root) in roots.iter().enumerate() {
+                if roots[..at].iter().all(|&earlier| earlier != root) {
+                    visit(root, Posting { term: number, words: roots.len() as u32 });
+                }
+            }
+        }
+    }
+
+    fn postings(&self, root: u32) -> &[Posting] {
+        let Postings { by_root, all } = self.postings.get_or_init(|| Postings::new(self));
+        by_root.get(&root).map_or(&[], |list| &all[list.start as usize..list.end as usize])
     }
 
     /// The terms with the same words in the same order.
@@ -123,8 +240,17 @@ impl Index {
         self.chain(LOOSE, key.loose())
     }
 
-    pub fn text(&self, term: &Term) -> &str {
-        &self.texts[term.text.start as usize..term.text.end as usize]
+    pub fn spell(&self, parts: impl Iterator<Item = Part>) -> String {
+        let pieces = parts.filter_map(|Part(code)| {
+            let place = self.places.get(code as usize >> 1)?;
+            let space = if code & 1 == 1 { " " } else { "" };
+            Some([space, &self.texts[place.start as usize..place.end as usize]])
+        });
+        pieces.flatten().collect()
+    }
+
+    pub fn text(&self, term: &Term) -> String {
+        self.spell(self.parts[term.parts.start as usize..term.parts.end as usize].iter().copied())
     }
 
     pub fn roots(&self, term: &Term) -> &[u32] {
@@ -138,7 +264,7 @@ impl Index {
 
     /// How many terms hold `root`.
     pub fn frequency(&self, root: u32) -> usize {
-        self.postings.get(&root).map_or(0, Vec::len)
+        self.postings(root).len()
     }
 
     #[cfg(feature = "train")]
@@ -149,8 +275,7 @@ impl Index {
     /// Every term that holds `root`.
     #[cfg(feature = "train")]
     pub fn holding(&self, root: u32) -> impl Iterator<Item = &Term> {
-        let postings = self.postings.get(&root).into_iter().flatten();
-        postings.map(|posting| &self.terms[posting.term as usize])
+        self.postings(root).iter().map(|posting| &self.terms[posting.term as usize])
     }
 
     /// Up to `limit` terms that share the most weight with `query`, a list of weighted roots.
@@ -161,7 +286,7 @@ impl Index {
         const EXTRA_WORD_WEIGHT: f32 = 3.0;
         let mut hits: Vec<(u32, f32, u32)> = Vec::new();
         for (root, weight) in query {
-            let postings = self.postings.get(root).filter(|postings| postings.len() <= COMMON);
+            let postings = Some(self.postings(*root)).filter(|postings| postings.len() <= COMMON);
             let gain = weight + EXTRA_WORD_WEIGHT;
             hits.extend(
                 postings.into_iter().flatten().map(|posting| (posting.term, gain, posting.words)),

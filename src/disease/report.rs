@@ -81,7 +81,7 @@ fn link(choice: &Choice, is_mended: bool, vocabulary: &Vocabulary) -> Link {
         id: concept.id.to_string(),
         name: concept.name.to_string(),
         rule: if is_mended { choice.rule.max(Rule::Variant) } else { choice.rule },
-        synonym: choice.term.into(),
+        synonym: choice.term.text(),
         source: choice.source,
         confidence: rounded(choice.probability),
     }

@@ -40,7 +40,7 @@ pub(crate) fn split(text: &str) -> impl Iterator<Item = Range<usize>> {
 }
 
 fn token_length(text: &str) -> Option<usize> {
-    // Loading the vocabulary splits millions of bytes, nearly all of them ASCII.
+    // Nearly every word is ASCII, which is quicker to test.
     let ascii = text.bytes().take_while(u8::is_ascii_alphanumeric).count();
     let word = text.len() - text[ascii..].trim_start_matches(is_word_part).len();
     if word > 0 {

@@ -37,7 +37,6 @@ impl Counts {
     }
 }
 
-#[derive(Default)]
 pub(crate) struct Usage {
     /// The terms that meant a single concept.
     pub terms: Index,
@@ -49,7 +48,11 @@ pub(crate) struct Usage {
 impl Usage {
     /// Reads lines of a term, its ids joined by `|`, a count outside genetics, and a count in it.
     pub fn new(table: &str, vocabulary: &Vocabulary) -> Self {
-        let mut usage = Self::default();
+        let mut usage = Self {
+            terms: Index::with_capacity(table.lines().count()),
+            counts: FxHashMap::default(),
+            popularity: FxHashMap::default(),
+        };
         let mut reader = PhraseReader::new(&vocabulary.english.normalizer);
         let rows = table.lines().filter_map(|line| {
             let mut cells = line.split('\t');

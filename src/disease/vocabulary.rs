@@ -66,18 +66,6 @@ impl Concepts {
     }
 }
 
-/// The source that a letter stands for in the vocabulary file.
-fn source(letter: &str) -> Option<Source> {
-    Some(match letter {
-        "N" => Source::Name,
-        "S" => Source::Synonym,
-        "L" => Source::OntologyLabel,
-        "O" => Source::OntologySynonym,
-        "B" => Source::Narrower,
-        _ => return None,
-    })
-}
-
 /// A concept as a file gives it. The first term names it.
 pub(crate) struct Record<'a> {
     pub id: &'a str,
@@ -86,16 +74,6 @@ pub(crate) struct Record<'a> {
 }
 
 impl<'a> Record<'a> {
-    /// Reads the pack's vocabulary: lines of an id, trees, and terms that each follow a source letter.
-    pub fn built_in(table: &'a str) -> impl Iterator<Item = Self> {
-        table.lines().filter_map(|line| {
-            let mut cells = line.split('\t');
-            let (id, trees) = (cells.next()?, cells.next()?);
-            let terms = cells.filter_map(|cell| Some((source(cell.get(..1)?)?, &cell[1..])));
-            Some(Self { id, trees, terms: terms.collect() })
-        })
-    }
-
     /// Reads Guiyi's lexicon: lines of an id, a tab, and terms joined by `|`.
     pub fn lexicon(table: &'a str) -> impl Iterator<Item = Self> {
         table.lines().filter(|line| !line.starts_with('#')).filter_map(|line| {
@@ -133,6 +111,11 @@ impl Vocabulary {
             }
         }
         Token { text, bytes, folded, word, class, is_mended: false }
+    }
+
+    /// The concept with this id, which gets the name and the trees only if it is new.
+    pub fn find_or_add(&mut self, id: &str, name: &str, trees: &str) -> ConceptId {
+        self.concepts.find_or_add(id, name, trees)
     }
 
     /// Adds the records' terms to their concepts, which are created if they are new.

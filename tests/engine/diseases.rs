@@ -429,8 +429,10 @@ fn offsets_hold_in_any_text() {
 fn overlong_text_and_damaged_packs_are_refused() {
     let text = "a".repeat(disease::MAX_DOCUMENT_BYTES + 1);
     assert!(matches!(RECOGNIZER.annotate(&text), Err(disease::Error::TooLong(_))));
-    let mut pack = Recognizer::bundled_pack().to_vec();
-    assert!(pack.len() < 5_000_000);
+    let mut pack = std::fs::read(concat!(env!("OUT_DIR"), "/diseases.pack")).unwrap();
+    assert!(pack.len() < 3_000_000);
+    let fetched = Recognizer::from_pack(&pack).unwrap();
+    assert_eq!(fetched.annotate("No gout.").unwrap().mentions, mentions("No gout."));
     assert!(Recognizer::from_pack(&pack[..pack.len() / 2]).is_err());
     pack[1000] ^= 1;
     assert!(Recognizer::from_pack(&pack).is_err());

@@ -45,12 +45,28 @@ pub enum Rule {
     Similar,
 }
 
+/// The term that a phrase matched.
+#[derive(Clone, Copy)]
+pub(crate) enum Synonym<'a> {
+    Written(&'a str),
+    Indexed(&'a Index, &'a Term),
+}
+
+impl Synonym<'_> {
+    pub fn text(self) -> String {
+        match self {
+            Self::Written(text) => text.into(),
+            Self::Indexed(index, term) => index.text(term),
+        }
+    }
+}
+
 /// A concept for a phrase, and how it was reached.
 #[derive(Clone, Copy)]
 pub(crate) struct Choice<'a> {
     pub concept: ConceptId,
     pub rule: Rule,
-    pub term: &'a str,
+    pub term: Synonym<'a>,
     pub source: Source,
     pub probability: f32,
 }
@@ -61,7 +77,7 @@ impl<'a> Choice<'a> {
         let choice = |term: &&'a OwnTerm| Self {
             concept: term.concept,
             rule: Rule::Exact,
-            term: &term.text,
+            term: Synonym::Written(&term.text),
             source: Source::User,
             probability: 1.0 / terms.len() as f32,
         };
@@ -212,7 +228,7 @@ impl<'a> Linker<'a> {
             let choice = Choice {
                 concept: term.concept,
                 rule,
-                term: index.text(term),
+                term: Synonym::Indexed(index, term),
                 source: term.source,
                 probability: 0.0,
             };

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Candidate, Pool};
 use crate::disease::index::Source;
-use crate::disease::link::{Choice, Rule};
+use crate::disease::link::{Choice, Rule, Synonym};
 use crate::disease::token::Token;
 use crate::disease::words::Key;
 
@@ -70,9 +70,10 @@ impl<'a> Pool<'a, '_> {
                         && (!sense.needs_place || is_placed(tokens, lengths, at))
                 };
                 let choice = match SENSES.get_key_value(token.text) {
-                    Some((term, senses)) => {
-                        senses.iter().find(fits).and_then(|sense| self.listed(term, sense.id))
-                    }
+                    Some((term, senses)) => senses
+                        .iter()
+                        .find(fits)
+                        .and_then(|sense| self.listed(Synonym::Written(term), sense.id)),
                     None => self.in_small_letters(token),
                 };
                 let at = sentence.start + at;
@@ -102,7 +103,7 @@ impl<'a> Pool<'a, '_> {
         if is_signed && candidate.choices.iter().any(is_name) { PROBABILITY } else { 0.0 }
     }
 
-    fn listed(&self, term: &'a str, id: &str) -> Option<Choice<'a>> {
+    fn listed(&self, term: Synonym<'a>, id: &str) -> Option<Choice<'a>> {
         let (concept, source) = (self.linker.vocabulary.find(id)?, Source::Lexicon);
         Some(Choice { concept, rule: Rule::Exact, term, source, probability: PROBABILITY })
     }
@@ -125,7 +126,7 @@ impl<'a> Pool<'a, '_> {
         word.acronym?;
         let term = (vocabulary.terms.exact(Key::of([&word])))
             .find(|term| term.source == Source::Lexicon)?;
-        self.listed(vocabulary.terms.text(term), &vocabulary.concept(term.concept).id)
+        self.listed(Synonym::Indexed(&vocabulary.terms, term), &vocabulary.concept(term.concept).id)
     }
 }
 

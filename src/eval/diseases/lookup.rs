@@ -84,10 +84,10 @@ impl<'a> Lookup<'a> {
     /// Builds the abbreviation lexicon from the definitions in `corpus` and in the vocabulary.
     pub fn new(vocabulary: &'a Vocabulary, corpus: &[Labelled]) -> Self {
         let terms = &vocabulary.terms;
-        let bracketed =
-            terms.all().iter().map(|term| terms.text(term)).filter(|text| text.contains('('));
+        let texts = terms.all().iter().map(|term| terms.text(term));
+        let texts: Vec<String> = texts.filter(|text| text.contains('(')).collect();
         let bracketed: Vec<Document> =
-            bracketed.map(|text| Document::new(text, vocabulary)).collect();
+            texts.iter().map(|text| Document::new(text, vocabulary)).collect();
         let mut counts: BTreeMap<(u64, u64), (usize, Vec<Word>)> = BTreeMap::new();
         for document in corpus.iter().map(|labelled| &labelled.document).chain(&bracketed) {
             for found in &document.abbreviations {
@@ -106,9 +106,9 @@ impl<'a> Lookup<'a> {
             .into_iter()
             .for_each(|((short, _), (_, long))| long_forms.entry(short).or_default().push(long));
 
-        let mut spelled_out = Index::default();
+        let mut spelled_out = Index::with_capacity(terms.all().len());
         for term in terms.all() {
-            let own = vocabulary.english.normalizer.phrase(terms.text(term));
+            let own = vocabulary.english.normalizer.phrase(&terms.text(term));
             let spell = |word: &Word| {
                 let known = word.acronym.and_then(|_| long_forms.get(&Key::of([word]).exact()));
                 known.map_or(vec![*word], |forms| forms[0].clone())

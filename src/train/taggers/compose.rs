@@ -26,7 +26,7 @@ pub(super) fn notes(count: usize, vocabulary: &Vocabulary) -> Vec<Article> {
         });
         let texts = terms.map(|term| vocabulary.terms.text(term));
         let written = texts.filter(|text| !text.contains([',', '(', '.']) && text.len() < 35);
-        written.map(|text| in_running_case(text, vocabulary)).collect()
+        written.map(|text| in_running_case(&text, vocabulary)).collect()
     };
     let lists =
         [&[Source::Lexicon][..], &[Source::Name], &[Source::Synonym, Source::OntologyLabel]];

@@ -88,7 +88,7 @@ fn usage_table<'a>(
         let mut seen = FxHashSet::default();
         for (_, key) in outside {
             if let Some(term) = vocabulary.terms.exact(key).next() {
-                spellings.entry(key.exact()).or_insert_with(|| vocabulary.terms.text(term).into());
+                spellings.entry(key.exact()).or_insert_with(|| vocabulary.terms.text(term));
             }
             if spellings.contains_key(&key.exact()) && seen.insert(key.exact()) {
                 let field = usize::from(document.is_genetic);

@@ -39,7 +39,7 @@ pub(super) fn with_other_diseases(corpus: &[Labelled], vocabulary: &Vocabulary) 
             term.source == Source::Narrower || vocabulary.concept(term.concept).is_supplementary();
         !text.contains([',', '(', '.'])
             && text.len() < 45
-            && acronym(text).is_none()
+            && acronym(&text).is_none()
             && random.random_bool(if is_rare { 0.15 } else { 1.0 })
     });
     let terms: Vec<_> = terms.collect();
@@ -64,7 +64,7 @@ pub(super) fn with_other_diseases(corpus: &[Labelled], vocabulary: &Vocabulary) 
             let start = article.title.chars().count();
             match term {
                 Some(term) => {
-                    article.title += &in_running_case(vocabulary.terms.text(term), vocabulary)
+                    article.title += &in_running_case(&vocabulary.terms.text(term), vocabulary)
                 }
                 None => article.title += &document.text[bytes.clone()],
             }
