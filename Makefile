@@ -81,9 +81,9 @@ types: tools
 fuzz: tools
 	scripts/fuzz.sh
 
-## Write target/bench.json
+## Write target/bench.json, with all parts or those in PARTS
 bench: test-tools build npm
-	node bench/run.mjs
+	node bench/run.mjs $(PARTS)
 
 tools:
 	@scripts/setup.sh build

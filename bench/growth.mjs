@@ -1,15 +1,9 @@
 // The command's time and memory on large inputs, and on inputs ten times as large.
 
 import { readFileSync } from "node:fs";
+import { saved } from "./files.mjs";
 import * as inputs from "./inputs.mjs";
-import { timeBatch, withFile } from "./interfaces/cli.mjs";
-
-/**
- * The texts end to end, repeated and cut to a length.
- * @param {string[]} texts
- * @param {number} length
- */
-const joined = (texts, length) => "".padEnd(length, texts.join(" "));
+import { timeBatch } from "./interfaces/cli.mjs";
 
 /** @param {number} copies of the large catalog, each with codes and names of its own */
 function catalog(copies) {
@@ -21,7 +15,7 @@ function catalog(copies) {
 
 /** @param {number} rows with a hundred distinct texts, so that reading and writing dominate */
 function table(rows) {
-  const [header, ...lines] = inputs.table(100).split(/(?<=\n)/);
+  const [header, ...lines] = inputs.table(inputs.distinctRows(100)).split(/(?<=\n)/);
   return header + lines.join("").repeat(rows / 100);
 }
 
@@ -29,14 +23,17 @@ function table(rows) {
 const CASES = {
   "a note of 10,000 characters": [
     ["normalize", "--notes"],
-    (times) => joined(inputs.notes, 10_000 * times),
+    (times) => inputs.joined(inputs.notes, inputs.scaled(10_000 * times)),
   ],
   "English text of 50,000 characters": [
     ["diseases"],
-    (times) => joined(inputs.abstracts, 50_000 * times),
+    (times) => inputs.joined(inputs.abstracts, inputs.scaled(50_000 * times)),
   ],
   "a catalog of 13,686 entries": [["explain", "腹腔镜胆囊切除", "--catalog"], catalog],
-  "a table of 50,000 rows": [["normalize", "--format", "xlsx"], (times) => table(50_000 * times)],
+  "a table of 50,000 rows": [
+    ["normalize", "--format", "xlsx"],
+    (times) => table(inputs.scaled(50_000 * times)),
+  ],
 };
 
 export async function measureGrowth() {
@@ -44,7 +41,7 @@ export async function measureGrowth() {
   const results = {};
   for (const [name, [args, contents]] of inputs.largeCatalog ? Object.entries(CASES) : []) {
     const time = (/** @type {number} */ times) =>
-      withFile("input.txt", contents(times), (path) => timeBatch(1, [...args, path]));
+      timeBatch(1, [...args, saved(`${name} ${times}.txt`, () => contents(times))]);
     results[name] = [await time(1), await time(10)];
   }
   return results;

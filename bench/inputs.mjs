@@ -9,6 +9,12 @@ const DATA = resolve(process.env.GUIYI_DATA ?? join(ROOT, "data"));
 /** A smaller number gives a quick, rough run. */
 const MENTIONS = Number(process.env.GUIYI_BENCH_MENTIONS ?? 1000);
 
+/** @param {number} size of a full run */
+export const scaled = (size) => Math.ceil(size * Math.min(MENTIONS / 1000, 1));
+
+/** @typedef {"procedures" | "diagnoses"} System */
+/** @typedef {{system: System, texts: string[], catalog?: string}} Labelled */
+
 /** @param {string} name */
 const dataFile = (name) => [join(DATA, name)].find(existsSync);
 
@@ -46,13 +52,11 @@ const distinct = [...new Set(texts)];
 
 export const mentionSource = source;
 export const mentions = spread(distinct, MENTIONS);
-/** The catalog that the held-out mentions were labelled against. */
-export const labelledCatalog = dataFile("yidu-n7k/code.txt");
 /** 医保版 2.0, with 13,686 entries. */
 export const largeCatalog = dataFile("catalogs/insurance-2.0.dat");
 
 /** Mentions joined by `+` and cut at 120 characters. */
-export const longMentions = spread(distinct, MENTIONS / 50).map((first) => {
+export const longMentions = spread(distinct, Math.max(MENTIONS / 50, 2)).map((first) => {
   const joined = distinct.slice(distinct.indexOf(first)).concat(distinct).slice(0, 60).join("+");
   return [...joined].slice(0, 120).join("");
 });
@@ -69,17 +73,31 @@ const diagnosisTexts = allDiagnoses();
 export const diagnosisSource = diagnosisTexts.source;
 export const diagnoses = spread([...new Set(diagnosisTexts.texts)], MENTIONS);
 /** Model-written cells of front pages, which are tidier than CHIP-CDN's texts. */
-export const everydayDiagnoses = readFileSync(
-  new URL("../kb/diagnoses/validation.tsv", import.meta.url),
-  "utf8",
-)
-  .trimEnd()
-  .split("\n")
-  .map((row) => row.split("\t")[0] ?? "");
+export const everydayDiagnoses = spread(
+  linesOf(join(ROOT, "kb/diagnoses/validation.tsv")).map((row) => row.split("\t")[0] ?? ""),
+  MENTIONS,
+);
 /** The ICD-10 of 医保版 2.0. */
 export const diagnosisCatalog = dataFile("icd10/insurance-2.0.dat");
 
-export const tracedMentions = spread(mentions, MENTIONS / 10);
+/**
+ * Each system's texts, with the catalog that they were labelled against.
+ * @type {Record<System, Labelled>}
+ */
+export const LABELLED = {
+  procedures: { system: "procedures", texts: mentions, catalog: dataFile("yidu-n7k/code.txt") },
+  diagnoses: {
+    system: "diagnoses",
+    texts: spread(diagnoses, scaled(500)),
+    catalog: dataFile("chip-cdn/beijing-v601.xlsx"),
+  },
+};
+
+const RULED = ["剖腹探查+", "机器人辅助", "体外循环下", "右冠状动脉药物洗脱支架置入术（2枚）+"];
+/** Mentions after words for which the built-in rules omit, add or count. */
+export const ruledMentions = spread(mentions, scaled(200)).map(
+  (text, at) => RULED[at % RULED.length] + text,
+);
 
 /** What a coder types into the catalog's search: a mention's first characters. */
 export const queries = [...new Set(spread(mentions, 100).map((text) => text.slice(0, 4).trim()))];
@@ -89,11 +107,35 @@ export const notes = spread(linesOf(dataFile("ccks2019/dev.json")), MENTIONS / 1
   JSON.parse(line).text.replace(/\s+/g, " "),
 );
 
+/** Those notes as the course of a stay, under the headings of a discharge note. */
+export const dischargeNotes = spread(notes, Math.max(scaled(50), 2)).map((course, at) => {
+  const some = (/** @type {string[]} */ texts, /** @type {number} */ count) =>
+    Array.from({ length: count }, (_, nth) => texts[(at * count + nth) % texts.length]);
+  const listed = some(diagnoses, 4).map((text, nth) => `${nth + 1}.${text}`);
+  const facts = "性别：女 年龄：56岁 入院日期：2025-03-01 出院日期：2025-03-09";
+  return `${facts} 诊疗经过：${course} 手术名称：${some(mentions, 1)} 出院诊断：${listed.join(" ")}`;
+});
+
 const passages = linesOf(dataFile("bc5cdr/CDR_TestHalf.PubTator.txt"));
 export const abstracts = spread(
   passages.flatMap((line) => line.match(/^\d+\|a\|(.*)/)?.[1] ?? []),
   MENTIONS / 10,
 );
+
+/**
+ * The texts end to end, repeated and cut to a length.
+ * @param {string[]} texts
+ * @param {number} length
+ */
+export const joined = (texts, length) => "".padEnd(length, texts.join(" "));
+
+/**
+ * A few such documents, each starting with another text.
+ * @param {string[]} texts
+ * @param {number} length
+ */
+export const longDocuments = (texts, length) =>
+  spread(texts, 3).map((first) => joined(texts.slice(texts.indexOf(first)), scaled(length)));
 
 const OPENINGS = ["", "行", "急诊", "再次", "全麻下", "局麻下", "择期", "二期", "腰麻下", "床旁"];
 const SIDES = ["", "左", "右", "左侧", "右侧"];
@@ -117,12 +159,12 @@ export function distinctRows(count) {
 }
 
 /**
- * A records export with so many distinct rows, as tab-separated text.
- * @param {number} count
+ * A records export, as tab-separated text.
+ * @param {string[]} texts
  */
-export function table(count) {
-  const rows = distinctRows(count).map(
+export function table(texts, title = "手术名称") {
+  const rows = texts.map(
     (text, at) => `${String(at).padStart(8, "0")}\t普外科\t2024-03-01\t${text}\n`,
   );
-  return `病案号\t科室\t手术日期\t手术名称\n${rows.join("")}`;
+  return `病案号\t科室\t手术日期\t${title}\n${rows.join("")}`;
 }

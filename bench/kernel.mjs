@@ -4,9 +4,9 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import loadWabt from "wabt";
-import { inArena } from "./peer/arena.mjs";
-import { loadPasses } from "./peer/same-model.mjs";
-import { WIDTH } from "./peer/shape.mjs";
+import { LABELLED } from "./inputs.mjs";
+import { catalogAt, inArena } from "./peer/arena.mjs";
+import { loadPasses } from "./peer/workload.mjs";
 import { PACKAGE } from "./product.mjs";
 import { rounded, sum } from "./timing.mjs";
 
@@ -49,40 +49,42 @@ function kernelFunctions(wabt) {
 /**
  * How many multiply-adds the int8 layers do for some passes, at the least: the layers after a
  * rectifier skip most of theirs, and count as none.
- * @param {import("./peer/weights.mjs").Weights} weights
+ * @param {import("./peer/workload.mjs").Weights} weights
  * @returns {(passes: import("./peer/workload.mjs").Passes) => number}
  */
-function productCounter({ names, matrix, sizes }) {
+function productCounter({ names, matrix, sizes, layers, width }) {
   const dense = names.filter((name) => !/(feed_forward|convolution)\.output$/.test(name));
   const size = (/** @type {RegExp} */ pattern) =>
     sum(dense.filter((name) => pattern.test(name)).map((name) => matrix(name).values.length));
   const token = size(/^generator\.(encoder.*(expand|output)|decoder.*source|keys)$/);
   const text = size(/^generator\.code_/);
   const row = size(/^generator\.(decoder.*(expand|output)|features|queries)$/);
-  const pair = size(/^reranker\.(encoder\.2\.(attention\.output|feed_forward.*)|score)$/);
+  const last = `encoder.${layers("reranker.encoder") - 1}`;
+  const pair = size(new RegExp(`^reranker.(${last}.(attention.output|feed_forward.*)|score)$`));
   const pairToken = size(/^reranker\.(encoder.*(expand|output)|score)$/) - pair;
   return ({ sources, batches, pairs }) =>
     sources.flat().length * token +
     Math.min(sources.length, 1) * text +
-    batches.flat().length * (row + sizes.writable * WIDTH) +
+    batches.flat().length * (row + sizes.writable * width) +
     pairs.length * pair +
     pairs.flat().length * pairToken;
 }
 
 export async function measureKernel() {
-  const [wabt, { weights, inputs }] = await Promise.all([loadWabt(), loadPasses()]);
+  const [wabt, { weights, inputs }] = [await loadWabt(), loadPasses(LABELLED.procedures)];
   const kernels = kernelFunctions(wabt).map((index) => `wasm-function[${index}]`);
   const products = sum(inputs.map(({ passes }) => passes).map(productCounter(weights)));
   const limit = wabt.parseWat("limit.wat", limitModule()).toBinary({}).buffer;
   return inArena([["limit.wasm", limit]], async (call, page) => {
-    const texts = inputs.map(({ text }) => text);
+    const { texts, catalog } = LABELLED.procedures;
+    await call("start", { catalog: catalogAt(catalog) });
     const limitMs = await call("timeModule", { file: "limit.wasm", count: LOOPS, runs: 30 });
-    await call("timeEngine", texts.slice(0, 200));
-    const elapsed = sum(await call("timeEngine", texts));
+    await call("timeEngine", { texts: texts.slice(0, 200) });
+    const elapsed = sum(await call("timeEngine", { texts }));
     const session = await page.context().newCDPSession(page);
     await session.send("Profiler.enable");
     await session.send("Profiler.start");
-    await call("timeEngine", texts);
+    await call("timeEngine", { texts });
     const { nodes } = (await session.send("Profiler.stop")).profile;
     const samples = (/** @type {(name: string) => boolean} */ wanted) =>
       sum(nodes.map((node) => (wanted(node.callFrame.functionName) && node.hitCount) || 0));

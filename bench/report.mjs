@@ -1,10 +1,15 @@
-// The results as Markdown tables.
+// The results as the tables of docs/performance.md, in its order. `?` was not measured.
 
-import { FEATURES } from "./interfaces/features.mjs";
+import { COMMIT } from "./baseline-build.mjs";
+import { JOBS, SMALL, WAITS } from "./interfaces/features.mjs";
 import { rounded } from "./timing.mjs";
 
 /** @typedef {import("./parts.mjs").Results} Results */
 /** @typedef {(string | number | undefined)[]} Cells */
+
+/** What an interface lacks. */
+const NONE = "–";
+const INTERFACES = ["page", "package", "cli", "http"];
 
 /** @param {number | undefined} value */
 const shown = (value) => value?.toLocaleString("en", { maximumSignificantDigits: 3 });
@@ -18,70 +23,156 @@ const megabytes = (bytes) => bytes && rounded(bytes / 1e6);
  */
 function table(header, rows) {
   const cell = (/** @type {Cells[number]} */ value) =>
-    (typeof value === "number" ? shown(value) : value) ?? "–";
+    (typeof value === "number" ? shown(value) : value) ?? "?";
   const lines = [header, header.map(() => "---"), ...rows];
   return lines.map((cells) => `| ${cells.map(cell).join(" | ")} |`).join("\n");
 }
 
-/** @param {Results} results */
-function targets({ ratios, features: { page, cli }, tables, download_bytes, diagnosis }) {
-  return table(
-    ["Measure", "Result", "Target"],
-    [
-      ["`ort_same_model`", ratios.ort_same_model, "at least 2"],
-      ["`ort_paper_model`", ratios.ort_paper_model, "at least 100"],
-      ["a mention in the page, median, ms", page?.mention?.median_ms, "at most 5"],
-      ["the same, 99th percentile, ms", page?.mention?.p99_ms, "at most 40"],
-      ["a diagnosis in Chromium's engine, median, ms", diagnosis?.everyday.median_ms, "at most 3"],
-      ["the same for CHIP-CDN's untidy texts", diagnosis?.built_in.median_ms, "at most 3"],
-      ["those with 医保版 2.0", diagnosis?.insurance?.median_ms, "at most 3"],
-      ["the slowest trace in the page, ms", page?.trace?.slowest_ms, "under 100"],
-      ["CLI, distinct mentions a second", tables.stream?.[10_000]?.per_second, "at least 1,000"],
-      ["cached start of the page, ms", page?.start?.median_ms, "at most 500"],
-      ["start of the CLI, ms", cli?.start?.median_ms, "at most 100"],
-      ["first load with gzip, MB", megabytes(download_bytes?.first_load.gzip), "at most 6"],
-      ["the diagnosis pack with gzip, MB", megabytes(download_bytes?.diagnoses.gzip), "at most 6"],
-    ],
-  );
-}
+/** @param {(number | undefined)[]} values */
+const pair = (...values) =>
+  values.some((value) => value !== undefined) ? values.map(shown).join(" / ") : undefined;
+
+/**
+ * A cell for each interface.
+ * @param {Results} results
+ * @param {(measured: Results["features"][string]) => Cells[number]} cell
+ */
+const across = ({ features }, cell) =>
+  INTERFACES.map((name) => features[name] && (cell(features[name]) ?? NONE));
 
 /** @param {Results} results */
-function peer({ same_model, paper_model }) {
-  const rows = Object.entries({ "our networks": same_model, "the paper's": paper_model });
+function waits(results) {
   return table(
-    ["The peer runs", "Side", "Mentions", "Mean, ms", "Median, ms", "99th percentile, ms"],
-    rows.flatMap(([networks, sides]) =>
-      Object.entries({ Guiyi: sides?.guiyi, "onnxruntime-web": sides?.onnxruntime_web }).map(
-        ([side, ms]) => [networks, side, ms?.samples, ms?.mean_ms, ms?.median_ms, ms?.p99_ms],
+    ["Median / 99th percentile, ms", ...INTERFACES],
+    Object.entries(WAITS).map(([name, [title]]) => [
+      title,
+      ...across(results, ({ small: { waits } }) =>
+        pair(waits[name]?.median_ms, waits[name]?.p99_ms),
       ),
-    ),
-  );
-}
-
-/** @param {Results} results */
-function forms({ same_model }) {
-  return table(
-    ["Form", "Encoder, ms", "Decoder, ms", "Cross-encoder, ms", "Probability gap", "Score gap"],
-    (same_model?.trials ?? []).map(({ form, mean_ms, agreement }) => [
-      form,
-      ...Object.values(mean_ms),
-      ...Object.values(agreement).map((gaps) => gaps.largest?.toPrecision(1)),
     ]),
   );
 }
 
 /** @param {Results} results */
-function features({ features }) {
-  const columns = Object.values(features);
-  const rows = Object.entries(FEATURES).map(([name, title]) => [
-    title,
-    ...columns.map((column) => {
-      const times = column[/** @type {keyof typeof FEATURES} */ (name)];
-      return times && `${shown(times.median_ms)} / ${shown(times.p99_ms)}`;
-    }),
-  ]);
-  const peaks = ["peak memory, MB", ...columns.map((column) => column.peak_mb)];
-  return table(["Median / 99th percentile, ms", ...Object.keys(features)], [...rows, peaks]);
+function jobs(results) {
+  return table(
+    ["Seconds, small / large", "Rows", ...INTERFACES],
+    Object.entries(JOBS).map(([name, [title, rows]]) => [
+      title,
+      pair(SMALL, rows),
+      ...across(results, ({ small, large }) => pair(small.seconds[name], large.seconds[name])),
+    ]),
+  );
+}
+
+/** @param {Results} results */
+function memory(results) {
+  return table(
+    ["Peak, MB", ...INTERFACES],
+    [
+      ["every feature, with the small files", ...across(results, ({ small }) => small.peak_mb)],
+      ["the large files, one after another", ...across(results, ({ large }) => large.peak_mb)],
+    ],
+  );
+}
+
+/** @param {Results} results */
+function slow({ slow }) {
+  const row = (/** @type {"first_visit" | "mention" | "first_trace"} */ name) =>
+    [slow?.page, slow?.engine].map((times) => times?.[name].median_ms);
+  return table(
+    ["Slowed four times", "The page", "The engine alone"],
+    [
+      ["a first visit, to the first code, ms", ...row("first_visit")],
+      ["a mention, median, ms", ...row("mention")],
+      ["a mention, 99th percentile, ms", slow?.page.mention.p99_ms, slow?.engine.mention.p99_ms],
+      ["the first trace, ms", ...row("first_trace")],
+    ],
+  );
+}
+
+/** @param {Results} results */
+function slowdown({ slow }) {
+  return table(
+    ["A plain loop", "Times as slow"],
+    [
+      ["on the page's thread", slow?.slowdown.page],
+      ["in a worker", slow?.slowdown.worker],
+    ],
+  );
+}
+
+/** @param {Results} results */
+function diagnosis({ diagnosis }) {
+  const row = (/** @type {"everyday" | "built_in" | "insurance"} */ name) => [
+    diagnosis?.[name]?.median_ms,
+    diagnosis?.[name]?.p99_ms,
+  ];
+  return table(
+    ["Texts", "Catalog", "Median, ms", "99th percentile, ms"],
+    [
+      ["900 model-written everyday cells", "built-in", ...row("everyday")],
+      ["1,000 untidy lines of CHIP-CDN's test half", "built-in", ...row("built_in")],
+      ["the same", "医保版 2.0", ...row("insurance")],
+    ],
+  );
+}
+
+/** @param {Results} results */
+function baseline({ baseline }) {
+  const rows = Object.entries({
+    "the mentions natively, CPU time": baseline?.native,
+    "the mentions in Chromium, CPU time": baseline?.chromium,
+    "a start of `guiyi diseases`": baseline?.diseases_start?.elapsed,
+    "the same, CPU time": baseline?.diseases_start?.cpu,
+  });
+  return table(
+    ["Work", `${COMMIT}, ms`, "Now, ms", "Times as fast"],
+    rows.map(([title, race]) => [title, race?.baseline_ms, race?.present_ms, race?.ratio]),
+  );
+}
+
+/** @param {Results} results */
+const races = (results) =>
+  Object.entries({ procedures: results.same_model, diagnoses: results.same_model_diagnoses });
+
+/** @param {Results} results */
+function peer(results) {
+  const cells = (/** @type {NonNullable<Results["same_model"]>["guiyi"] | undefined} */ ms) => [
+    ms?.mean_ms,
+    ms?.median_ms,
+    ms?.p99_ms,
+  ];
+  return table(
+    ["Model", "Side", "Mean, ms", "Median, ms", "99th percentile, ms", "Times as fast"],
+    races(results).flatMap(([model, race]) => [
+      [model, "Guiyi", ...cells(race?.guiyi), race?.ratio],
+      [model, "onnxruntime-web", ...cells(race?.onnxruntime_web), 1],
+    ]),
+  );
+}
+
+/** @param {Results} results */
+function forms(results) {
+  return table(
+    [
+      "Model",
+      "Form",
+      "Encoder, ms",
+      "Decoder, ms",
+      "Cross-encoder, ms",
+      "Probability gap",
+      "Score gap",
+    ],
+    races(results).flatMap(([model, race]) =>
+      (race?.trials ?? []).map(({ form, mean_ms, agreement }) => [
+        model,
+        form,
+        ...Object.values(mean_ms),
+        ...Object.values(agreement).map((gaps) => gaps.largest?.toPrecision(1)),
+      ]),
+    ),
+  );
 }
 
 /** @param {Results} results */
@@ -104,9 +195,7 @@ function tables({ tables }) {
         run.seconds,
         run.per_second,
         run.peak_mb,
-        run.export_seconds,
-        run.coding_frame_ms,
-        run.review_frame_ms,
+        ...[run.export_seconds, run.coding_frame_ms, run.review_frame_ms].map((n) => n ?? NONE),
       ]),
     ),
   );
@@ -157,13 +246,15 @@ function download({ download_bytes: bytes }) {
     [
       ["until the first code", ...row(bytes?.first_load)],
       ["afterwards, in the background", ...row(bytes?.afterwards)],
-      ["`guiyi.html`", megabytes(bytes?.single_file), undefined],
+      ["of which the diagnosis model and catalog", ...row(bytes?.diagnoses)],
+      ["`guiyi.html`", megabytes(bytes?.single_file), NONE],
     ],
   );
 }
 
 /** @param {Results} results */
 export function report(results) {
-  const parts = [targets, peer, forms, features, tables, stays, growth, kernel, download];
+  const waiting = [waits, jobs, tables, stays, memory, download, slow, slowdown];
+  const parts = [...waiting, diagnosis, growth, peer, forms, baseline, kernel];
   return parts.map((part) => part(results)).join("\n\n");
 }

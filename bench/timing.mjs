@@ -37,7 +37,7 @@ export function latency(times) {
 }
 
 /**
- * Times `work` on each input in turn. Without inputs there is no figure.
+ * Times `work` on each input in turn.
  * @template T
  * @param {T[]} inputs
  * @param {(input: T) => unknown} work
@@ -45,7 +45,7 @@ export function latency(times) {
 export async function timeEach(inputs, work) {
   const times = [];
   for (const input of inputs) times.push(await milliseconds(() => work(input)));
-  return times.length > 0 ? latency(times) : undefined;
+  return times;
 }
 
 /**

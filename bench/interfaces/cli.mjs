@@ -3,21 +3,28 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { saved } from "../files.mjs";
+import { frontPages } from "../front-pages.mjs";
 import * as inputs from "../inputs.mjs";
 import { CLI, peakMegabytes } from "../product.mjs";
-import { throughput, timeEach } from "../timing.mjs";
+import { milliseconds, throughput, timeEach } from "../timing.mjs";
+import { timeFeatures } from "./features.mjs";
 
-const RUNS = 20;
+const RUNS = Math.max(inputs.scaled(20), 2);
 
 /**
  * @param {string[]} args
  * @param {string} [input]
  */
-const run = (args, input) => execFileSync(CLI, args, { input, maxBuffer: 2 ** 28 });
+const run = (args, input) => execFileSync(CLI, args, { input, maxBuffer: 2 ** 28, stdio: "pipe" });
+
+/**
+ * A whole run for each of a few texts.
+ * @param {string[]} args
+ * @param {string[]} texts
+ */
+const timeRuns = (args, texts) => timeEach(inputs.spread(texts, RUNS), (text) => run(args, text));
 
 /**
  * Writes a line and waits for its answer, in a process that has already answered once.
@@ -54,49 +61,45 @@ export async function timeBatch(rows, args, input = "") {
   return throughput(rows, performance.now() - start, peak);
 }
 
-/**
- * @template T
- * @param {string} name
- * @param {string} contents
- * @param {(path: string) => Promise<T>} work
- */
-export function withFile(name, contents, work) {
-  const folder = mkdtempSync(join(tmpdir(), "guiyi-bench-"));
-  writeFileSync(join(folder, name), contents);
-  return work(join(folder, name)).finally(() => rmSync(folder, { recursive: true }));
-}
+const SHAPES = { entry: ["--row-per", "entry"], slots: ["--into-slots"] };
+
+/** @param {string} system */
+const normalize = (system) => ["normalize", "--system", system];
+/** @param {string[]} args */
+const timeRun = (...args) => milliseconds(() => run(args));
+
+/** @type {import("./features.mjs").Driver} */
+const driver = {
+  start: (system, texts) => timeRuns(normalize(system), texts),
+  answer: (kind, texts) =>
+    kind === "diseases"
+      ? timeRuns([kind], texts)
+      : timeStream(kind === "notes" ? ["normalize", "--notes"] : normalize(kind), texts),
+  trace: (system, texts) =>
+    timeEach(inputs.spread(texts, RUNS), (text) =>
+      run(["explain", "--system", system, "--format", "json", "--", text]),
+    ),
+  stay: (stays) =>
+    timeRuns(
+      ["check", "-"],
+      stays.map((stay) => frontPages([stay])),
+    ),
+  code: ({ system, path }) => timeRun(...normalize(system), path, "--format", "csv"),
+  read: (path) => timeRun("normalize", path, "--format", "csv"),
+  check: ({ path }) => timeRun("check", path, "--format", "jsonl"),
+  export: ({ command, path, format, shape }) =>
+    timeRun(command, path, "--format", format, ...(shape ? SHAPES[shape] : [])),
+  import: (kind, system, path) =>
+    timeRuns([...normalize(system), `--${kind}`, path], inputs.LABELLED[system].texts),
+};
 
 /** @type {import("./features.mjs").Interface} */
 export const cli = {
-  async features() {
-    const few = inputs.spread(inputs.mentions, RUNS);
-    const catalog = inputs.largeCatalog;
-    const fewDiagnoses = inputs.spread(inputs.diagnoses, RUNS);
-    const diagnose = ["normalize", "--system", "diagnoses"];
-    return {
-      start: await timeEach(few, (text) => run(["normalize"], text)),
-      mention: await timeStream(["normalize"], inputs.mentions),
-      long_mention: await timeStream(["normalize"], inputs.longMentions),
-      diagnosis: await timeStream(diagnose, inputs.diagnoses),
-      diagnosis_start: await timeEach(fewDiagnoses, (text) => run(diagnose, text)),
-      diagnosis_catalog_import: await timeEach(
-        inputs.diagnosisCatalog ? fewDiagnoses : [],
-        (text) => run([...diagnose, "--catalog", String(inputs.diagnosisCatalog)], text),
-      ),
-      trace: await timeEach(few, (text) => run(["explain", "--format", "json", "--", text])),
-      note: await timeStream(["normalize", "--notes"], inputs.notes),
-      abstract: await timeEach(inputs.spread(inputs.abstracts, RUNS), (text) =>
-        run(["diseases"], text),
-      ),
-      catalog_import: await timeEach(catalog ? few : [], (text) =>
-        run(["normalize", "--catalog", String(catalog)], text),
-      ),
-    };
+  features: (size) => timeFeatures(driver, size),
+  table(rows) {
+    const path = saved(`${rows} rows.tsv`, () => inputs.table(inputs.distinctRows(rows)));
+    return timeBatch(rows, ["normalize", path, "--format", "csv"]);
   },
-  table: (rows) =>
-    withFile("table.tsv", inputs.table(rows), (path) =>
-      timeBatch(rows, ["normalize", path, "--format", "csv"]),
-    ),
 };
 
 /**

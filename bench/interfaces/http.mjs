@@ -7,14 +7,17 @@ import { createInterface } from "node:readline";
 import * as inputs from "../inputs.mjs";
 import { CLI, peakMegabytes } from "../product.mjs";
 import { milliseconds, throughput, timeEach } from "../timing.mjs";
+import { timeFeatures } from "./features.mjs";
 
 const STARTS = 5;
-const TEXTS_PER_REQUEST = 50;
+const BATCH = 50;
+
+/** @typedef {(path: string, body: object) => Promise<unknown>} Post */
 
 /**
  * @template T
  * @param {string[]} args
- * @param {(post: (path: string, body: object) => Promise<unknown>, pid?: number) => Promise<T>} work
+ * @param {(post: Post, pid?: number) => Promise<T>} work
  */
 async function withServer(args, work) {
   const child = spawn(CLI, ["serve", "--port", "0", ...args], {
@@ -34,51 +37,55 @@ async function withServer(args, work) {
   }
 }
 
-/** @param {string[]} args */
-const timeStarts = (args, path = "/procedures", texts = inputs.mentions) =>
+/**
+ * @param {string[]} args
+ * @param {string} system
+ * @param {string[]} texts
+ */
+const timeStarts = (args, system, texts) =>
   timeEach(inputs.spread(texts, STARTS), (text) =>
-    withServer(args, (post) => post(path, { text })),
+    withServer(args, (post) => post(`/${system}`, { text })),
   );
+
+/**
+ * Sends the items in batches, from a client for each core.
+ * @template T
+ * @param {T[]} items
+ * @param {(batch: T[]) => Promise<unknown>} send
+ */
+function timeBatches([...items], send) {
+  const client = async () => {
+    while (items.length > 0) await send(items.splice(0, BATCH));
+  };
+  return milliseconds(() => Promise.all(Array.from({ length: availableParallelism() }, client)));
+}
+
+/**
+ * @param {Post} post
+ * @returns {import("./features.mjs").Driver}
+ */
+const driverOf = (post) => ({
+  start: (system, texts) => timeStarts([], system, texts),
+  answer: (kind, texts) => timeEach(texts, (text) => post(`/${kind}`, { text })),
+  stay: (stays) => timeEach(stays, (stay) => post("/check", { stays: [stay] })),
+  code: ({ system, texts }) => timeBatches(texts, (texts) => post(`/${system}`, { texts })),
+  check: ({ stays }) => timeBatches(stays, (stays) => post("/check", { stays })),
+  import: (kind, system, path) =>
+    timeStarts([`--${kind}`, path], system, inputs.LABELLED[system].texts),
+});
 
 /** @type {import("./features.mjs").Interface} */
 export const http = {
-  features: () =>
+  features: (size) =>
     withServer([], async (post, pid) => {
-      const time = (/** @type {string} */ path, /** @type {string[]} */ texts) =>
-        timeEach(texts, (text) => post(path, { text }));
-      const catalog = inputs.largeCatalog;
-      // Node loads its HTTP client on first use.
-      await post("/procedures", { text: "" });
-      // The service loads the diagnosis model on first use.
+      // Node loads its HTTP client on first use, and the service its diagnosis model.
       await post("/diagnoses", { text: "" });
-      const diagnosisStarts = (/** @type {string[]} */ args) =>
-        timeStarts(args, "/diagnoses", inputs.diagnoses);
-      return {
-        mention: await time("/procedures", inputs.mentions),
-        long_mention: await time("/procedures", inputs.longMentions),
-        diagnosis: await time("/diagnoses", inputs.diagnoses),
-        note: await time("/notes", inputs.notes),
-        abstract: await time("/diseases", inputs.abstracts),
-        peak_mb: peakMegabytes(pid),
-        start: await timeStarts([]),
-        catalog_import: catalog ? await timeStarts(["--catalog", catalog]) : undefined,
-        diagnosis_start: await diagnosisStarts([]),
-        diagnosis_catalog_import: inputs.diagnosisCatalog
-          ? await diagnosisStarts(["--catalog", inputs.diagnosisCatalog])
-          : undefined,
-      };
+      return { ...(await timeFeatures(driverOf(post), size)), peak_mb: peakMegabytes(pid) };
     }),
   table: (rows) =>
     withServer([], async (post, pid) => {
-      const waiting = inputs.distinctRows(rows);
-      const client = async () => {
-        while (waiting.length > 0) {
-          await post("/procedures", { texts: waiting.splice(0, TEXTS_PER_REQUEST) });
-        }
-      };
-      const elapsed = await milliseconds(() =>
-        Promise.all(Array.from({ length: availableParallelism() }, client)),
-      );
+      const send = (/** @type {string[]} */ texts) => post("/procedures", { texts });
+      const elapsed = await timeBatches(inputs.distinctRows(rows), send);
       return throughput(rows, elapsed, peakMegabytes(pid));
     }),
 };

@@ -7,50 +7,61 @@ import { pathToFileURL } from "node:url";
 import * as inputs from "../inputs.mjs";
 import { PACKAGE, peakMegabytes } from "../product.mjs";
 import { milliseconds, throughput, timeEach } from "../timing.mjs";
+import { timeFeatures } from "./features.mjs";
+import { use } from "./package.mjs";
 
-const IMPORTS = 5;
+const REPEATS = 5;
 
 /** @type {typeof import("guiyi")} */
 const { load } = await import(pathToFileURL(join(PACKAGE, "node.js")).href);
 
-const start = () => milliseconds(async () => (await load()).normalize(inputs.mentions[0] ?? ""));
-
-const AS_DIAGNOSIS = { system: "diagnoses" };
-const diagnosisStart = () =>
-  milliseconds(async () => (await load(AS_DIAGNOSIS)).normalize(inputs.diagnoses[0] ?? ""));
-
-/** @param {string | undefined} path */
-const copiesOf = (path) => (path ? Array(IMPORTS).fill(readFileSync(path)) : []);
-
-/** @returns {Promise<import("./features.mjs").Features>} */
-async function features() {
-  const guiyi = await load();
-  // The first calls load the taggers and the diagnosis model.
-  await guiyi.normalize("", AS_DIAGNOSIS);
-  await guiyi.notes("");
-  await guiyi.diseases("");
+/**
+ * @param {import("guiyi").Guiyi} guiyi
+ * @returns {import("./features.mjs").Driver}
+ */
+function driverOf(guiyi) {
+  const checkFile = (/** @type {string} */ path) =>
+    milliseconds(() => guiyi.check(readFileSync(path)));
   return {
-    mention: await timeEach(inputs.mentions, guiyi.normalize),
-    long_mention: await timeEach(inputs.longMentions, guiyi.normalize),
-    diagnosis: await timeEach(inputs.diagnoses, (text) => guiyi.normalize(text, AS_DIAGNOSIS)),
-    trace: await timeEach(inputs.tracedMentions, guiyi.trace),
-    note: await timeEach(inputs.notes, guiyi.notes),
-    abstract: await timeEach(inputs.abstracts, guiyi.diseases),
-    catalog_import: await timeEach(copiesOf(inputs.largeCatalog), guiyi.useCatalog),
-    diagnosis_catalog_import: await timeEach(copiesOf(inputs.diagnosisCatalog), guiyi.useCatalog),
-    peak_mb: peakMegabytes(process.pid),
+    start: async (system, [text = ""]) =>
+      Array.from({ length: REPEATS }, () => use("start", system, text)),
+    answer: (kind, texts) =>
+      timeEach(texts, (text) =>
+        kind === "notes" || kind === "diseases"
+          ? guiyi[kind](text)
+          : guiyi.normalize(text, { system: kind }),
+      ),
+    trace: (system, texts) => timeEach(texts, (text) => guiyi.trace(text, { system })),
+    stay: (stays) => timeEach(stays, (stay) => guiyi.check([stay])),
+    code: ({ system, texts }) => milliseconds(() => guiyi.normalizeAll(texts, { system })),
+    check: ({ path }) => checkFile(path),
+    read: checkFile,
+    import: (kind, _system, path) =>
+      timeEach(Array(REPEATS).fill(readFileSync(path)), (file) =>
+        kind === "rules" ? guiyi.useRules({ own: file }) : guiyi.useCatalog(file),
+      ),
   };
 }
 
-/** @param {number} rows */
-async function table(rows) {
-  const guiyi = await load({ batchWorkers: availableParallelism() });
-  const texts = inputs.distinctRows(rows);
-  const elapsed = await milliseconds(() => guiyi.normalizeAll(texts));
-  return throughput(rows, elapsed, peakMegabytes(process.pid));
-}
+/** @type {Record<string, (...args: string[]) => Promise<unknown>>} */
+const MEASURES = {
+  start: (system, text = "") => milliseconds(async () => (await load({ system })).normalize(text)),
+  async features(size) {
+    const guiyi = await load();
+    // The first calls load the taggers and the diagnosis model.
+    await guiyi.normalize("", { system: "diagnoses" });
+    await guiyi.notes("");
+    await guiyi.diseases("");
+    const features = await timeFeatures(driverOf(guiyi), size === "large" ? size : "small");
+    return { ...features, peak_mb: peakMegabytes(process.pid) };
+  },
+  async table(rows) {
+    const guiyi = await load({ batchWorkers: availableParallelism() });
+    const texts = inputs.distinctRows(Number(rows));
+    const elapsed = await milliseconds(() => guiyi.normalizeAll(texts));
+    return throughput(texts.length, elapsed, peakMegabytes(process.pid));
+  },
+};
 
-const [measure, rows] = process.argv.slice(2);
-const measures = { start, diagnosisStart, features, table };
-const chosen = measures[/** @type {keyof typeof measures} */ (measure)];
-console.log(JSON.stringify(await chosen(Number(rows))));
+const [measure = "", ...args] = process.argv.slice(2);
+console.log(JSON.stringify(await MEASURES[measure]?.(...args)));

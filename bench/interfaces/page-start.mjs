@@ -1,22 +1,20 @@
 // From the start of navigation to the first code on the page.
 
 import { serveFolder } from "../../scripts/static-server.mjs";
-import { mentions } from "../inputs.mjs";
 import { SITE, withChromium } from "../product.mjs";
-import { latency } from "../timing.mjs";
+import { slowDown } from "./page-open.mjs";
 
-const PROFILES = 3;
-const CACHED_VISITS = 5;
 /** The browser is busy for a while after it opens a tab, which is none of the page's doing. */
 const NEW_TAB_MS = 700;
 
 /**
  * In the page: enters `text` as soon as there is a field, and notes when its code shows.
- * @param {string} text
+ * @param {{system: string, text: string}} input
  */
-function enterAtOnce(text) {
+function enterAtOnce({ system, text }) {
   const observer = new MutationObserver(() => {
-    const field = document.querySelector("textarea");
+    /** @type {HTMLTextAreaElement | null} */
+    const field = document.querySelector(`#panel-${system} textarea`);
     if (field && !field.value) {
       field.value = text;
       field.dispatchEvent(new InputEvent("input", { bubbles: true }));
@@ -29,19 +27,24 @@ function enterAtOnce(text) {
   observer.observe(document, { childList: true, subtree: true });
 }
 
-/** A cold start is a new profile's first visit, over loopback. Later visits are cached. */
-export async function timeStarts() {
+/**
+ * A cold start is a new profile's first visit, over loopback. Later visits are cached.
+ * @param {{system: string, text: string}} input
+ * @param {{profiles: number, revisits: number, slowdown?: number}} how
+ */
+export async function timeStarts(input, { profiles, revisits, slowdown = 1 }) {
   const server = await serveFolder(SITE);
   /** @type {Record<"cold" | "cached", number[]>} */
   const times = { cold: [], cached: [] };
   await withChromium(async (browser) => {
-    for (let profile = 0; profile < PROFILES; profile++) {
+    for (let profile = 0; profile < profiles; profile++) {
       const context = await browser.newContext();
-      await context.addInitScript(enterAtOnce, mentions[0] ?? "");
-      for (let visit = 0; visit <= CACHED_VISITS; visit++) {
+      await context.addInitScript(enterAtOnce, input);
+      for (let visit = 0; visit <= revisits; visit++) {
         const page = await context.newPage();
         await page.waitForTimeout(NEW_TAB_MS);
-        await page.goto(server.url);
+        await slowDown(page, slowdown);
+        await page.goto(`${server.url}#/${input.system}`);
         const mark = await page.waitForFunction(
           () => performance.getEntriesByName("first code")[0]?.startTime,
           null,
@@ -54,5 +57,5 @@ export async function timeStarts() {
       await context.close();
     }
   }).finally(server.close);
-  return { cold_start: latency(times.cold), start: latency(times.cached) };
+  return times;
 }

@@ -1,14 +1,23 @@
 // The page in Chromium, from an input event to the answer in the document.
 
 import { readFileSync } from "node:fs";
-import * as inputs from "../inputs.mjs";
-import { latency } from "../timing.mjs";
+import { extname } from "node:path";
+import { milliseconds } from "../timing.mjs";
+import { timeFeatures } from "./features.mjs";
 import { showTab, withPage } from "./page-open.mjs";
 import { timeStarts } from "./page-start.mjs";
 import { timeTraces } from "./trace.mjs";
-import { timeWorkbench } from "./workbench.mjs";
+import { coded, timeExport, timeWorkbench } from "./workbench.mjs";
 
 const IMPORTS = 5;
+const VISITS = {
+  procedures: { profiles: 3, revisits: 5 },
+  diagnoses: { profiles: 1, revisits: 5 },
+};
+const IMPORTERS = {
+  catalog: { field: "#catalog-file", done: "#catalog-facts" },
+  rules: { field: "#rules-file", done: "#rule-facts" },
+};
 
 /** @typedef {import("../product.mjs").Page} Page */
 
@@ -54,7 +63,7 @@ async function timeTyping(page, selectors, texts) {
     },
     { ...selectors, texts },
   );
-  return times.length > 1 ? latency(times.slice(1)) : undefined;
+  return times.slice(1);
 }
 
 /**
@@ -74,6 +83,7 @@ function timeFile(page, selectors, file) {
       input.dispatchEvent(new Event("change", { bubbles: true }));
       const isDone = () => document.querySelector(done)?.textContent?.includes(name);
       while (!isDone()) {
+        if (performance.now() > start + 60_000) throw new Error(`${done} never named ${name}`);
         document.getElementById("use-catalog")?.click();
         await new Promise((resolve) => setTimeout(resolve, 5));
       }
@@ -83,53 +93,101 @@ function timeFile(page, selectors, file) {
   );
 }
 
-/** @param {Page} page */
-async function timeCatalog(page) {
-  if (!inputs.largeCatalog) return {};
-  const text = readFileSync(inputs.largeCatalog, "utf8");
-  const times = [];
-  await page.click("#catalog");
-  for (let at = 0; at < IMPORTS; at++) {
-    const selectors = { field: "#catalog-file", done: "#catalog-facts" };
-    times.push(await timeFile(page, selectors, { name: `catalog-${at}.txt`, text }));
-  }
-  await page.keyboard.press("Escape");
-  await showTab(page, "workbench");
-  await page.click("#example-table");
-  await page.waitForSelector("#coding[hidden]", { state: "attached" });
-  const search = { field: "#catalog-query", done: '.wb .finder[aria-busy="false"]' };
-  return {
-    catalog_import: latency(times),
-    catalog_search: await timeTyping(page, search, inputs.queries),
-  };
+/**
+ * @param {Page} page
+ * @param {string} tab
+ * @param {string[]} texts
+ */
+export async function timeAnswers(page, tab, texts) {
+  await showTab(page, tab);
+  // The catalog search in the same panel is idle all along.
+  const done = `#panel-${tab} [aria-busy="false"]:not(.finder)`;
+  return timeTyping(page, { field: `#panel-${tab} textarea`, done }, texts);
 }
 
 /** @param {Page} page */
-async function timeViews(page) {
-  /**
-   * @param {string} tab
-   * @param {string} field
-   * @param {string[]} texts
-   */
-  const timeView = async (tab, field, texts) => {
-    await showTab(page, tab);
-    // The catalog search in the same panel is idle all along.
-    const done = `#panel-${tab} [aria-busy="false"]:not(.finder)`;
-    return timeTyping(page, { field: `#panel-${tab} ${field}`, done }, texts);
-  };
+async function closeTable(page) {
+  await showTab(page, "workbench");
+  if (await page.isVisible("#close-table")) await page.click("#close-table");
+  await page.waitForSelector("#example-table");
+}
+
+/**
+ * @param {Page} page
+ * @param {string} path
+ */
+async function timeOpening(page, path) {
+  await closeTable(page);
+  return milliseconds(() => page.setInputFiles("#table-file", path).then(() => coded(page)));
+}
+
+/** @param {Page} page */
+async function check(page) {
+  await page.click("#by-stay");
+  await page.waitForFunction(
+    () =>
+      document.querySelector(".st-row") &&
+      document.querySelector('#checking[data-running="false"]'),
+    null,
+    { polling: 20, timeout: 300_000 },
+  );
+}
+
+/**
+ * @param {Page} page
+ * @returns {import("./features.mjs").Driver}
+ */
+function driverOf(page) {
+  // One measure gives two features, and the second follows the first.
+  /** @type {{cold: number[], cached: number[]}} */
+  let starts;
+  /** @type {{screen: number, whole: number}[]} */
+  let traces;
   return {
-    mention: await timeView("procedures", "textarea", inputs.mentions),
-    long_mention: await timeView("procedures", "textarea", inputs.longMentions),
-    ...(await timeTraces(page)),
-    diagnosis: await timeView("diagnoses", "textarea", inputs.diagnoses),
-    note: await timeView("notes", "textarea", inputs.notes),
-    abstract: await timeView("diseases", "textarea", inputs.abstracts),
-    ...(await timeCatalog(page)),
+    async start(system, [text = ""]) {
+      starts = await timeStarts({ system, text }, VISITS[system]);
+      return starts.cached;
+    },
+    coldStart: async () => starts.cold,
+    answer: (tab, texts) => timeAnswers(page, tab, texts),
+    async trace(system, texts, longest) {
+      traces = await timeTraces(page, system, [...texts, ...longest]);
+      return traces.map(({ screen }) => screen);
+    },
+    wholeTrace: async () => traces.map(({ whole }) => whole),
+    code: ({ path }) => timeOpening(page, path),
+    read: (path) => timeOpening(page, path),
+    check: async ({ path }) =>
+      (await timeOpening(page, path)) + (await milliseconds(() => check(page))),
+    // The table is still open from the feature before.
+    async export({ format, shape }) {
+      await page.selectOption("#export-format", shape ? `${format}-${shape}` : format);
+      return timeExport(page);
+    },
+    async import(kind, system, path) {
+      const [text, times] = [readFileSync(path, "utf8"), /** @type {number[]} */ ([])];
+      await closeTable(page);
+      await showTab(page, system);
+      await page.click("#catalog");
+      for (let at = 0; at < IMPORTS; at++) {
+        const name = `${system}-${kind}-${at}${extname(path)}`;
+        times.push(await timeFile(page, IMPORTERS[kind], { name, text }));
+      }
+      await page.keyboard.press("Escape");
+      return times;
+    },
+    async search(texts) {
+      await closeTable(page);
+      await page.click("#example-table");
+      await coded(page);
+      const selectors = { field: "#catalog-query", done: '.wb .finder[aria-busy="false"]' };
+      return timeTyping(page, selectors, texts);
+    },
   };
 }
 
 /** @type {import("./features.mjs").Interface} */
 export const page = {
-  features: async () => ({ ...(await timeStarts()), ...(await withPage(timeViews)) }),
+  features: (size) => withPage((page) => timeFeatures(driverOf(page), size)),
   table: timeWorkbench,
 };

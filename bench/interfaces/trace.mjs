@@ -1,11 +1,6 @@
 // A result row's Trace button, up to the painted figures.
 
-import { mentions, tracedMentions } from "../inputs.mjs";
-import { latency } from "../timing.mjs";
 import { showTab } from "./page-open.mjs";
-
-/** The longest mentions are the slowest, so they join an even sample. */
-const LONGEST = [...mentions].sort((a, b) => b.length - a.length).slice(0, 3);
 
 /**
  * In the page: clicks a row's button, and times the first screen's figures and then all.
@@ -29,19 +24,21 @@ async function timeRow(button) {
   return { screen: await painted("trie"), whole: await painted("ranking") };
 }
 
-/** @param {import("../product.mjs").Page} page */
-export async function timeTraces(page) {
+/**
+ * @param {import("../product.mjs").Page} page
+ * @param {string} system
+ * @param {string[]} texts
+ */
+export async function timeTraces(page, system, texts) {
+  const panel = page.locator(`#panel-${system}`);
   const times = [];
-  for (const text of [...tracedMentions, ...LONGEST]) {
-    await showTab(page, "procedures");
-    await page.fill("#mentions", text);
-    await page.waitForSelector('.result-list[aria-busy="false"] .result:not(.stale)');
+  for (const text of texts) {
+    await showTab(page, system);
+    await panel.locator("textarea").fill(text);
+    await panel.locator('.result-list[aria-busy="false"] .result:not(.stale)').first().waitFor();
     // A text that gets no code has no figures.
-    if ((await page.locator(".result .entity").count()) === 0) continue;
-    times.push(await page.locator(".open-trace").first().evaluate(timeRow));
+    if ((await panel.locator(".result .entity").count()) === 0) continue;
+    times.push(await panel.locator(".open-trace").first().evaluate(timeRow));
   }
-  return {
-    trace: latency(times.map(({ screen }) => screen)),
-    whole_trace: latency(times.map(({ whole }) => whole)),
-  };
+  return times;
 }

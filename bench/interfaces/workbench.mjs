@@ -1,6 +1,6 @@
 // A table's way through the workbench: imported and coded, reviewed, accepted and exported.
 
-import { table } from "../inputs.mjs";
+import { distinctRows, table } from "../inputs.mjs";
 import { milliseconds, rounded, throughput } from "../timing.mjs";
 import { showTab, withPage } from "./page-open.mjs";
 
@@ -32,12 +32,22 @@ function longestFrame() {
 }
 
 /** @param {Page} page */
-async function code(page) {
-  await page.dispatchEvent("#table-file", "change");
-  await page.waitForFunction(
+export const coded = (page) =>
+  page.waitForFunction(
     () => document.querySelector(".wb-row") && document.querySelector("#coding[hidden]"),
     null,
     { polling: 20, timeout: 0 },
+  );
+
+/** @param {Page} page */
+export function timeExport(page) {
+  const save = async () => {
+    await page.click("#export-table");
+    await page.evaluate(() => new Promise(requestAnimationFrame));
+    if (await page.isVisible("#export-anyway")) await page.click("#export-anyway");
+  };
+  return milliseconds(() =>
+    Promise.all([page.waitForEvent("download", { timeout: 300_000 }), save()]),
   );
 }
 
@@ -61,16 +71,14 @@ async function review(page) {
 export function timeWorkbench(rows) {
   return withPage(async (page) => {
     await showTab(page, "workbench");
-    await page.evaluate(prepare, table(rows));
-    const coding = await milliseconds(() => code(page));
+    await page.evaluate(prepare, table(distinctRows(rows)));
+    const coding = await milliseconds(async () => {
+      await page.dispatchEvent("#table-file", "change");
+      await coded(page);
+    });
     const coding_frame_ms = await page.evaluate(longestFrame);
     await review(page);
-    const save = async () => {
-      await page.click("#export-table");
-      await page.evaluate(() => new Promise(requestAnimationFrame));
-      if (await page.isVisible("#export-anyway")) await page.click("#export-anyway");
-    };
-    const saving = await milliseconds(() => Promise.all([page.waitForEvent("download"), save()]));
+    const saving = await timeExport(page);
     return {
       ...throughput(rows, coding),
       export_seconds: rounded(saving / 1000),

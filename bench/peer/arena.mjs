@@ -1,14 +1,13 @@
-// A page in Chromium that holds the npm package, onnxruntime-web and race.mjs.
+// A page in Chromium that holds the npm package, the baseline's, onnxruntime-web and race.mjs.
 
 import { mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { serveFolder } from "../../scripts/static-server.mjs";
-import { labelledCatalog } from "../inputs.mjs";
+import { BASELINE } from "../baseline-build.mjs";
 import { PACKAGE, ROOT, sharpenClock, withChromium } from "../product.mjs";
 
 const imports = {
-  guiyi: "./package/browser.js",
   "onnxruntime-web/wasm": "./bench/node_modules/onnxruntime-web/dist/ort.wasm.min.mjs",
 };
 const TYPES = {
@@ -22,7 +21,13 @@ const TYPES = {
 /** @typedef {<Name extends keyof Race>(name: Name, argument: Parameters<Race[Name]>[0]) => Promise<Awaited<ReturnType<Race[Name]>>>} Call */
 
 /**
- * Runs `work` with the engine loaded. `call` runs a function of race.mjs in the page.
+ * A catalog as `start` takes it.
+ * @param {string | undefined} path
+ */
+export const catalogAt = (path) => (path ? [...readFileSync(path)] : undefined);
+
+/**
+ * Runs `work` on a new page. `call` runs a function of race.mjs in the page.
  * @template T
  * @param {[name: string, bytes: Uint8Array][]} files what the page may fetch
  * @param {(call: Call, page: import("../product.mjs").Page) => Promise<T>} work
@@ -33,6 +38,7 @@ export async function inArena(files, work) {
   writeFileSync(join(folder, "index.html"), html);
   for (const [name, bytes] of files) writeFileSync(join(folder, name), bytes);
   symlinkSync(PACKAGE, join(folder, "package"));
+  symlinkSync(BASELINE.package, join(folder, "baseline"));
   symlinkSync(join(ROOT, "bench"), join(folder, "bench"));
   const server = await serveFolder(folder, { types: TYPES, intercept: sharpenClock });
   try {
@@ -49,7 +55,6 @@ export async function inArena(files, work) {
         );
         return JSON.parse(reply);
       };
-      await call("start", { catalog: labelledCatalog && readFileSync(labelledCatalog, "utf8") });
       return work(call, page);
     });
   } finally {

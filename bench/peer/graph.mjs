@@ -10,7 +10,7 @@ const { FLOAT, INT8, INT32, INT64, UINT8 } = TensorProto.DataType;
  * @property {"f32" | "int8" | "nbits8"} products `MatMul`, `DynamicQuantizeMatMul` or `MatMulNBits`
  * @property {"fused" | "plain"} attention `MultiHeadAttention`, or the operators that it stands for
  */
-/** @typedef {{values: Int8Array, scales: Float32Array}} Matrix a row and a scale for each output */
+/** @typedef {{values: Float32Array, inputs: number, outputs: number}} Matrix a row for each output */
 /** @typedef {[key: string, value: string]} Memory both are [batch, head, token, feature] */
 /** @typedef {Record<string, number | number[] | {float: number}>} Attributes */
 
@@ -18,9 +18,18 @@ const MICROSOFT = "com.microsoft";
 const NBITS_BLOCK = 64;
 
 /** @param {Matrix} matrix */
-export function dequantized({ values, scales }) {
-  const inputs = values.length / scales.length;
-  return new Float32Array(values).map((value, at) => value * Number(scales[(at / inputs) | 0]));
+function quantized({ values, inputs, outputs }) {
+  const [bytes, scales] = [new Int8Array(values.length), new Float32Array(outputs)];
+  for (let output = 0; output < outputs; output++) {
+    const row = values.subarray(output * inputs, (output + 1) * inputs);
+    const scale = row.reduce((peak, value) => Math.max(peak, Math.abs(value)), 0) / 127 || 1;
+    bytes.set(
+      row.map((value) => Math.round(value / scale)),
+      output * inputs,
+    );
+    scales[output] = scale;
+  }
+  return { bytes, scales };
 }
 
 /**
@@ -179,18 +188,18 @@ export class Graph {
    * @param {Matrix} matrix
    */
   product(x, matrix) {
-    const { values, scales } = matrix;
-    const [inputs, outputs] = [values.length / scales.length, scales.length];
+    const { values, inputs, outputs } = matrix;
     if (this.form.products === "f32") {
-      const weights = transposed(dequantized(matrix), outputs);
+      const weights = transposed(values, outputs);
       return this.op("MatMul", [x, this.constant(weights, [inputs, outputs])]);
     }
+    const { bytes, scales } = quantized(matrix);
     if (this.form.products === "int8") {
-      const weights = this.constant(transposed(values, outputs), [inputs, outputs]);
+      const weights = this.constant(transposed(bytes, outputs), [inputs, outputs]);
       return this.op("ms.DynamicQuantizeMatMul", [x, weights, this.constant(scales)]);
     }
     const blocks = inputs / NBITS_BLOCK;
-    const shifted = new Uint8Array(values).map((value) => value + 128);
+    const shifted = new Uint8Array(bytes).map((value) => value + 128);
     const blockScales = Float32Array.from([...scales].flatMap((one) => Array(blocks).fill(one)));
     return this.op(
       "ms.MatMulNBits",

@@ -1,15 +1,14 @@
-// The networks of src/procedure/{generator,reranker}.rs as ONNX graphs, with the shipped weights.
+// The networks of src/coder/model/{generator,reranker}.rs as ONNX graphs, with the shipped weights.
 
-import { dequantized, Graph } from "./graph.mjs";
-import { DECODER_LAYERS, HEADS, WIDTH } from "./shape.mjs";
+import { Graph } from "./graph.mjs";
+import { HEADS } from "./shape.mjs";
 
-const ENCODER_LAYERS = 3;
-const POINTER_WIDTH = 64;
 const POINTER_SCALE = 0.25;
 const EMBEDDING_GAIN = 8;
+const SHARED_EMBEDDING = "generator.encoder.embedding";
 
 /** @typedef {import("./graph.mjs").Form} Form */
-/** @typedef {import("./weights.mjs").Weights} Weights */
+/** @typedef {import("./workload.mjs").Weights} Weights */
 
 /** The blocks of src/nn/layers.rs. Each `name` is a dotted path in the weight file. */
 class Network extends Graph {
@@ -18,12 +17,12 @@ class Network extends Graph {
    * @param {Weights} weights
    */
   constructor(form, weights) {
-    super(form, { width: WIDTH, heads: HEADS });
+    super(form, { width: weights.width, heads: HEADS });
     this.weights = weights;
   }
 
   /** @param {string} x */
-  normalized(x, width = WIDTH) {
+  normalized(x, width = this.width) {
     const gain = this.constant(new Float32Array(width).fill(1));
     return this.op("SimplifiedLayerNormalization", [x, gain], { epsilon: { float: 1e-5 } });
   }
@@ -58,10 +57,13 @@ class Network extends Graph {
    * @param {string[]} tables
    */
   embed(...tables) {
-    const rows = tables.flatMap((name) => [...dequantized(this.weights.matrix(name))]);
+    const rows = tables.flatMap((name) => [...this.weights.matrix(name).values]);
     const table = Float32Array.from(rows, (value) => value * EMBEDDING_GAIN);
     const tokens = this.input("tokens", ["batch", "length", 3], "int32");
-    const parts = this.op("Gather", [this.constant(table, [rows.length / WIDTH, WIDTH]), tokens]);
+    const parts = this.op("Gather", [
+      this.constant(table, [rows.length / this.width, this.width]),
+      tokens,
+    ]);
     return this.op("ReduceSum", [parts, this.integers(2)], { keepdims: 0 });
   }
 
@@ -70,23 +72,29 @@ class Network extends Graph {
    * @param {boolean} firstsOnly whether the last layer serves only each sequence's first token
    */
   encoder(name, firstsOnly) {
-    let x = this.embed(`${name}.embedding`, `${name}.marks`);
+    const embedding = this.weights.names.find((own) => own === `${name}.embedding`);
+    const layers = this.weights.layers(name);
+    let x = this.embed(embedding ?? SHARED_EMBEDDING, `${name}.marks`);
     let bias = this.input("bias", ["batch", HEADS, "length", "length"]);
     // A window names three rows, and -1 is the row of zeros.
     const windows = this.input("windows", ["batch", "length", 3], "int32");
-    const zeros = this.constant(new Float32Array(WIDTH), [1, WIDTH]);
-    const rows = this.op("Concat", [this.op("Reshape", [x, this.integers(-1, WIDTH)]), zeros], {
-      axis: 0,
-    });
+    const zeros = this.constant(new Float32Array(this.width), [1, this.width]);
+    const rows = this.op(
+      "Concat",
+      [this.op("Reshape", [x, this.integers(-1, this.width)]), zeros],
+      {
+        axis: 0,
+      },
+    );
     const near = this.op("Reshape", [
       this.op("Gather", [rows, windows]),
-      this.integers(0, 0, 3 * WIDTH),
+      this.integers(0, 0, 3 * this.width),
     ]);
-    x = this.feedForward(`${name}.convolution`, x, this.normalized(near, 3 * WIDTH));
-    for (let layer = 0; layer < ENCODER_LAYERS; layer++) {
+    x = this.feedForward(`${name}.convolution`, x, this.normalized(near, 3 * this.width));
+    for (let layer = 0; layer < layers; layer++) {
       const attention = `${name}.${layer}.attention`;
       const projections = this.split(this.linear(`${attention}.expand`, this.normalized(x)), 3);
-      if (firstsOnly && layer === ENCODER_LAYERS - 1) {
+      if (firstsOnly && layer === layers - 1) {
         [x, projections[0], bias] = [
           this.first(x),
           this.first(projections[0]),
@@ -103,7 +111,7 @@ class Network extends Graph {
 /** @param {Network} net */
 function encoder(net) {
   const states = net.encoder("generator.encoder", false);
-  for (let layer = 0; layer < DECODER_LAYERS; layer++) {
+  for (let layer = 0; layer < net.weights.layers("generator.decoder"); layer++) {
     const source = net.linear(`generator.decoder.${layer}.source`, states);
     net.memoryOutput(`source${layer}`, net.memory(source));
   }
@@ -117,10 +125,10 @@ function encoder(net) {
  * @param {Network} net
  */
 function decoder(net) {
-  let x = net.embed("generator.encoder.embedding", "generator.decoder.marks");
+  let x = net.embed(SHARED_EMBEDDING, "generator.decoder.marks");
   const bias = net.input("bias", [1, HEADS, "length", "known"]);
   const across = net.input("across", [1, 1, "length", "source"]);
-  for (let layer = 0; layer < DECODER_LAYERS; layer++) {
+  for (let layer = 0; layer < net.weights.layers("generator.decoder"); layer++) {
     const name = `generator.decoder.${layer}`;
     const projections = net.split(net.linear(`${name}.attention.expand`, net.normalized(x)), 3);
     const own = net.attendSelf(projections, bias, net.memoryInput(`past${layer}`, "past"));
@@ -132,13 +140,18 @@ function decoder(net) {
     x = net.feedForward(`${name}.feed_forward`, x);
   }
   x = net.normalized(x);
-  const { values, scales } = net.weights.matrix("generator.encoder.embedding");
+  const { values, inputs } = net.weights.matrix(SHARED_EMBEDDING);
   const { writable } = net.weights.sizes;
   const logits = net.product(net.linear("generator.features", x), {
-    values: values.subarray(0, writable * WIDTH),
-    scales: scales.subarray(0, writable),
+    values: values.subarray(0, writable * inputs),
+    inputs,
+    outputs: writable,
   });
-  const keys = net.input("pointer_keys", [1, "source", POINTER_WIDTH]);
+  const keys = net.input("pointer_keys", [
+    1,
+    "source",
+    net.weights.matrix("generator.keys").outputs,
+  ]);
   const copies = net.op("Add", [
     net.scores(net.linear("generator.queries", x), keys, POINTER_SCALE),
     net.op("Squeeze", [across, net.integers(1)]),

@@ -1,8 +1,7 @@
 // In the browser: the engine and the peer take turns on the page's one thread.
 
-import { load } from "guiyi";
-import { milliseconds, sum } from "../timing.mjs";
-import { replayOurs, replayPaper } from "./replay.mjs";
+import { milliseconds, sum, timeEach } from "../timing.mjs";
+import { replay } from "./replay.mjs";
 import { NETWORKS, Peer } from "./runtime.mjs";
 
 /** @typedef {import("./workload.mjs").Passes} Passes */
@@ -11,34 +10,30 @@ import { NETWORKS, Peer } from "./runtime.mjs";
 /** A turn is long enough for each side's weights to stay in the processor's caches. */
 const TURN = 20;
 
-/** @type {import("guiyi").Guiyi} */
-let engine;
+/** @typedef {"package" | "baseline"} Build the folder of an npm package */
 
-/** @param {{catalog: string | undefined}} options */
-export async function start({ catalog }) {
-  engine = await load({ worker: false, catalog });
+/** @type {Map<Build, import("guiyi").Guiyi>} */
+const engines = new Map();
+
+/**
+ * Loads an engine in place of the last one, and gives the time that this took.
+ * @param {{system?: string, catalog?: number[], build?: Build}} options
+ */
+export async function start({ system, catalog, build = "package" }) {
+  /** @type {typeof import("guiyi")} */
+  const { load } = await import(`/${build}/browser.js`);
+  const options = { worker: false, system, catalog: catalog && Uint8Array.from(catalog) };
+  engines.get(build)?.close();
+  return milliseconds(async () => engines.set(build, await load(options)));
 }
 
 /**
  * The engine's time for each text, through its public interface.
- * @param {string[]} texts
+ * @param {{texts: string[], method?: "normalize" | "trace", build?: Build}} options
  */
-export async function timeEngine(texts) {
-  const times = [];
-  for (const text of texts) times.push(await milliseconds(() => engine.normalize(text)));
-  return times;
-}
-
-/**
- * The same for diagnoses. Each is coded once, so the times include building tries and the index.
- * @param {{texts: string[], catalog: string | undefined}} options
- */
-export async function timeDiagnoses({ texts, catalog }) {
-  const coder = await load({ worker: false, system: "diagnoses", catalog });
-  const times = [];
-  for (const text of texts) times.push(await milliseconds(() => coder.normalize(text)));
-  coder.close();
-  return times;
+export function timeEngine({ texts, method = "normalize", build = "package" }) {
+  const engine = /** @type {import("guiyi").Guiyi} */ (engines.get(build));
+  return timeEach(texts, (text) => engine[method](text));
 }
 
 /**
@@ -56,7 +51,7 @@ export async function tryForms({ forms, passes, rounds }) {
   for (let round = 0; round < rounds; round++) {
     for (const { peer, gaps, best } of trials) {
       for (const [at, times] of best.entries()) {
-        await replayOurs(peer, /** @type {Passes} */ (passes[at]), gaps);
+        await replay(peer, /** @type {Passes} */ (passes[at]), gaps);
         const lap = peer.lap();
         for (const network of NETWORKS) times[network] = Math.min(times[network], lap[network]);
       }
@@ -67,44 +62,26 @@ export async function tryForms({ forms, passes, rounds }) {
 
 /**
  * Each input's best time on both sides, which leaves out warming up and most interruptions.
- * @template {{text: string}} Input
- * @param {Peer} peer
- * @param {Input[]} inputs
- * @param {number} rounds
- * @param {(input: Input) => Promise<void>} replay
+ * @param {{forms: Record<keyof Spent, string>, inputs: {text: string, passes: Passes}[], rounds: number}} options
  */
-async function race(peer, inputs, rounds, replay) {
+export async function race({ forms, inputs, rounds }) {
+  const peer = await Peer.load((network) => forms[network]);
+  /** @type {import("./replay.mjs").Gaps} */
+  const gaps = { probabilities: [], scores: [] };
   const results = inputs.map((input) => ({ input, ours: Infinity, peer: Infinity }));
   for (let round = 0; round < rounds; round++) {
     for (let first = 0; first < results.length; first += TURN) {
       const turn = results.slice(first, first + TURN);
       for (const result of turn) {
-        result.ours = Math.min(result.ours, ...(await timeEngine([result.input.text])));
+        result.ours = Math.min(result.ours, ...(await timeEngine({ texts: [result.input.text] })));
       }
       for (const result of turn) {
-        await replay(result.input);
+        await replay(peer, result.input.passes, gaps);
         result.peer = Math.min(result.peer, sum(Object.values(peer.lap())));
       }
     }
   }
-  return { ours: results.map(({ ours }) => ours), peer: results.map(({ peer }) => peer) };
-}
-
-/** @param {{forms: Record<keyof Spent, string>, inputs: {text: string, passes: Passes}[], rounds: number}} options */
-export async function raceSameModel({ forms, inputs, rounds }) {
-  const peer = await Peer.load((network) => forms[network]);
-  /** @type {import("./replay.mjs").Gaps} */
-  const gaps = { probabilities: [], scores: [] };
-  const replay = (/** @type {{passes: Passes}} */ { passes }) => replayOurs(peer, passes, gaps);
-  return { ...(await race(peer, inputs, rounds, replay)), gaps };
-}
-
-/** @param {{inputs: {text: string, mention: number, names: number[]}[], rounds: number}} options */
-export async function racePaperModel({ inputs, rounds }) {
-  const peer = await Peer.load(() => "paper");
-  for (const input of inputs.slice(0, 2)) await replayPaper(peer, input);
-  peer.lap();
-  return race(peer, inputs, rounds, (input) => replayPaper(peer, input));
+  return { ours: results.map(({ ours }) => ours), peer: results.map(({ peer }) => peer), gaps };
 }
 
 /**

@@ -1,7 +1,7 @@
 // In the browser: runs one mention's network passes in onnxruntime-web.
 
 import { closedBias, Decoding, integers } from "./runtime.mjs";
-import { HEADS, PAPER_BEAM, SLOPES, TRANSFORMER, WIDTH } from "./shape.mjs";
+import { HEADS, SLOPES } from "./shape.mjs";
 
 /** @typedef {import("./runtime.mjs").Peer} Peer */
 /** @typedef {import("./workload.mjs").Token} Token */
@@ -79,18 +79,18 @@ function probabilityOf(id, next, source) {
 }
 
 /**
- * Our own networks, on the rows that the engine computed.
+ * Runs the networks on the rows that the engine computed.
  * @param {Peer} peer
  * @param {import("./workload.mjs").Passes} passes
  * @param {Gaps} gaps
  */
-export async function replayOurs(peer, { sources, code, batches, pairs, pairScores }, gaps) {
+export async function replay(peer, { sources, code, batches, pairs, pairScores }, gaps) {
   if (!code) return;
   const encoded = await peer.run("encoder", encoderInputs([sources]));
   gaps.probabilities.push(
     Math.abs(1 / (1 + Math.exp(-Number(encoded.codes?.data[code[0]]))) - code[1]),
   );
-  const decoding = new Decoding(peer, encoded, { width: WIDTH, heads: HEADS });
+  const decoding = new Decoding(peer, encoded);
   /** @type {Float32Array[]} */
   const nexts = [];
   for (const rows of batches) {
@@ -108,32 +108,4 @@ export async function replayOurs(peer, { sources, code, batches, pairs, pairScor
   if (pairs.length === 0) return;
   const { scores } = await peer.run("reranker", encoderInputs(pairs.map((pair) => [pair])));
   gaps.scores.push(...pairScores.map((score, at) => Math.abs(Number(scores?.data[at]) - score)));
-}
-
-/**
- * The paper's networks, on a mention and an answer of these lengths.
- * @param {Peer} peer
- * @param {{mention: number, names: number[]}} lengths in characters
- */
-export async function replayPaper(peer, { mention, names }) {
-  const tokens = (/** @type {number} */ batch, /** @type {number} */ length) => {
-    const ids = Array.from({ length: batch * length }, (_, at) => at % TRANSFORMER.tokens);
-    return integers(ids, batch, length);
-  };
-  const encoded = await peer.run("encoder", { tokens: tokens(1, mention + 1) });
-  const decoding = new Decoding(peer, encoded, TRANSFORMER);
-  // A label and a name for each entry, and the end. The beam stops with the best hypothesis.
-  const steps = names.reduce((total, name) => total + 1 + name, 1);
-  for (let step = 0; step < steps; step++) {
-    const [rows, known] = [step === 0 ? 1 : PAPER_BEAM, 1 + step * PAPER_BEAM];
-    const bias = closedBias(1, 1, rows, known);
-    for (let row = 0; row < rows; row++) {
-      bias.data[row * known] = 0;
-      for (let key = 1 + row; key < known; key += PAPER_BEAM) bias.data[row * known + key] = 0;
-    }
-    await decoding.step({ tokens: tokens(1, rows), bias: bias.tensor });
-  }
-  // [CLS] mention [SEP] name [SEP]
-  const pair = mention + (names[0] ?? 0) + 3;
-  await peer.run("reranker", { tokens: tokens(PAPER_BEAM, pair) });
 }

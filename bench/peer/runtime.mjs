@@ -54,10 +54,10 @@ export class Decoding {
   /**
    * @param {Peer} peer
    * @param {Tensors} encoded
-   * @param {{width: number, heads: number}} size
    */
-  constructor(peer, encoded, { width, heads }) {
-    const empty = new Tensor(new Float32Array(), [1, heads, 0, width / heads]);
+  constructor(peer, encoded) {
+    const [, heads = 0, , features = 0] = encoded.source0_key?.dims ?? [];
+    const empty = new Tensor(new Float32Array(), [1, heads, 0, features]);
     const names = peer.sessions.decoder.inputNames;
     this.peer = peer;
     this.inputs = Object.fromEntries(names.map((name) => [name, encoded[name] ?? empty]));

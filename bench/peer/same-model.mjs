@@ -1,14 +1,11 @@
 // Our whole pipeline against onnxruntime-web on our own networks.
 
 import assert from "node:assert/strict";
-import { join } from "node:path";
-import { labelledCatalog, mentions, spread } from "../inputs.mjs";
-import { PACKAGE } from "../product.mjs";
+import { spread } from "../inputs.mjs";
 import { latency, rounded, sum } from "../timing.mjs";
-import { inArena } from "./arena.mjs";
+import { catalogAt, inArena } from "./arena.mjs";
 import { exportOurNetworks } from "./our-networks.mjs";
-import { readWeights } from "./weights.mjs";
-import { passesOf, workloads } from "./workload.mjs";
+import { loadPasses } from "./workload.mjs";
 
 /** @type {import("./graph.mjs").Form[]} */
 const FORMS = [
@@ -18,7 +15,7 @@ const FORMS = [
   { products: "int8", attention: "plain" },
   { products: "nbits8", attention: "fused" },
 ];
-const TRIAL_MENTIONS = 30;
+const TRIAL_TEXTS = 30;
 const ROUNDS = 2;
 /** In f32 only the engine's rounding of activations sets the two sides apart. */
 const TOLERANCE = { probabilities: 0.005, scores: 0.05 };
@@ -41,19 +38,9 @@ function agreement({ probabilities, scores }) {
   return { token_probability: summary(probabilities), pair_score: summary(scores) };
 }
 
-/** The shipped weights, and each mention with its network passes. */
-export async function loadPasses() {
-  const weights = await readWeights(join(PACKAGE, "assets/procedures.bin"));
-  const passes = workloads(mentions, labelledCatalog);
-  const inputs = mentions.map((text, at) => ({
-    text,
-    passes: passesOf(passes[at] ?? assert.fail(text), weights.sizes.tokens),
-  }));
-  return { weights, inputs };
-}
-
-export async function measureSameModel() {
-  const { weights, inputs } = await loadPasses();
+/** @param {import("../inputs.mjs").Labelled} labelled */
+export function measureSameModel(labelled) {
+  const { weights, inputs } = loadPasses(labelled);
   /** @type {[string, Uint8Array][]} */
   const files = FORMS.flatMap((form) =>
     exportOurNetworks(form, weights).map(
@@ -62,7 +49,8 @@ export async function measureSameModel() {
     ),
   );
   return inArena(files, async (call) => {
-    const passes = spread(inputs, TRIAL_MENTIONS).map((input) => input.passes);
+    await call("start", { system: labelled.system, catalog: catalogAt(labelled.catalog) });
+    const passes = spread(inputs, TRIAL_TEXTS).map((input) => input.passes);
     const trials = await call("tryForms", { forms: FORMS.map(nameOf), passes, rounds: ROUNDS });
     for (const { form, gaps } of trials.filter(({ form }) => form.startsWith("f32"))) {
       for (const kind of /** @type {const} */ (["probabilities", "scores"])) {
@@ -75,8 +63,8 @@ export async function measureSameModel() {
     const fastest = (/** @type {Network} */ network) =>
       trials.reduce((a, b) => (mean(b, network) < mean(a, network) ? b : a)).form;
     const forms = perNetwork(fastest);
-    await call("timeEngine", spread(mentions, TRIAL_MENTIONS));
-    const { ours, peer, gaps } = await call("raceSameModel", { forms, inputs, rounds: ROUNDS });
+    await call("timeEngine", { texts: spread(labelled.texts, TRIAL_TEXTS) });
+    const { ours, peer, gaps } = await call("race", { forms, inputs, rounds: ROUNDS });
     return {
       ...comparison(ours, peer),
       forms,
@@ -102,7 +90,7 @@ function perNetwork(value) {
  * @param {number[]} ours
  * @param {number[]} peer
  */
-export function comparison(ours, peer) {
+function comparison(ours, peer) {
   const side = (/** @type {number[]} */ times) => ({
     ...latency(times),
     mean_ms: rounded(sum(times) / times.length),

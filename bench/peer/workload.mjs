@@ -1,7 +1,8 @@
-// Asks the engine which network passes each mention takes, and batches them for the peer.
+// Asks bench/workload.rs for the weights and each text's network passes, and batches those for the peer.
 
+import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { CLI, ROOT } from "../product.mjs";
+import { ROOT } from "../product.mjs";
 
 /** @typedef {{ids: number[], positions: number[], roles: number[], sequences: {start: number, end: number}[]}} Tokens */
 /** @typedef {{mention: Tokens, rows: Tokens, parents: (number | null)[], batch_ends: number[], log_probabilities: (number | null)[]}} Decoding */
@@ -25,42 +26,52 @@ import { CLI, ROOT } from "../product.mjs";
  * @property {number[]} pairScores the engine's
  */
 
+/** @typedef {ReturnType<typeof readWeights>} Weights */
+
 /**
- * The command's record of each text.
- * @param {string[]} texts
- * @param {string | undefined} catalog
+ * @param {string[]} args
+ * @param {string} [input]
  */
-export function records(texts, catalog) {
-  return answers([CLI, "normalize", ...(catalog ? ["--catalog", catalog] : [])], texts);
+function ask(args, input) {
+  const example = ["run", "--release", "--quiet", "--example", "workload", "--"];
+  return execFileSync("cargo", [...example, ...args], { cwd: ROOT, input, maxBuffer: 2 ** 29 });
+}
+
+/** @param {string} system */
+function readWeights(system) {
+  const output = ask(["weights", system]);
+  const start = output.indexOf("\n") + 1;
+  /** @type {{sizes: {tokens: number, writable: number}, shapes: [string, [number, number]][]}} */
+  const { sizes, shapes } = JSON.parse(output.toString("utf8", 0, start));
+  const floats = new Float32Array(new Uint8Array(output.subarray(start)).buffer);
+  /** @type {Map<string, import("./graph.mjs").Matrix>} */
+  const matrices = new Map();
+  let at = 0;
+  for (const [name, [outputs, inputs]] of shapes) {
+    matrices.set(name, { values: floats.subarray(at, at + outputs * inputs), inputs, outputs });
+    at += outputs * inputs;
+  }
+  const names = [...matrices.keys()];
+  const matrix = (/** @type {string} */ name) =>
+    matrices.get(name) ?? assert.fail(`the weights lack ${name}`);
+  const layers = (/** @type {string} */ network) =>
+    names.filter((name) => name.startsWith(network) && name.endsWith("feed_forward.output")).length;
+  return { sizes, names, matrix, layers, width: matrix("generator.features").inputs };
 }
 
 /**
- * The network passes of each text, from bench/workload.rs.
- * @param {string[]} texts
- * @param {string | undefined} catalog
- * @returns {Workload[]}
+ * A system's shipped weights, and each text with its network passes.
+ * @param {import("../inputs.mjs").Labelled} labelled
  */
-export function workloads(texts, catalog) {
-  const example = ["cargo", "run", "--release", "--quiet", "--example", "workload"];
-  return answers([...example, ...(catalog ? [catalog] : [])], texts);
-}
-
-/**
- * Runs a program that answers each line with a line of JSON.
- * @param {string[]} command
- * @param {string[]} texts
- */
-function answers([program = "", ...flags], texts) {
-  const output = execFileSync(program, flags, {
-    cwd: ROOT,
-    input: `${texts.join("\n")}\n`,
-    encoding: "utf8",
-    maxBuffer: 2 ** 28,
-  });
-  return output
-    .trim()
-    .split("\n")
-    .map((line) => JSON.parse(line));
+export function loadPasses({ system, texts, catalog }) {
+  const weights = readWeights(system);
+  const output = ask(["passes", system, ...(catalog ? [catalog] : [])], `${texts.join("\n")}\n`);
+  const lines = String(output).split("\n");
+  const inputs = texts.map((text, at) => ({
+    text,
+    passes: passesOf(JSON.parse(String(lines[at])), weights.sizes.tokens),
+  }));
+  return { weights, inputs };
 }
 
 /**
@@ -82,7 +93,7 @@ function listed({ ids, positions, roles }, vocabulary) {
  * @param {number} vocabulary
  * @returns {Passes}
  */
-export function passesOf({ decodings, likeliest_code, pairs, pair_scores }, vocabulary) {
+function passesOf({ decodings, likeliest_code, pairs, pair_scores }, vocabulary) {
   const trees = decodings.map((decoding) => ({
     ...decoding,
     tokens: listed(decoding.rows, vocabulary),

@@ -22,5 +22,6 @@ pub(crate) mod taggers;
 mod tests;
 
 pub(crate) use fine_tune::FineTuner;
+pub use parameters::matrices;
 pub use run::Schedule;
 pub use stages::{Project, Stage, on_names};

@@ -124,6 +124,12 @@ pub fn import(bytes: &[u8]) -> anyhow::Result<(Description, Tensors)> {
     Ok((description, tensors.collect::<Result<_>>()?))
 }
 
+/// The sizes and the dequantized matrices of a weight file, for another runtime.
+#[doc(hidden)]
+pub fn matrices(bytes: &[u8]) -> anyhow::Result<(impl serde::Serialize + use<>, Tensors)> {
+    import(bytes).map(|(description, tensors)| (description.sizes, tensors))
+}
+
 /// The largest stored weight. Leaving two of the eight bits unused makes the download a quarter
 /// smaller once compressed, and costs no accuracy.
 const WEIGHT_PEAK: f32 = 31.0;
