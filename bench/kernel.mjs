@@ -4,14 +4,16 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import loadWabt from "wabt";
+import { replaceStandIns } from "../www/engine/relaxed-simd.js";
 import { LABELLED } from "./inputs.mjs";
 import { catalogAt, inArena } from "./peer/arena.mjs";
 import { loadPasses } from "./peer/workload.mjs";
 import { PACKAGE } from "./product.mjs";
 import { rounded, sum } from "./timing.mjs";
 
-const DOT = "i32x4.dot_i16x8_s";
-const PRODUCTS_PER_DOT = 8;
+const DOT = "i16x8.relaxed_dot_i8x16_i7x16_s";
+const PRODUCTS_PER_DOT = 16;
+const FEATURES = { relaxed_simd: true };
 const SUMS = 12;
 const LOOPS = 5_000_000;
 
@@ -26,7 +28,7 @@ function limitModule() {
   );
   const steps = sums.map(
     (name) =>
-      `local.get ${name} local.get ${name} local.get $factor ${DOT} i32x4.add local.set ${name}`,
+      `local.get ${name} local.get ${name} local.get $factor ${DOT} i16x8.add local.set ${name}`,
   );
   return `(module (func (export "run") (param $count i32) (result i32)
     ${sums.map((name) => `(local ${name} v128)`).join(" ")} (local $factor v128)
@@ -41,7 +43,8 @@ function limitModule() {
  */
 function kernelFunctions(wabt) {
   const bytes = readFileSync(join(PACKAGE, "assets/engine.wasm"));
-  const functions = wabt.readWasm(bytes, { readDebugNames: false }).toText({}).split("\n  (func ");
+  replaceStandIns(bytes);
+  const functions = wabt.readWasm(bytes, FEATURES).toText({}).split("\n  (func ");
   const kernels = functions.filter((text) => text.includes(DOT));
   return kernels.map((text) => Number(text.match(/^\(;(\d+);\)/)?.[1]));
 }
@@ -74,7 +77,7 @@ export async function measureKernel() {
   const [wabt, { weights, inputs }] = [await loadWabt(), loadPasses(LABELLED.procedures)];
   const kernels = kernelFunctions(wabt).map((index) => `wasm-function[${index}]`);
   const products = sum(inputs.map(({ passes }) => passes).map(productCounter(weights)));
-  const limit = wabt.parseWat("limit.wat", limitModule()).toBinary({}).buffer;
+  const limit = wabt.parseWat("limit.wat", limitModule(), FEATURES).toBinary({}).buffer;
   return inArena([["limit.wasm", limit]], async (call, page) => {
     const { texts, catalog } = LABELLED.procedures;
     await call("start", { catalog: catalogAt(catalog) });

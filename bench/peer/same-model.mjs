@@ -17,8 +17,8 @@ const FORMS = [
 ];
 const TRIAL_TEXTS = 30;
 const ROUNDS = 2;
-/** In f32 only the engine's rounding of activations sets the two sides apart. */
-const TOLERANCE = { probabilities: 0.005, scores: 0.05 };
+/** In f32 only the engine's rounding of activations to 8 bits sets the two sides apart. */
+const TOLERANCE = { probabilities: 0.1, scores: 0.3 };
 
 /** @typedef {import("./runtime.mjs").Network} Network */
 /** @typedef {import("./replay.mjs").Gaps} Gaps */

@@ -3,6 +3,7 @@
 import { statSync } from "node:fs";
 import { assemble, readAssets } from "./assemble.mjs";
 import { bind, boundPath, buildModules } from "./cargo.mjs";
+import { putStandIns } from "./stand-ins.mjs";
 
 const { modules, outDir } = buildModules([
   "--config=profile.release.package.guiyi-page.opt-level=0",
@@ -10,6 +11,8 @@ const { modules, outDir } = buildModules([
 ]);
 for (const module of modules) {
   const bound = statSync(boundPath(module), { throwIfNoEntry: false });
-  if (statSync(module).mtimeMs > (bound?.mtimeMs ?? 0)) bind(module);
+  if (statSync(module).mtimeMs <= (bound?.mtimeMs ?? 0)) continue;
+  bind(module);
+  if (!module.endsWith("guiyi-page.wasm")) putStandIns(boundPath(module));
 }
 assemble({ data: readAssets(outDir), site: "dist", gzipLevel: 1 });

@@ -7,10 +7,11 @@ import { cpSync, mkdirSync, rmSync } from "node:fs";
 import { assemble, readAssets } from "./assemble.mjs";
 import { BINDINGS } from "./bundle.mjs";
 import { bind, boundPath, buildModules } from "./cargo.mjs";
+import { putStandIns } from "./stand-ins.mjs";
 
 /** A browser compiles each function on its first call, so large ones slow the start. */
 const SHRINK =
-  "-O2 --enable-simd --enable-bulk-memory --enable-nontrapping-float-to-int --one-caller-inline-max-function-size=30";
+  "-O2 --enable-simd --enable-relaxed-simd --enable-bulk-memory --enable-nontrapping-float-to-int --one-caller-inline-max-function-size=30";
 
 const site = process.env.TRUNK_STAGING_DIR;
 if (!site) throw new Error("run this through `make site`");
@@ -23,5 +24,6 @@ for (const worker of modules.filter((module) => !module.endsWith("guiyi-page.was
   bind(worker);
   // Through a shell, because on Windows npm installs wasm-opt as a batch file.
   execSync(`wasm-opt ${SHRINK} ${boundPath(worker)} -o ${boundPath(worker)}`, { stdio: "inherit" });
+  putStandIns(boundPath(worker));
 }
 assemble({ data: readAssets(outDir), site });

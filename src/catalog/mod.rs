@@ -220,6 +220,11 @@ impl Catalog {
         &self.derived[id.index()].key
     }
 
+    /// The cleaned names of some entries, end to end.
+    pub(crate) fn joined_keys<'a>(&self, ids: impl IntoIterator<Item = &'a EntryId>) -> Vec<char> {
+        ids.into_iter().flat_map(|id| self.key(*id)).copied().collect()
+    }
+
     /// Whether the entry has others below it, and so is no final code.
     pub fn is_heading(&self, id: EntryId) -> bool {
         self.derived[id.index()].heading

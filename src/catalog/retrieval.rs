@@ -1,6 +1,7 @@
 //! Finds the texts that share characters and character pairs with a query.
 
 use rustc_hash::FxHashMap;
+use wide::f32x16;
 
 /// How matches are weighed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,6 +19,7 @@ type Gram = (char, char);
 #[derive(Debug, Default)]
 pub struct Index {
     postings: FxHashMap<Gram, Vec<u32>>,
+    rarities: FxHashMap<char, f32>,
     inverse_norms: Vec<f32>,
     lengths: Vec<f32>,
 }
@@ -35,6 +37,8 @@ impl Index {
             let weight = index.squared_weight(*gram, ids.len());
             ids.iter().for_each(|id| norms[*id as usize] += weight);
         }
+        let chars = index.postings.iter().filter(|(gram, _)| gram.1 == '\0');
+        index.rarities = chars.map(|(gram, ids)| (gram.0, index.idf(ids.len()))).collect();
         index.inverse_norms = norms.into_iter().map(|n: f32| n.max(1e-6).sqrt().recip()).collect();
         index
     }
@@ -69,7 +73,7 @@ impl Index {
 
     /// How telling `char` is: high where few texts hold it, and zero where none does.
     pub fn rarity(&self, char: char) -> f32 {
-        self.postings.get(&(char, '\0')).map_or(0.0, |ids| self.idf(ids.len()))
+        self.rarities.get(&char).copied().unwrap_or(0.0)
     }
 
     /// The share of `text` that also occurs in `other`, with each character weighed by its rarity.
@@ -95,14 +99,23 @@ impl Index {
 
 /// The positions of the `count` highest positive scores, best first.
 pub fn best(scores: &[f32], count: usize) -> Vec<usize> {
+    const CHUNK: usize = 16;
     let mut top: Vec<usize> = Vec::with_capacity(count + 1);
     let mut floor = 0.0;
-    for (id, &score) in scores.iter().enumerate() {
-        if score > floor {
-            top.insert(top.partition_point(|other| scores[*other] >= score), id);
-            top.truncate(count);
-            if top.len() == count {
-                floor = top.last().map_or(f32::INFINITY, |last| scores[*last]);
+    for (start, chunk) in (0..).step_by(CHUNK).zip(scores.chunks(CHUNK)) {
+        if chunk
+            .as_array()
+            .is_some_and(|whole| !f32x16::from_array(*whole).simd_gt(f32x16::splat(floor)).any())
+        {
+            continue;
+        }
+        for (id, &score) in (start..).zip(chunk) {
+            if score > floor {
+                top.insert(top.partition_point(|other| scores[*other] >= score), id);
+                top.truncate(count);
+                if top.len() == count {
+                    floor = top.last().map_or(f32::INFINITY, |last| scores[*last]);
+                }
             }
         }
     }

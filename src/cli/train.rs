@@ -36,7 +36,7 @@ pub struct Args {
     /// Start from random embeddings, not from those of bert-base-chinese in the data folder
     #[arg(long)]
     no_bert: bool,
-    /// Start from the generator of this weight file, not from a new one
+    /// Start from the networks of this weight file, not from new ones
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
     /// The lexicons and phrasings

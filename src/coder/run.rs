@@ -27,7 +27,8 @@ pub(crate) struct Run<'a> {
     pub(super) search: Search,
     /// Empty for a text of one clause.
     pub(super) clauses: Vec<Clause>,
-    pub(super) clause_decoders: Vec<Decoder<'a>>,
+    /// For the clauses that had to be decoded.
+    pub(super) clause_decoder: Decoder<'a>,
     /// The cross-encoder's logit for each entry that it read.
     pub(super) cross_encoded: Vec<(EntryId, f32)>,
     pub(super) pieces: Vec<Piece>,
@@ -61,11 +62,11 @@ impl<'a> Run<'a> {
             options,
             constraint: Constraint::new(catalog, vocabulary, &engine.categories),
             given: given.collect::<Result<_, _>>()?,
-            decoder: Decoder::new(model, &vocabulary.tokens(&reading.text.chars), settings)?,
+            decoder: Decoder::new(model, &[vocabulary.tokens(&reading.text.chars)], settings),
             reading,
             search: Search::default(),
             clauses: Vec::new(),
-            clause_decoders: Vec::new(),
+            clause_decoder: Decoder::new(model, &[], settings),
             cross_encoded: Vec::new(),
             pieces: Vec::new(),
             recalled: Vec::new(),
@@ -81,6 +82,10 @@ impl<'a> Run<'a> {
                 run.choose(&code_logits)?;
             }
             Candidates::Pool if options.constrain => {
+                run.read_clauses()?;
+                if run.choose_long_list()? {
+                    return Ok(run);
+                }
                 run.generate()?;
                 if let Some(entries) = suggested {
                     run.add(entries.to_vec(), Source::Decision);

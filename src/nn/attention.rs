@@ -6,10 +6,10 @@
 use super::{
     HEADS, WIDTH,
     kernel::{Kernel, Rows},
-    math::{add_scaled, exp, quarter_dots, vectorized},
+    math::{exp, quarter_dots, vectorized},
 };
 use std::{ops::Range, sync::Arc};
-use wide::f32x4;
+use wide::{bytemuck::cast, f32x4};
 
 const HEAD: usize = WIDTH / HEADS;
 /// `1 / sqrt(HEAD)`.
@@ -120,10 +120,11 @@ impl Attention {
 }
 
 /// Adds each head's part of `values`, scaled by its factor, to the start of `target`.
+#[cfg(feature = "train")]
 #[inline(always)]
 fn add_heads(target: &mut [f32], factors: [f32; HEADS], values: &[f32]) {
     for (h, factor) in factors.into_iter().enumerate() {
-        add_scaled(&mut target[h * HEAD..][..HEAD], factor, head(values, h));
+        super::math::add_scaled(&mut target[h * HEAD..][..HEAD], factor, head(values, h));
     }
 }
 
@@ -138,15 +139,17 @@ impl Kernel for Attention {
             || {
                 for index in 0..self.0.queries.len() {
                     self.weigh(index, queries.row(first + index), memory, &mut weights);
-                    let mut mixed = [0.0; WIDTH];
-                    for (&row, weight) in self.0.keys(index).iter().zip(&weights) {
-                        add_heads(
-                            &mut mixed,
-                            *weight,
-                            &memory.data[key_at(memory, row) + WIDTH..][..WIDTH],
-                        );
+                    // Head by head, the sums fit in registers.
+                    for h in 0..HEADS {
+                        let mut mixed = [f32x4::ZERO; HEAD / 4];
+                        for (&row, weight) in self.0.keys(index).iter().zip(&weights) {
+                            let values = head(&memory.data[key_at(memory, row) + WIDTH..], h);
+                            for (sum, four) in mixed.iter_mut().zip(values.as_chunks().0) {
+                                *sum += f32x4::from_array(*four) * weight[h];
+                            }
+                        }
+                        output.extend_from_slice(&cast::<_, [f32; HEAD]>(mixed));
                     }
-                    output.extend_from_slice(&mixed);
                 }
             },
         );

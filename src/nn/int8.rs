@@ -1,26 +1,28 @@
-//! The matrix product of inference: 8-bit weights times activations rounded to 14 bits.
+//! The matrix product of inference: weights of six bits times activations of eight.
 //!
-//! WebAssembly's one fast integer product, `i32x4.dot_i16x8_s`, takes 16-bit lanes, so the
-//! activations keep more than 8 bits at no cost. The sums are exact, so every machine agrees.
-//!
-//! Widening weights to 16 bits costs an instruction for each vector. So each word holds two, as
-//! `256 * high + low + 128`, and only `high` is taken out. The sums of `low` are those of the whole
-//! words, less 256 times those of `high` and 128 times the activations. They may wrap on the way.
+//! The sums have only 16 bits, so a vector holds twice as many, and nothing is widened on the way.
+//! They are exact all the same, and every machine agrees: a dot product is at most the product of
+//! two lengths, and each row of activations is rounded to a length that keeps that within 16 bits.
+//! The byte instructions take unsigned weights, so each has an offset, which wraps out again.
 
 use super::{
     Input,
     lanes::{Job, Lanes, Vectors},
-    linear::inverse_rms,
+    linear::inverse_rms_of,
     math::{ROUNDER, larger},
 };
 use std::array::from_fn;
 use wide::{
-    bytemuck::{cast, cast_slice},
+    bytemuck::{Pod, Zeroable, cast, cast_slice},
     f32x8, i16x8, i32x4, i32x8,
 };
 
-/// The largest rounded activation. With it, rows of up to 2,048 weights cannot overflow.
-const ACTIVATION_PEAK: f32 = 8191.0;
+/// The largest weight, either way.
+pub const WEIGHT_PEAK: i8 = 31;
+const OFFSET: i8 = WEIGHT_PEAK + 1;
+const ACTIVATION_PEAK: f32 = 127.0;
+/// The most inputs. With more, the longest weights would leave the activations no length.
+const MAX_INPUTS: usize = 1024;
 /// The vectors in a panel of outputs.
 const DENSE_PANEL: usize = 2;
 /// The same after a rectifier, where rows go one by one and so leave more registers for sums.
@@ -28,35 +30,36 @@ const SPARSE_PANEL: usize = 6;
 
 /// A weight matrix with a scale for each output, packed in the order that the kernel reads it.
 pub struct Matrix {
-    /// Panels of outputs. In a panel, each pair of inputs has its weights for all outputs. A
-    /// vector of words holds one vector of outputs in its high bytes, and the next in its low ones.
-    packed: Vec<i16>,
+    /// Panels of outputs. In a panel, each pair of inputs has a word of two weights for each output.
+    packed: Vec<u16>,
     scales: Vec<f32>,
     inputs: usize,
+    /// The greatest length of a row of activations before it is rounded.
+    reach: f32,
     input: Input,
     vectors: Vectors,
 }
 
 impl Matrix {
-    /// Packs row-major `weights`, a row for each scale. Their number is a multiple of 16, and
-    /// their length a multiple of 8, up to 2,048.
-    /// Products first apply `input` to each row.
+    /// Packs row-major `weights`, a row for each scale. Their length is a multiple of 8, and none
+    /// is beyond [`WEIGHT_PEAK`]. Products first apply `input` to each row.
     pub(super) fn pack(weights: &[i8], scales: Vec<f32>, input: Input, vectors: Vectors) -> Self {
         let inputs = weights.len() / scales.len();
-        assert!(scales.len().is_multiple_of(16) && inputs.is_multiple_of(8) && inputs <= 2048);
+        assert!(inputs.is_multiple_of(8) && inputs <= MAX_INPUTS);
         let panel =
             vectors.lanes() * if input == Input::Rectified { SPARSE_PANEL } else { DENSE_PANEL };
-        let mut packed = vec![[0; 2]; scales.len().next_multiple_of(panel) * inputs / 4];
+        let mut packed = vec![0; scales.len().next_multiple_of(panel) * inputs / 2];
+        let mut longest = 1;
         for (output, row) in weights.chunks(inputs).enumerate() {
-            let (vector, lane) = (output % panel / vectors.lanes(), output % vectors.lanes());
-            let start = output / panel * panel * inputs / 4 + vector / 2 * vectors.lanes() + lane;
-            let (factor, offset) = if vector % 2 == 0 { (256, 0) } else { (1, 128) };
-            for (slots, [a, b]) in packed[start..].chunks_mut(panel / 2).zip(row.as_chunks().0) {
-                slots[0][0] += i16::from(*a) * factor + offset;
-                slots[0][1] += i16::from(*b) * factor + offset;
+            let start = output / panel * panel * inputs / 2 + output % panel;
+            for (slots, pair) in packed[start..].chunks_mut(panel).zip(row.as_chunks().0) {
+                slots[0] = u16::from_le_bytes(pair.map(|weight| (weight + OFFSET) as u8));
             }
+            longest = longest.max(row.iter().map(|weight| i32::from(*weight).pow(2)).sum());
         }
-        Self { packed: packed.into_flattened(), scales, inputs, input, vectors }
+        // Rounding adds up to half a step to each activation.
+        let reach = f32::from(i16::MAX) / (longest as f32).sqrt() - 0.51 * (inputs as f32).sqrt();
+        Self { packed, scales, inputs, reach, input, vectors }
     }
 
     /// How many outputs each row of a product has.
@@ -66,19 +69,36 @@ impl Matrix {
 
     /// Adds the product of each of `rows` with the weights to the same row of `output`.
     pub fn add_product(&self, rows: &[f32], output: &mut [f32]) {
-        let mut rounded = vec![i16x8::ZERO; rows.len() / 8];
-        let rows = rows.chunks(self.inputs).zip(rounded.chunks_mut(self.inputs / 8));
-        let rows = rows.map(|(row, rounded)| match self.input {
-            Input::Plain => round(row, |values| values, rounded),
-            // Rounding rescales the row anyway, so its norm only changes what a step is worth.
-            Input::Normalized => {
-                let Row { scale, total } = round(row, |values| values, rounded);
-                Row { scale: scale * inverse_rms(row), total }
-            }
-            Input::Rectified => round(row, |values| values.fast_max(f32x8::ZERO), rounded),
-        });
-        let rows = &rows.collect::<Vec<_>>();
-        self.vectors.run(Product { matrix: self, pairs: cast_slice(&rounded), rows, output });
+        self.vectors.run(Product { matrix: self, rows, output });
+    }
+
+    /// Rounds `row` to integers, and hands them to `keep` as four pairs at a time.
+    ///
+    /// The vectors are spelled out, since the compiler leaves these loops scalar in WebAssembly.
+    #[inline(always)]
+    fn round(&self, row: &[f32], floor: f32, mut keep: impl FnMut(usize, i32x4)) -> Row {
+        let load = |values: &[f32; 8]| f32x8::from_array(*values).fast_max(f32x8::splat(floor));
+        let (mut peaks, mut squares) = (f32x8::ZERO, f32x8::ZERO);
+        for values in row.as_chunks().0.iter().map(load) {
+            (peaks, squares) = (peaks.fast_max(values.abs()), squares + values * values);
+        }
+        let peak = peaks.to_array().into_iter().fold(1e-20, larger);
+        let squares: f32 = squares.to_array().into_iter().sum();
+        let step = larger(peak / ACTIVATION_PEAK, squares.sqrt() / self.reach);
+        let (factor, rounder) = (f32x8::splat(1.0 / step), f32x8::splat(ROUNDER));
+        let mut totals = i16x8::ZERO;
+        for (at, values) in row.as_chunks().0.iter().map(load).enumerate() {
+            let rounded = i16x8::from_i32x8_saturate(
+                cast::<_, i32x8>(values * factor + rounder) - cast::<_, i32x8>(rounder),
+            );
+            totals += rounded;
+            keep(at, cast(rounded));
+        }
+        // Rounding rescales the row anyway, so its norm only changes what a step is worth.
+        let norm =
+            if self.input == Input::Normalized { inverse_rms_of(squares, row.len()) } else { 1.0 };
+        let offsets = totals.dot(i16x8::splat(OFFSET.into())).reduce_add();
+        Row { scale: step * norm, first_sum: -offsets as i16 }
     }
 }
 
@@ -87,35 +107,14 @@ impl Matrix {
 struct Row {
     /// What one step is worth.
     scale: f32,
-    /// The sum of its integers.
-    total: i32,
-}
-
-/// Writes `row`, mapped and rounded to integers.
-///
-/// The vectors are spelled out, since the compiler leaves these loops scalar in WebAssembly.
-#[inline(always)]
-fn round(row: &[f32], map: impl Fn(f32x8) -> f32x8, rounded: &mut [i16x8]) -> Row {
-    let vectors = || row.as_chunks::<8>().0.iter().map(|values| map(f32x8::from_array(*values)));
-    let peaks = vectors().fold(f32x8::ZERO, |peaks, values| peaks.fast_max(values.abs()));
-    let peak = peaks.to_array().into_iter().fold(1e-20, larger);
-    let (factor, rounder) = (f32x8::splat(ACTIVATION_PEAK / peak), f32x8::splat(ROUNDER));
-    let mut totals = i32x4::ZERO;
-    for (rounded, values) in rounded.iter_mut().zip(vectors()) {
-        *rounded = i16x8::from_i32x8_saturate(
-            cast::<_, i32x8>(values * factor + rounder) - cast::<_, i32x8>(rounder),
-        );
-        totals += rounded.dot(i16x8::ONE);
-    }
-    Row { scale: peak / ACTIVATION_PEAK, total: totals.reduce_add() }
+    /// What takes the weights' offsets out of a sum.
+    first_sum: i16,
 }
 
 /// A product under way.
 struct Product<'a> {
     matrix: &'a Matrix,
-    /// The rounded rows, two activations in each number.
-    pairs: &'a [i32],
-    rows: &'a [Row],
+    rows: &'a [f32],
     output: &'a mut [f32],
 }
 
@@ -132,15 +131,27 @@ impl Job for Product<'_> {
 impl Product<'_> {
     #[inline(always)]
     fn dense<L: Lanes>(&mut self) {
-        let count = self.rows.len();
-        for column in (0..self.matrix.outputs()).step_by(DENSE_PANEL * L::COUNT) {
+        let matrix = self.matrix;
+        let mut pairs = vec![[L::Pair::zeroed(); 4]; self.rows.len() / 8];
+        let mut rows = Vec::with_capacity(self.rows.len() / matrix.inputs);
+        for (row, pairs) in self.rows.chunks(matrix.inputs).zip(pairs.chunks_mut(matrix.inputs / 8))
+        {
+            rows.push(matrix.round(
+                row,
+                f32::NEG_INFINITY,
+                #[inline(always)]
+                |at, four| pairs[at] = L::pairs(four),
+            ));
+        }
+        let pairs = pairs.as_flattened();
+        for column in (0..matrix.outputs()).step_by(DENSE_PANEL * L::COUNT) {
             let mut row = 0;
-            while row < count {
-                row += match count - row {
-                    1 => self.tile::<L, 1>(row, column),
-                    2 => self.tile::<L, 2>(row, column),
-                    3 | 5 | 6 => self.tile::<L, 3>(row, column),
-                    _ => self.tile::<L, 4>(row, column),
+            while row < rows.len() {
+                row += match rows.len() - row {
+                    1 => self.tile::<L, 1>(pairs, &rows, row, column),
+                    2 => self.tile::<L, 2>(pairs, &rows, row, column),
+                    3 | 5 | 6 => self.tile::<L, 3>(pairs, &rows, row, column),
+                    _ => self.tile::<L, 4>(pairs, &rows, row, column),
                 };
             }
         }
@@ -148,18 +159,26 @@ impl Product<'_> {
 
     /// Multiplies `ROWS` rows by one panel, with all sums in registers. Returns `ROWS`.
     #[inline(always)]
-    fn tile<L: Lanes, const ROWS: usize>(&mut self, row: usize, column: usize) -> usize {
-        let (matrix, pairs) = (self.matrix, self.pairs);
-        let (depth, stride) = (matrix.inputs / 2, DENSE_PANEL * L::COUNT);
-        let panel = &matrix.packed[column * depth..][..depth * stride];
-        let steps = panel.chunks_exact(stride);
-        let rows: [_; ROWS] = from_fn(|r| &pairs[(row + r) * depth..][..steps.len()]);
-        let mut sums: [_; ROWS] = from_fn(|r| self.first_sums::<L, DENSE_PANEL>(row + r));
-        for (step, weights) in (0..steps.len()).zip(steps) {
-            add_step(&mut sums, from_fn(|r| rows[r][step]), weights);
+    fn tile<L: Lanes, const ROWS: usize>(
+        &mut self,
+        pairs: &[L::Pair],
+        rows: &[Row],
+        first: usize,
+        column: usize,
+    ) -> usize {
+        let (depth, stride) = (self.matrix.inputs / 2, DENSE_PANEL * L::COUNT);
+        let steps = self.matrix.packed[column * depth..][..depth * stride].chunks_exact(stride);
+        let pairs: [_; ROWS] = from_fn(|r| &pairs[(first + r) * depth..][..steps.len()]);
+        let mut sums = [[L::splat(0); DENSE_PANEL]; ROWS];
+        for r in 0..ROWS {
+            sums[r] = [L::splat(rows[first + r].first_sum); DENSE_PANEL];
         }
-        for (r, sums) in sums.into_iter().enumerate() {
-            self.store(sums, row + r, column);
+        // Unrolled by hand, this loop would be reordered until its sums spill from the registers.
+        for (step, weights) in (0..steps.len()).zip(steps) {
+            add_step(&mut sums, from_fn(|r| &pairs[r][step]), weights);
+        }
+        for r in 0..ROWS {
+            self.store(&sums[r], rows[first + r].scale, first + r, column);
         }
         ROWS
     }
@@ -169,66 +188,71 @@ impl Product<'_> {
     fn sparse<L: Lanes>(&mut self) {
         let matrix = self.matrix;
         let (depth, stride) = (matrix.inputs / 2, SPARSE_PANEL * L::COUNT);
-        let (mut active, mut ends) = (Vec::with_capacity(self.pairs.len() / 3), vec![0]);
-        for pairs in self.pairs.chunks(depth) {
-            each_nonzero(pairs, |step| active.push((step * stride, pairs[step])));
-            ends.push(active.len());
-        }
-        for column in (0..matrix.outputs()).step_by(SPARSE_PANEL * L::COUNT) {
-            let panel = &matrix.packed[column * depth..];
-            for (row, ends) in ends.windows(2).enumerate() {
-                let mut sums = [self.first_sums::<L, SPARSE_PANEL>(row)];
-                for &(start, pair) in &active[ends[0]..ends[1]] {
-                    add_step(&mut sums, [pair], &panel[start..start + stride]);
+        let (mut active, mut rows) = (Vec::with_capacity(self.rows.len() / 6), Vec::new());
+        let mut pairs = vec![[L::Pair::zeroed(); 4]; depth / 4];
+        for row in self.rows.chunks(matrix.inputs) {
+            // A branch on each pair could not be predicted, so they are read from bit masks.
+            let mut masks = [0u64; MAX_INPUTS / 128];
+            let row = matrix.round(
+                row,
+                0.0,
+                #[inline(always)]
+                |at, four| {
+                    pairs[at] = L::pairs(four);
+                    masks[at / 16] |=
+                        u64::from(four.simd_gt(i32x4::ZERO).to_bitmask()) << (at % 16 * 4);
+                },
+            );
+            let start = active.len();
+            for (block, mut mask) in masks.into_iter().enumerate() {
+                while mask != 0 {
+                    let step = 64 * block + mask.trailing_zeros() as usize;
+                    active.push(((step * stride) as u32, pairs.as_flattened()[step]));
+                    mask &= mask - 1;
                 }
-                self.store(sums[0], row, column);
+            }
+            rows.push((row, start..active.len()));
+        }
+        for column in (0..matrix.outputs()).step_by(stride) {
+            let panel = &matrix.packed[column * depth..];
+            for (at, (row, own)) in rows.iter().enumerate() {
+                let mut sums = [[L::splat(row.first_sum); SPARSE_PANEL]];
+                for (start, pair) in &active[own.clone()] {
+                    add_step(&mut sums, [pair], &panel[*start as usize..][..stride]);
+                }
+                self.store(&sums[0], row.scale, at, column);
             }
         }
-    }
-
-    /// Sums of high bytes and of whole words in turn. The latter start with the offset taken off.
-    #[inline(always)]
-    fn first_sums<L: Lanes, const VECTORS: usize>(&self, row: usize) -> [L; VECTORS] {
-        let mut sums = [L::splat(0); VECTORS];
-        for [_, whole] in sums.as_chunks_mut().0 {
-            *whole = L::splat(self.rows[row].total.wrapping_mul(-128));
-        }
-        sums
     }
 
     #[inline(always)]
     fn store<L: Lanes, const VECTORS: usize>(
         &mut self,
-        mut sums: [L; VECTORS],
+        sums: &[L; VECTORS],
+        scale: f32,
         row: usize,
         column: usize,
     ) {
-        let scale = self.rows[row].scale;
-        for [high, whole] in sums.as_chunks_mut().0 {
-            *whole = whole.less_256_times(*high);
-        }
         let outputs = self.matrix.outputs();
-        let output = self.output[row * outputs..][column..outputs].chunks_exact_mut(L::COUNT);
-        let scales = self.matrix.scales[column..].chunks_exact(L::COUNT);
-        // The last panel may be padded, and then has more sums than outputs.
-        for (sums, (output, scales)) in sums.iter().zip(output.zip(scales)) {
-            sums.add_scaled_to(output, scales, scale);
+        let output = &mut self.output[row * outputs..][column..outputs];
+        let scales = &self.matrix.scales[column..];
+        if output.len() < VECTORS * L::COUNT {
+            return store_last(&sums.map(L::words), output, scales, scale);
+        }
+        let (output, scales) = (&mut output[..VECTORS * L::COUNT], &scales[..VECTORS * L::COUNT]);
+        for vector in 0..VECTORS {
+            let at = vector * L::COUNT;
+            sums[vector].add_scaled_to(&mut output[at..], &scales[at..], scale);
         }
     }
 }
 
-/// Visits the position of each pair that is not zero. A branch on each could not be predicted, so
-/// this reads them from bit masks.
-#[inline(always)]
-fn each_nonzero(pairs: &[i32], mut visit: impl FnMut(usize)) {
-    for (block, pairs) in pairs.chunks(64).enumerate() {
-        let fours = pairs.as_chunks().0.iter().rev().map(|four| i32x4::from_array(*four));
-        let zeros = fours.map(|four| four.simd_eq(i32x4::ZERO).to_bitmask());
-        let mut bits = zeros.fold(0, |bits, zeros| bits << 4 | u64::from(zeros ^ 0xf));
-        while bits != 0 {
-            visit(64 * block + bits.trailing_zeros() as usize);
-            bits &= bits - 1;
-        }
+/// Stores a padded panel, which has more sums than outputs.
+#[cold]
+fn store_last(sums: &[impl Pod], output: &mut [f32], scales: &[f32], scale: f32) {
+    let sums = cast_slice::<_, i16>(sums);
+    for ((output, own), sum) in output.iter_mut().zip(scales).zip(sums) {
+        *output += f32::from(*sum) * (own * scale);
     }
 }
 
@@ -236,15 +260,12 @@ fn each_nonzero(pairs: &[i32], mut visit: impl FnMut(usize)) {
 #[inline(always)]
 fn add_step<L: Lanes, const ROWS: usize, const VECTORS: usize>(
     sums: &mut [[L; VECTORS]; ROWS],
-    pairs: [i32; ROWS],
-    words: &[i16],
+    pairs: [&L::Pair; ROWS],
+    words: &[u16],
 ) {
-    for vector in (0..VECTORS / 2).map(|half| 2 * half) {
-        let whole = L::load(&words[vector * L::COUNT..]);
-        let high = whole.high_bytes();
-        for (sums, pair) in sums.iter_mut().zip(pairs) {
-            sums[vector] = sums[vector].add_products(L::splat(pair), high);
-            sums[vector + 1] = sums[vector + 1].add_products(L::splat(pair), whole);
+    for (sums, pair) in sums.iter_mut().zip(pairs) {
+        for (vector, sum) in sums.iter_mut().enumerate() {
+            *sum = sum.add_products(L::load(&words[vector * L::COUNT..]), pair);
         }
     }
 }
@@ -255,29 +276,49 @@ mod tests {
     use crate::nn::Rows;
     use rand::prelude::*;
 
+    /// Checks every kernel against a product in floats, to within what rounding can change.
+    fn check(weights: &[i8], x: &[f32], inputs: usize, input: Input) {
+        let (outputs, rows) = (weights.len() / inputs, x.len() / inputs);
+        let scales: Vec<f32> = (0..outputs).map(|at| 0.001 + at as f32 * 1e-5).collect();
+        let mut products = Vectors::supported().map(|vectors| {
+            let mut output = vec![1.0; rows * outputs];
+            Matrix::pack(weights, scales.clone(), input, vectors).add_product(x, &mut output);
+            output
+        });
+        let fastest = products.next().unwrap();
+        assert!(products.all(|other| other == fastest));
+        let x = input.apply(Rows { data: x, width: inputs });
+        for (at, found) in fastest.iter().enumerate() {
+            let x = &x[at / outputs * inputs..][..inputs];
+            let row = weights[at % outputs * inputs..][..inputs].iter().map(|w| f32::from(*w));
+            let plain: f32 = row.clone().zip(x).map(|(w, x)| w * x).sum();
+            let most =
+                (row.map(|w| w * w).sum::<f32>() * x.iter().map(|x| x * x).sum::<f32>()).sqrt();
+            let error = ((found - 1.0) / scales[at % outputs] - plain).abs();
+            assert!(error <= 0.03 * plain.abs().max(most / 1.5), "{error} of {plain} and {most}");
+        }
+    }
+
     #[test]
     fn matches_a_plain_product_and_every_kernel_gives_the_same_bits() {
         let mut rng = StdRng::seed_from_u64(3);
         let kinds = [Input::Plain, Input::Normalized, Input::Rectified];
         for (rows, input) in (1..10).flat_map(|rows| kinds.map(|input| (rows, input))) {
             let (inputs, outputs) = (64 * rows, 32 * rows + 16);
-            let weights: Vec<i8> = (0..inputs * outputs).map(|_| rng.random()).collect();
-            let scales: Vec<f32> = (0..outputs).map(|_| rng.random_range(0.001..0.002)).collect();
+            let weight = |_| rng.random_range(-WEIGHT_PEAK..=WEIGHT_PEAK);
+            let weights: Vec<i8> = (0..inputs * outputs).map(weight).collect();
             let x: Vec<f32> = (0..rows * inputs).map(|_| rng.random_range(-1.0..1.0)).collect();
-            let mut products = Vectors::supported().map(|vectors| {
-                let mut output = vec![1.0; rows * outputs];
-                Matrix::pack(&weights, scales.clone(), input, vectors).add_product(&x, &mut output);
-                output
-            });
-            let native = products.next().unwrap();
-            assert!(products.all(|other| other == native));
-            let x = input.apply(Rows { data: &x, width: inputs });
-            for (at, found) in native.iter().enumerate() {
-                let (x, row) =
-                    (&x[at / outputs * inputs..], &weights[at % outputs * inputs..][..inputs]);
-                let plain: f32 = row.iter().zip(x).map(|(w, x)| f32::from(*w) * x).sum();
-                assert!((found - 1.0 - plain * scales[at % outputs]).abs() < 2e-3);
-            }
+            check(&weights, &x, inputs, input);
+        }
+    }
+
+    #[test]
+    fn no_sum_overflows_where_the_activations_equal_the_weights() {
+        let mut rng = StdRng::seed_from_u64(4);
+        for (inputs, sign) in [(64, 1.0), (128, -1.0), (192, 1.0), (192, -1.0)] {
+            let weights: Vec<i8> = (0..inputs * 16).map(|_| rng.random_range(-31..=31)).collect();
+            let x: Vec<f32> = weights.iter().map(|weight| sign * f32::from(*weight)).collect();
+            check(&weights, &x, inputs, Input::Plain);
         }
     }
 }

@@ -1,19 +1,24 @@
 //! The integer vectors of each processor, behind one trait.
 
-use wide::{bytemuck::cast, f32x4, i16x8, i32x4};
+use wide::{
+    bytemuck::{Pod, cast},
+    f32x8, i16x8, i32x4, i32x8, u16x8,
+};
 
-/// A vector of 32-bit sums, each fed by a pair of 16-bit products.
+/// A vector of 16-bit sums that wrap, one for each output.
 pub trait Lanes: Copy {
     const COUNT: usize;
-    /// Loads the first `2 * COUNT` words.
-    fn load(words: &[i16]) -> Self;
-    /// The signed high byte of each word.
-    fn high_bytes(self) -> Self;
-    /// Each sum less 256 times that of `other`, wrapping.
-    fn less_256_times(self, other: Self) -> Self;
-    /// Repeats a sum, or two 16-bit activations.
-    fn splat(pair: i32) -> Self;
-    fn add_products(self, a: Self, b: Self) -> Self;
+    /// Two 8-bit activations, in the form that [`Lanes::add_products`] loads fastest.
+    type Pair: Pod;
+    /// Puts four pairs of 16-bit activations into that form.
+    fn pairs(pairs: i32x4) -> [Self::Pair; 4];
+    /// Loads the first `COUNT` words.
+    fn load(words: &[u16]) -> Self;
+    fn splat(sum: i16) -> Self;
+    /// Adds the two bytes of each word of `weights`, times the two activations. No byte is above 63.
+    fn add_products(self, weights: Self, pair: &Self::Pair) -> Self;
+    /// The sums as plain numbers.
+    fn words(self) -> impl Pod;
     /// Adds each sum, times its own scale and `scale`, to the first `COUNT` of `output`.
     fn add_scaled_to(self, output: &mut [f32], scales: &[f32], scale: f32);
 }
@@ -23,168 +28,239 @@ pub trait Job {
     fn run<L: Lanes>(self);
 }
 
-/// WebAssembly SIMD, NEON and SSE2.
-impl Lanes for i32x4 {
-    const COUNT: usize = 4;
+/// Each low half of 16 bits twice over, since a load repeats 32 bits at no cost.
+#[inline(always)]
+fn doubled(halves: i32x4) -> i32x4 {
+    (halves & i32x4::splat(0xffff)) | (halves << 16)
+}
+
+/// Plain WebAssembly SIMD, NEON and SSE2, which multiply only whole words.
+///
+/// A word is `low + 256 * high`. So `word * a + high * (b - 256 * a)` is `low * a + high * b`.
+impl Lanes for i16x8 {
+    const COUNT: usize = 8;
+    type Pair = [i32; 2];
 
     #[inline(always)]
-    fn load(words: &[i16]) -> Self {
-        cast::<[i16; 8], _>(*words.first_chunk().expect("panels are whole"))
+    fn pairs(pairs: i32x4) -> [Self::Pair; 4] {
+        let (of_word, of_high) = (doubled(pairs), doubled((pairs >> 16) - (pairs << 8)));
+        cast([of_word.interleave_low(of_high), of_word.interleave_high(of_high)])
     }
 
     #[inline(always)]
-    fn high_bytes(self) -> Self {
-        cast(cast::<_, i16x8>(self) >> 8)
+    fn load(words: &[u16]) -> Self {
+        cast::<[u16; 8], _>(*words.first_chunk().expect("panels are whole"))
     }
 
     #[inline(always)]
-    fn less_256_times(self, other: Self) -> Self {
-        self - (other << 8)
+    fn splat(sum: i16) -> Self {
+        Self::splat(sum)
     }
 
     #[inline(always)]
-    fn splat(pair: i32) -> Self {
-        Self::splat(pair)
+    fn add_products(self, weights: Self, &[of_word, of_high]: &Self::Pair) -> Self {
+        let high: Self = cast(cast::<_, u16x8>(weights) >> 8);
+        self + weights * cast::<_, Self>(i32x4::splat(of_word))
+            + high * cast::<_, Self>(i32x4::splat(of_high))
     }
 
     #[inline(always)]
-    fn add_products(self, a: Self, b: Self) -> Self {
-        self + i16x8::dot(cast(a), cast(b))
+    fn words(self) -> impl Pod {
+        self
     }
 
     #[inline(always)]
     fn add_scaled_to(self, output: &mut [f32], scales: &[f32], scale: f32) {
         let load =
-            |values: &[f32]| f32x4::from_array(*values.first_chunk().expect("vectors are whole"));
-        let sum = load(output) + f32x4::from_i32x4(self) * (load(scales) * f32x4::splat(scale));
-        output[..4].copy_from_slice(&sum.to_array());
+            |values: &[f32]| f32x8::from_array(*values.first_chunk().expect("vectors are whole"));
+        let sums = f32x8::from_i32x8(i32x8::from_i16x8(self));
+        let sum = load(output) + sums * (load(scales) * f32x8::splat(scale));
+        output[..8].copy_from_slice(&sum.to_array());
     }
 }
 
-/// A module whose `run` does a job on one width of x86 vectors.
-macro_rules! x86_lanes {
-    ($module:ident, $feature:literal, $vector:ty, $right:ident, $left:ident, $subtract:ident, $splat:ident, $products:ident, $add:ident) => {
-        #[cfg(target_arch = "x86_64")]
+/// A module whose `run` does a job on vectors that multiply bytes, twice as many at a time.
+macro_rules! byte_lanes {
+    ($module:ident, $arch:ident, $feature:literal, $vector:ty, $splat:ident, $add:ident, $products:expr, $scaled:expr) => {
+        // WebAssembly's instructions need no `unsafe`.
+        #[allow(unused_unsafe)]
         mod $module {
-            use std::arch::x86_64::*;
+            use super::*;
+            use std::arch::$arch::*;
 
             #[target_feature(enable = $feature)]
-            pub fn run(job: impl super::Job) {
+            pub fn run(job: impl Job) {
                 job.run::<$vector>();
             }
 
             // SAFETY: these methods only run inside `run`, whose caller has checked for the
             // feature. Loads are unaligned, and stay inside slices of checked length.
-            impl super::Lanes for $vector {
-                const COUNT: usize = size_of::<Self>() / 4;
+            impl Lanes for $vector {
+                const COUNT: usize = size_of::<Self>() / 2;
+                type Pair = i32;
 
                 #[inline(always)]
-                fn load(words: &[i16]) -> Self {
-                    unsafe { words[..2 * Self::COUNT].as_ptr().cast::<Self>().read_unaligned() }
+                fn pairs(pairs: i32x4) -> [i32; 4] {
+                    let low = i32x4::splat(0xff);
+                    doubled((pairs & low) | ((pairs >> 8) & !low)).to_array()
                 }
 
                 #[inline(always)]
-                fn high_bytes(self) -> Self {
-                    unsafe { $right::<8>(self) }
+                fn load(words: &[u16]) -> Self {
+                    unsafe { words[..Self::COUNT].as_ptr().cast::<Self>().read_unaligned() }
                 }
 
                 #[inline(always)]
-                fn less_256_times(self, other: Self) -> Self {
-                    unsafe { $subtract(self, $left::<8>(other)) }
+                fn splat(sum: i16) -> Self {
+                    unsafe { $splat(cast([sum; 2])) }
                 }
 
                 #[inline(always)]
-                fn splat(pair: i32) -> Self {
-                    unsafe { $splat(pair) }
+                fn add_products(self, weights: Self, pair: &i32) -> Self {
+                    unsafe { $add(self, $products(weights, $splat(*pair))) }
                 }
 
                 #[inline(always)]
-                fn add_products(self, a: Self, b: Self) -> Self {
-                    unsafe { $add(self, $products(a, b)) }
+                fn words(self) -> impl Pod {
+                    unsafe { std::mem::transmute::<Self, [i16; Self::COUNT]>(self) }
                 }
 
                 #[inline(always)]
                 fn add_scaled_to(self, output: &mut [f32], scales: &[f32], scale: f32) {
-                    let sums: [i32; Self::COUNT] = unsafe { std::mem::transmute(self) };
-                    let mut scaled = [0.0; Self::COUNT];
-                    for lane in 0..Self::COUNT {
-                        scaled[lane] = output[..Self::COUNT][lane]
-                            + sums[lane] as f32 * (scales[..Self::COUNT][lane] * scale);
-                    }
-                    output[..Self::COUNT].copy_from_slice(&scaled);
+                    $scaled(cast::<_, [i16; Self::COUNT]>(self.words()), output, scales, scale);
                 }
             }
         }
     };
 }
 
-x86_lanes!(
+/// [`Lanes::add_scaled_to`] as a loop, which the compiler widens to the processor's vectors.
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+fn add_scaled<const N: usize>(sums: [i16; N], output: &mut [f32], scales: &[f32], scale: f32) {
+    let mut scaled = [0.0; N];
+    for lane in 0..N {
+        scaled[lane] = output[..N][lane] + f32::from(sums[lane]) * (scales[..N][lane] * scale);
+    }
+    output[..N].copy_from_slice(&scaled);
+}
+
+#[cfg(target_arch = "x86_64")]
+byte_lanes!(
     avx2,
+    x86_64,
     "avx2",
     __m256i,
-    _mm256_srai_epi16,
-    _mm256_slli_epi32,
-    _mm256_sub_epi32,
     _mm256_set1_epi32,
-    _mm256_madd_epi16,
-    _mm256_add_epi32
+    _mm256_add_epi16,
+    _mm256_maddubs_epi16,
+    add_scaled
 );
-x86_lanes!(
+#[cfg(target_arch = "x86_64")]
+byte_lanes!(
     avx512,
+    x86_64,
     "avx512bw",
     __m512i,
-    _mm512_srai_epi16,
-    _mm512_slli_epi32,
-    _mm512_sub_epi32,
     _mm512_set1_epi32,
-    _mm512_madd_epi16,
-    _mm512_add_epi32
+    _mm512_add_epi16,
+    _mm512_maddubs_epi16,
+    add_scaled
 );
+#[cfg(all(target_arch = "wasm32", feature = "relaxed-simd"))]
+byte_lanes!(
+    relaxed,
+    wasm32,
+    "relaxed-simd",
+    v128,
+    i32x4_splat,
+    i16x8_add,
+    relaxed_products,
+    add_scaled
+);
+
+#[cfg(all(target_arch = "wasm32", feature = "relaxed-simd"))]
+use relaxed_simd::*;
+
+#[cfg(all(target_arch = "wasm32", feature = "relaxed-simd"))]
+mod relaxed_simd {
+    use super::*;
+    use std::{arch::wasm32::*, hint::black_box};
+
+    /// With the second factor below 128, the instruction has only one result.
+    #[inline(always)]
+    pub fn relaxed_products(unsigned: v128, activations: v128) -> v128 {
+        i16x8_relaxed_dot_i8x16_i7x16(activations, unsigned)
+    }
+
+    #[inline(always)]
+    pub fn add_scaled(sums: [i16; 8], output: &mut [f32], scales: &[f32], scale: f32) {
+        i16x8::from(sums).add_scaled_to(output, scales, scale);
+    }
+
+    /// Whether the instruction is itself. In a browser that lacks it, another stands in its place.
+    #[target_feature(enable = "relaxed-simd")]
+    pub fn has_relaxed_products() -> bool {
+        let (a, b) = black_box((i8x16_splat(2), i8x16_splat(3)));
+        i16x8_extract_lane::<0>(relaxed_products(a, b)) == 12
+    }
+}
 
 /// A kind of vector that this CPU has.
 #[derive(Clone, Copy)]
-pub struct Vectors(Width);
+pub struct Vectors(Kind);
 
-/// The value is [`Lanes::COUNT`].
 #[derive(Clone, Copy)]
-enum Width {
-    Portable = 4,
+enum Kind {
+    Portable,
+    #[cfg(all(target_arch = "wasm32", feature = "relaxed-simd"))]
+    Relaxed,
     #[cfg(target_arch = "x86_64")]
-    Avx2 = 8,
+    Avx2,
     #[cfg(target_arch = "x86_64")]
-    Avx512 = 16,
+    Avx512,
 }
 
 impl Vectors {
-    /// Every kind, widest first.
+    /// Every kind, fastest first.
     pub fn supported() -> impl Iterator<Item = Self> {
-        #[cfg(target_arch = "x86_64")]
-        let wide = [
-            is_x86_feature_detected!("avx512bw").then_some(Width::Avx512),
-            is_x86_feature_detected!("avx2").then_some(Width::Avx2),
+        let kinds = [
+            #[cfg(all(target_arch = "wasm32", feature = "relaxed-simd"))]
+            has_relaxed_products().then_some(Kind::Relaxed),
+            #[cfg(target_arch = "x86_64")]
+            is_x86_feature_detected!("avx512bw").then_some(Kind::Avx512),
+            #[cfg(target_arch = "x86_64")]
+            is_x86_feature_detected!("avx2").then_some(Kind::Avx2),
+            Some(Kind::Portable),
         ];
-        #[cfg(not(target_arch = "x86_64"))]
-        let wide: [Option<Width>; 0] = [];
-        wide.into_iter().flatten().chain([Width::Portable]).map(Self)
+        kinds.into_iter().flatten().map(Self)
     }
 
-    pub fn widest() -> Self {
-        Self::supported().next().unwrap_or(Self(Width::Portable))
+    pub fn fastest() -> Self {
+        Self::supported().next().unwrap_or(Self(Kind::Portable))
     }
 
     /// How many sums a vector holds.
     pub fn lanes(self) -> usize {
-        self.0 as usize
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Kind::Avx2 => 16,
+            #[cfg(target_arch = "x86_64")]
+            Kind::Avx512 => 32,
+            _ => 8,
+        }
     }
 
     pub fn run(self, job: impl Job) {
         match self.0 {
-            Width::Portable => job.run::<i32x4>(),
+            Kind::Portable => job.run::<i16x8>(),
+            #[cfg(all(target_arch = "wasm32", feature = "relaxed-simd"))]
+            Kind::Relaxed => relaxed::run(job),
             // SAFETY: `supported` has checked for the feature.
             #[cfg(target_arch = "x86_64")]
-            Width::Avx2 => unsafe { avx2::run(job) },
+            Kind::Avx2 => unsafe { avx2::run(job) },
             #[cfg(target_arch = "x86_64")]
-            Width::Avx512 => unsafe { avx512::run(job) },
+            Kind::Avx512 => unsafe { avx512::run(job) },
         }
     }
 }

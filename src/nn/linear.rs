@@ -3,12 +3,11 @@
 #[cfg(feature = "train")]
 use super::{
     dense::{self, Factor::*},
-    math::{larger, vectorized},
+    math::{dot, larger, vectorized},
 };
 use super::{
     int8,
     kernel::{Kernel, Rows},
-    math::dot,
 };
 use candle_core::{Result, Tensor};
 #[cfg(feature = "train")]
@@ -75,9 +74,16 @@ impl Linear {
     }
 }
 
+/// What normalizes a row of `width` values, given the sum of their squares.
 #[inline(always)]
-pub fn inverse_rms(row: &[f32]) -> f32 {
-    1.0 / (dot(row, row) / row.len() as f32 + 1e-5).sqrt()
+pub fn inverse_rms_of(squares: f32, width: usize) -> f32 {
+    1.0 / (squares / width as f32 + 1e-5).sqrt()
+}
+
+#[cfg(feature = "train")]
+#[inline(always)]
+fn inverse_rms(row: &[f32]) -> f32 {
+    inverse_rms_of(dot(row, row), row.len())
 }
 
 #[cfg(feature = "train")]

@@ -98,6 +98,7 @@ pub fn quarter_dots<const N: usize>(a: &[f32; N], b: &[f32; N]) -> f32x4 {
 }
 
 /// `target += factor * values`.
+#[cfg(feature = "train")]
 #[inline(always)]
 pub fn add_scaled(target: &mut [f32], factor: f32, values: &[f32]) {
     for (target, value) in target.iter_mut().zip(values) {

@@ -15,6 +15,8 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
+pub use int8::WEIGHT_PEAK;
+
 /// The weights in a `Q8_0` block, which follow its 16-bit scale.
 pub const BLOCK: usize = 32;
 
@@ -157,5 +159,8 @@ fn pack(matrix: &QTensor, (outputs, inputs): (usize, usize), input: Input) -> Re
             weights.extend(block[2..].iter().map(|byte| *byte as i8));
         }
     }
-    Ok(int8::Matrix::pack(&weights, scales, input, Vectors::widest()))
+    if weights.iter().map(|weight| weight.unsigned_abs()).max() > Some(WEIGHT_PEAK as u8) {
+        bail!("a weight is beyond {WEIGHT_PEAK}")
+    }
+    Ok(int8::Matrix::pack(&weights, scales, input, Vectors::fastest()))
 }

@@ -10,8 +10,17 @@ use std::ops::RangeInclusive;
 /// Some codes: `36.06 36.07`, `41-57 !54.2`, or `*` for any. Each stands for all that start with it.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Codes {
-    included: Vec<[String; 2]>,
-    excluded: Vec<[String; 2]>,
+    included: Vec<RangeInclusive<u128>>,
+    excluded: Vec<RangeInclusive<u128>>,
+}
+
+/// The bytes of a code that count. As one number, they compare at once with every range.
+const LONGEST_CODE: usize = size_of::<u128>();
+
+fn packed(code: &str, padding: u8) -> u128 {
+    let mut bytes = [padding; LONGEST_CODE];
+    bytes.iter_mut().zip(code.bytes()).for_each(|(own, byte)| *own = byte.to_ascii_lowercase());
+    u128::from_be_bytes(bytes)
 }
 
 impl Codes {
@@ -24,19 +33,17 @@ impl Codes {
             };
             let (first, last) = range.split_once('-').unwrap_or((range, range));
             list.push(if range == "*" {
-                <_>::default()
+                0..=u128::MAX
             } else {
-                [code(system, first)?, code(system, last)?]
+                packed(&code(system, first)?, 0)..=packed(&code(system, last)?, u8::MAX)
             });
         }
         if codes.included.is_empty() { Err("a list of codes is empty".into()) } else { Ok(codes) }
     }
 
     pub fn holds(&self, code: &str) -> bool {
-        let order = |end: &str| {
-            code.bytes().take(end.len()).map(|b| b.to_ascii_lowercase()).cmp(end.bytes())
-        };
-        let is_within = |[first, last]: &[String; 2]| order(first).is_ge() && order(last).is_le();
+        let code = packed(code, 0);
+        let is_within = |range: &RangeInclusive<u128>| range.contains(&code);
         self.included.iter().any(is_within) && !self.excluded.iter().any(is_within)
     }
 }

@@ -24,11 +24,15 @@ impl Words {
 
     /// Where the first of the words stands in `text`. Of those that start there, the longest counts.
     pub(crate) fn find(self, text: &[char]) -> Option<Range<usize>> {
-        let spelled = String::from_iter(text);
-        let found = self.iter().filter_map(|word| Some((spelled.find(word)?, word)));
-        let (at, word) = found.min_by_key(|(at, word)| (*at, Reverse(word.len())))?;
-        let start = spelled[..at].chars().count();
-        Some(start..start + word.chars().count())
+        let found = self.iter().filter_map(|word| {
+            let first = word.chars().next()?;
+            let is_here = |at: &usize| {
+                text[*at] == first
+                    && word.chars().eq(text[*at..].iter().copied().take(word.chars().count()))
+            };
+            (0..text.len()).find(is_here).map(|at| at..at + word.chars().count())
+        });
+        found.min_by_key(|range| (range.start, Reverse(range.end)))
     }
 }
 

@@ -170,12 +170,20 @@ pub fn fit(
             }));
         }
     }
+    let rows_of = |trial: &Trial| -> Vec<_> {
+        judged.iter().filter(|row| std::ptr::eq(row.0, trial)).map(|row| (row.1, row.2)).collect()
+    };
     for trial in trials {
-        let own = judged.iter().filter(|row| std::ptr::eq(row.0, trial));
-        let needed = threshold(own.map(|row| (row.1, row.2)).collect(), trial.precision);
         let chooser = &mut fitted[trial.catalog.style()];
-        chooser.threshold = chooser.threshold.max(needed);
-        eprintln!("{} rows in style {} need {needed:.3}", trial.rows.len(), trial.catalog.style());
+        chooser.threshold = chooser.threshold.max(threshold(rows_of(trial), trial.precision));
+    }
+    print_scores(trials, &outcomes, "as fitted");
+    for trial in trials {
+        let (style, mut sure) = (trial.catalog.style(), rows_of(trial));
+        let from = fitted[style].threshold;
+        sure.retain(|row| row.0 >= from);
+        let (count, right) = (sure.len(), Share::of(sure.iter().map(|row| row.1)));
+        eprintln!("style {style}: {count} rows are confident from {from:.3}, and right {right}");
     }
     Ok(fitted)
 }

@@ -149,11 +149,8 @@ impl Experiment {
         };
         let mut right = 0.0;
         for lesson in self.corpus.validation[0].1.iter().map(lesson) {
-            let mut decoder = Decoder::new(
-                &model,
-                &lesson.mention,
-                Settings { style, refine: false, traced: false },
-            )?;
+            let settings = Settings { style, refine: false, traced: false };
+            let mut decoder = Decoder::new(&model, std::slice::from_ref(&lesson.mention), settings);
             let search = Beam { constraint: None, width: 1, given: &[] }.search(&mut decoder)?;
             right += f32::from(names(&search.outputs[0].tokens) == names(&lesson.outputs[0]));
         }

@@ -33,5 +33,7 @@ pub fn tensors(bytes: &[u8], description: &Description) -> Result<Tensors> {
         }
         tensors.insert(name.to_owned(), Tensor::new(new, fresh[name].device())?);
     }
+    // Another system's re-ranker is a worse start than the encoder that this run will train.
+    tensors.retain(|name, _| old.system == description.system || !name.starts_with("reranker."));
     Ok(tensors)
 }

@@ -2,7 +2,7 @@
 
 use crate::{
     coder::{Model, model::Description},
-    nn::weights::{BLOCK, File, Weights},
+    nn::weights::{BLOCK, File, WEIGHT_PEAK, Weights},
 };
 use candle_core::{
     Device, Result, Tensor, Var,
@@ -130,16 +130,18 @@ pub fn matrices(bytes: &[u8]) -> anyhow::Result<(impl serde::Serialize + use<>, 
     import(bytes).map(|(description, tensors)| (description.sizes, tensors))
 }
 
-/// The largest stored weight. Leaving two of the eight bits unused makes the download a quarter
-/// smaller once compressed, and costs no accuracy.
-const WEIGHT_PEAK: f32 = 31.0;
+/// The steps in the root mean square of a row's weights. Fewer make the download smaller once
+/// compressed, and so many cost no accuracy.
+const STEPS: f32 = 8.0;
 
 fn quantize(matrix: &Tensor) -> Result<QTensor> {
     let mut blocks = Vec::new();
     for row in matrix.to_vec2::<f32>()? {
-        let scale = half::f16::from_f32(
-            (row.iter().fold(0.0, |peak, weight| weight.abs().max(peak)) / WEIGHT_PEAK).max(1e-6),
-        );
+        let peak = row.iter().fold(0.0, |peak, weight| weight.abs().max(peak));
+        let rms = (row.iter().map(|w| w * w).sum::<f32>() / row.len() as f32).sqrt();
+        let scale = half::f16::from_f32((peak / f32::from(WEIGHT_PEAK)).max(rms / STEPS).max(1e-6));
+        // Each block repeats the scale, so one byte of it is left at zero.
+        let scale = half::f16::from_bits(scale.to_bits().next_multiple_of(256));
         for block in row.chunks(BLOCK) {
             blocks.extend(scale.to_le_bytes());
             blocks.extend(block.iter().map(|weight| (weight / scale.to_f32()).round() as i8 as u8));

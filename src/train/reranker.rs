@@ -52,7 +52,7 @@ impl RerankerTask<'_> {
         let settings =
             Settings { style: self.miner.vocabulary.style(catalog), refine: false, traced: false };
         let (_, logits) =
-            Decoder::new(self.miner, &self.miner.vocabulary.tokens(&text), settings)?.codes()?;
+            Decoder::new(self.miner, &[self.miner.vocabulary.tokens(&text)], settings).codes()?;
         let similarity = catalog.index().scores(&text, retrieval::Weighting::Cosine);
         let by_rank = |rank: usize| 1.0 / (1.0 + rank as f32);
         let similar = retrieval::best(&similarity, 8).into_iter().enumerate();

@@ -110,7 +110,7 @@ impl Project {
         Ok(Self { folder: folder.into(), recipe, description, inherited: Tensors::new() })
     }
 
-    /// Starts a new generator from the one in a weight file.
+    /// Starts the networks from those in a weight file.
     pub fn start_from(&mut self, weights: &[u8]) -> Result<()> {
         self.inherited = inherit::tensors(weights, &self.description)?;
         Ok(())
@@ -120,17 +120,17 @@ impl Project {
         self.folder.join(format!("{}safetensors", stage.prefix()))
     }
 
-    /// The weights trained so far. An untrained re-ranker is the generator's encoder.
+    /// The weights trained so far. A re-ranker that is neither trained nor inherited is the
+    /// generator's encoder.
     fn tensors(&self) -> Result<Tensors> {
         let mut tensors = self.inherited.clone();
         for stage in Stage::ALL {
             let mut trained = run::read_checkpoint(&self.checkpoint(stage))?;
             trained.retain(|name, _| name.starts_with(stage.prefix()));
             for (name, tensor) in &trained {
-                let twin = name
-                    .strip_prefix("generator.encoder.")
-                    .map(|rest| format!("reranker.encoder.{rest}"));
-                tensors.extend(twin.map(|twin| (twin, tensor.clone())));
+                if let Some(rest) = name.strip_prefix("generator.encoder.") {
+                    tensors.entry(format!("reranker.encoder.{rest}")).or_insert(tensor.clone());
+                }
             }
             tensors.extend(trained);
         }

@@ -107,7 +107,7 @@ fn cached_int8_decoding_agrees_with_the_training_pass() {
         generator::losses(&float, &[lesson.clone()], false, &mut Dropout::default()).unwrap().0;
     let settings = Settings { style: lesson.outputs[0][0], refine: false, traced: false };
     let (mut decoder, mut prefix) =
-        (Decoder::new(&int8, &lesson.mention, settings).unwrap(), Decoder::ROOT);
+        (Decoder::new(&int8, std::slice::from_ref(&lesson.mention), settings), Decoder::ROOT);
     for (token, loss) in
         lesson.outputs[0][1..].iter().zip(whole.flatten_all().unwrap().to_vec1::<f32>().unwrap())
     {

@@ -4,6 +4,7 @@ import mountPage from "guiyi:page";
 import { GuiyiError } from "../engine/failure.ts";
 import type { Runner } from "../engine/messages.ts";
 import { Pool } from "../engine/pool.ts";
+import { compileWorker } from "../engine/relaxed-simd.js";
 import { runOnThread, type Spawn, spawnFromBlob } from "../engine/thread.ts";
 import { isLoaded, loadAsset, release } from "./assets.ts";
 import { hasOfflineCopy, keepOffline, type Offline, removeOfflineCopy } from "./offline.ts";
@@ -67,7 +68,8 @@ async function loadSystem(system: string): Promise<void> {
 }
 
 async function compile(name: string): Promise<WebAssembly.Module> {
-  return WebAssembly.compile(await loadAsset(name));
+  const bytes = await loadAsset(name);
+  return name === "page" ? WebAssembly.compile(bytes) : compileWorker(bytes);
 }
 
 /** Starts workers on one module, which is compiled once. */

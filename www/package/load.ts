@@ -2,6 +2,7 @@
 
 import { GuiyiError } from "../engine/failure.ts";
 import { Pool } from "../engine/pool.ts";
+import { compileWorker } from "../engine/relaxed-simd.js";
 import { runInPlace } from "../engine/session.ts";
 import { runOnThread, type Spawn } from "../engine/thread.ts";
 import type { Guiyi, LoadOptions } from "./api.ts";
@@ -64,7 +65,7 @@ async function startPool(
   const module = await failingAs(
     "damaged",
     "the engine is damaged, or WebAssembly SIMD is missing",
-    () => WebAssembly.compile(engine),
+    () => compileWorker(engine),
   );
   let spawn: Spawn | undefined;
   const start = () => {

@@ -70,9 +70,6 @@ impl Run<'_> {
         let index = catalog.index();
         let pooled = |id| self.support(id, |candidate| candidate.probability);
         let written = |id| self.support(id, |one| one.generator.map_or(0.0, f32::exp));
-        let names = |ids: &mut dyn Iterator<Item = &EntryId>| -> Vec<char> {
-            ids.flat_map(|id| catalog.key(*id)).copied().collect()
-        };
         let weighed = |&(id, score): &(EntryId, f32)| {
             // Entries that the pool never gives together are readings of the same words.
             let is_rival = |other: &&(EntryId, f32)| {
@@ -84,8 +81,8 @@ impl Run<'_> {
             };
             let rivals = || scores.iter().filter(is_rival);
             let rest = || self.candidates[0].entries.iter().filter(|other| **other != id);
-            let added = index.coverage(text, &names(&mut rest().chain([&id])))
-                - index.coverage(text, &names(&mut rest()));
+            let added = index.coverage(text, &catalog.joined_keys(rest().chain([&id])))
+                - index.coverage(text, &catalog.joined_keys(rest()));
             let in_clause = self.clauses.iter().filter(|clause| clause.entries.contains(&id));
             let code = self.code_logit(id, code_logits);
             let [own_wording, code_wording] = self.nearest_with(id);

@@ -1,15 +1,18 @@
 //! What speaks for and against a candidate.
 
+use super::chooser;
 use crate::{
     catalog::EntryId,
     coder::{
         Error,
         generate::{constraint::Cursor, decoder::Decoder},
+        model::vocabulary::END,
         pool::candidate::Candidate,
         prepare::{clauses::Clause, grades},
         run::Run,
+        trace::Source,
     },
-    nn::math::log_add,
+    nn::math::{log_add, log_sum_exp},
     system::{Cues, Words},
 };
 use serde::{Deserialize, Serialize};
@@ -110,8 +113,17 @@ evidence! {
 /// The cosine from which a known wording is the text itself.
 pub const SAME_WORDING: f32 = 0.999;
 
-fn softened(log_probability: f32) -> f32 {
-    -(-log_probability).max(0.0).ln_1p()
+/// A rival that is at best this far behind, in the log of its probability, is not worth decoding.
+const HOPELESS: f32 = 4.0;
+
+impl Evidence {
+    /// With this log probability from the generator, of whose probability the mask `kept` this log.
+    fn with_generator(self, generator: f32, kept: f32) -> Self {
+        let softened = |log_probability: f32| -(-log_probability).max(0.0).ln_1p();
+        let (generator_softened, masked_generator) =
+            (softened(generator), softened(generator - kept));
+        Self { generator, generator_softened, masked_generator, ..self }
+    }
 }
 
 pub(super) fn log_sigmoid(logit: f32) -> f32 {
@@ -129,19 +141,43 @@ struct Wording {
 }
 
 impl Run<'_> {
-    /// Gives the candidates from `first` on their evidence.
+    /// Gives the candidates from `first` on their evidence. The generator reads only those that
+    /// would have a chance if it were sure of all their tokens that it has not yet seen.
     pub(super) fn weigh_candidates(
         &mut self,
         first: usize,
         code_logits: &[f32],
     ) -> Result<(), Error> {
-        self.score_with_generator(first)?;
-        let wording = self.wording();
+        self.decoder.compute()?;
+        let (wording, mut unread) = (self.wording(), Vec::new());
         for at in first..self.candidates.len() {
             self.candidates[at].evidence =
                 self.evidence(&self.candidates[at], &wording, code_logits);
+            unread.extend((!self.score_with_generator(at)).then_some(at));
         }
+        let score = |one: &Candidate| chooser::score(&self.engine.chooser().cheap, one);
+        let read = self.candidates[first..].iter().filter(|one| one.generator.is_some());
+        let floor = read.map(score).fold(f32::MIN, f32::max) - HOPELESS;
+        unread.retain(|at| {
+            let rival = &self.candidates[*at];
+            score(rival) > floor || rival.source == Source::Decision
+        });
+        for at in &unread {
+            let tokens = self.constraint.spell(&self.candidates[*at].entries);
+            let written = tokens[..tokens.len() - 1].iter();
+            written.fold(Decoder::ROOT, |prefix, token| self.decoder.extend(prefix, *token));
+        }
+        self.decoder.compute()?;
+        unread.into_iter().for_each(|at| _ = self.score_with_generator(at));
         Ok(())
+    }
+
+    /// Gives the only candidate its evidence, with the `probability` of its clauses for the generator's.
+    pub(in crate::coder) fn weigh_long_list(&mut self, probability: f32, code_logits: &[f32]) {
+        let evidence = self.evidence(&self.candidates[0], &self.wording(), code_logits);
+        let (list, score) = (&mut self.candidates[0], probability.max(f32::MIN_POSITIVE).ln());
+        (list.generator, list.pooled, list.probability) = (Some(score), probability, probability);
+        list.evidence = evidence.with_generator(score, 0.0);
     }
 
     /// Whether an entry has another grade, stage or type than the text.
@@ -166,44 +202,38 @@ impl Run<'_> {
         }
     }
 
-    /// Gives them their log probability, plain and with the mask's renormalization.
-    fn score_with_generator(&mut self, first: usize) -> Result<(), Error> {
-        let mut paths = Vec::new();
-        for candidate in &self.candidates[first..] {
-            let tokens = self.constraint.spell(&candidate.entries);
-            let mut prefixes = vec![Decoder::ROOT];
-            for (at, token) in tokens[..tokens.len() - 1].iter().enumerate() {
-                prefixes.push(self.decoder.extend(prefixes[at], *token));
+    /// Gives a candidate the log probability of its tokens, as far as the decoder has computed them.
+    /// Tells whether that was all of them.
+    fn score_with_generator(&mut self, at: usize) -> bool {
+        let candidate = &mut self.candidates[at];
+        let (mut cursor, mut prefix) = (Cursor::default(), Some(Decoder::ROOT));
+        let (mut plain, mut kept, mut is_whole) = (0.0, 0.0, false);
+        for token in self.constraint.spell(&candidate.entries) {
+            let Some(before) = prefix else { break };
+            let own = self.decoder.log_probability(before, token);
+            plain += own;
+            // A nearly certain token leaves the mask nothing to remove.
+            if own < -0.01 {
+                let allowed = self.constraint.allowed(&cursor).into_iter();
+                let allowed: Vec<_> =
+                    allowed.map(|other| self.decoder.log_probability(before, other)).collect();
+                kept += log_sum_exp(&allowed);
             }
-            paths.push((tokens, prefixes));
+            self.constraint.advance(&mut cursor, token);
+            (prefix, is_whole) = (self.decoder.computed(before, token), token == END);
         }
-        self.decoder.compute()?;
-        for (candidate, (tokens, prefixes)) in self.candidates[first..].iter_mut().zip(paths) {
-            let (mut cursor, mut plain, mut kept) = (Cursor::default(), 0.0, 0.0);
-            for (token, prefix) in tokens.into_iter().zip(prefixes) {
-                let own = self.decoder.log_probability(prefix, token);
-                plain += own;
-                // A nearly certain token leaves the mask nothing to remove.
-                if own < -0.01 {
-                    let allowed = self.constraint.allowed(&cursor).into_iter();
-                    let allowed: Vec<_> =
-                        allowed.map(|other| self.decoder.log_probability(prefix, other)).collect();
-                    kept += crate::nn::math::log_sum_exp(&allowed);
-                }
-                self.constraint.advance(&mut cursor, token);
-            }
-            // The beam may have written the same set in several orders.
-            let score = *candidate.generator.get_or_insert(plain);
-            candidate.evidence.masked_generator = softened(score - kept);
-        }
-        Ok(())
+        // The beam may have written the same set in several orders.
+        candidate.generator = candidate.generator.or(is_whole.then_some(plain));
+        candidate.evidence =
+            candidate.evidence.with_generator(candidate.generator.unwrap_or(plain), kept);
+        is_whole
     }
 
+    /// All but what the generator says.
     fn evidence(&self, candidate: &Candidate, wording: &Wording, code_logits: &[f32]) -> Evidence {
         let (catalog, text, entries) =
             (self.constraint.catalog, &self.reading.text.chars, &candidate.entries);
-        let generator = candidate.generator.unwrap_or_default();
-        let names: Vec<char> = entries.iter().flat_map(|id| catalog.key(*id)).copied().collect();
+        let names = catalog.joined_keys(entries);
         let held = |clause: &&Clause| {
             !clause.entries.is_empty() && clause.entries.iter().all(|id| entries.contains(id))
         };
@@ -228,8 +258,6 @@ impl Run<'_> {
             wording: own_wording,
             same_wording: own_wording.powi(8),
             nearer_wording: self.nearest(|one| one.is_whole).powi(4) - own_wording.powi(4),
-            generator,
-            generator_softened: softened(generator),
             unshared_markers: catalog
                 .system()
                 .cues

@@ -20,9 +20,9 @@ use evidence::log_sigmoid;
 use std::collections::BTreeSet;
 
 /// Above this probability the cross-encoder is not asked.
-const SURE_CHOICE: f32 = 0.98;
+const SURE_CHOICE: f32 = 0.95;
 /// The cross-encoder reads at most so many candidates, and none less likely than this.
-const SHORTLIST: (usize, f32) = (5, 0.004);
+const SHORTLIST: (usize, f32) = (5, 0.015);
 /// The share of their probability that other answers keep when the text is an entry's exact name.
 const EXACT_NAME_DOUBT: f32 = 0.02;
 

@@ -1,4 +1,4 @@
-//! The generator at work on one mention: a growing tree of output prefixes.
+//! The generator at work on some mentions: for each, a growing tree of output prefixes.
 //!
 //! Prefixes are added first and computed together later. So the beam's hypotheses, the runs that a
 //! trie forces and the candidates from elsewhere share batches, and no prefix is computed twice.
@@ -29,6 +29,8 @@ pub struct Node {
     pub parent: Option<Prefix>,
     pub token: Token,
     pub place: Place,
+    /// Which of the mentions it answers.
+    pub source: usize,
 }
 
 /// The distribution of the token after a prefix.
@@ -53,9 +55,10 @@ pub struct Settings {
 pub struct Decoder<'a> {
     pub model: &'a Model,
     pub settings: Settings,
-    /// The mention after its start token.
-    pub source: Vec<Token>,
-    encoded: Encoded,
+    /// Each mention after its start token.
+    pub sources: Vec<Vec<Token>>,
+    mentions: Tokens,
+    encoded: Option<Encoded>,
     pub nodes: Vec<Node>,
     /// How many nodes there were at each [`Decoder::compute`].
     pub batch_ends: Vec<usize>,
@@ -66,47 +69,64 @@ pub struct Decoder<'a> {
 }
 
 impl<'a> Decoder<'a> {
-    /// The prefix before the first label.
+    /// The prefix before the first mention's first label. Those of the others follow it.
     pub const ROOT: Prefix = Prefix(0);
 
-    /// Encodes `mention`.
-    pub fn new(model: &'a Model, mention: &[Token], settings: Settings) -> Result<Self> {
-        let mut batch = Tokens::default();
-        model.generator.add_mention(&mut batch, mention);
-        let token = settings.style;
-        Ok(Self {
+    /// A decoder of `mentions`, which it encodes when first asked about them.
+    pub fn new(model: &'a Model, mentions: &[Vec<Token>], settings: Settings) -> Self {
+        let (mut batch, token) = (Tokens::default(), settings.style);
+        mentions.iter().for_each(|mention| model.generator.add_mention(&mut batch, mention));
+        let place = Place::default().after(token, &model.vocabulary);
+        let root = |source| Node { parent: None, token, place, source };
+        Self {
             model,
             settings,
-            source: [&[START], mention].concat(),
-            encoded: model.generator.encode(&batch, &mut Dropout::default())?,
-            nodes: vec![Node {
-                parent: None,
-                token,
-                place: Place::default().after(token, &model.vocabulary),
-            }],
+            sources: mentions.iter().map(|mention| [&[START], &mention[..]].concat()).collect(),
+            mentions: batch,
+            encoded: None,
+            nodes: (0..mentions.len()).map(root).collect(),
             children: FxHashMap::default(),
             next: Vec::new(),
             batch_ends: Vec::new(),
             attention: Vec::new(),
-        })
+        }
     }
 
-    /// The code head's features of the mention, and its logit for each of the model's codes.
-    pub fn codes(&self) -> Result<(Vec<f32>, Vec<f32>)> {
-        let features = self.model.generator.code_features(&self.encoded)?;
-        let logits = self.model.generator.code_logits(&features)?;
+    fn encoded(&mut self) -> Result<&mut Encoded> {
+        match &mut self.encoded {
+            Some(encoded) => Ok(encoded),
+            empty => {
+                let encoded =
+                    self.model.generator.encode(&self.mentions, &mut Dropout::default())?;
+                Ok(empty.insert(encoded))
+            }
+        }
+    }
+
+    /// The code head's features of the mentions, and each one's logits for the model's codes.
+    pub fn codes(&mut self) -> Result<(Vec<f32>, Vec<f32>)> {
+        let model = self.model;
+        let features = model.generator.code_features(self.encoded()?)?;
+        let logits = model.generator.code_logits(&features)?;
         with_rows(&[&features, &logits], |rows| {
-            (rows[0].data.to_vec(), rows[1].data[..self.model.codes.len()].to_vec())
+            let logits = (0..rows[1].len()).map(|row| &rows[1].row(row)[..model.codes.len()]);
+            (rows[0].data.to_vec(), logits.collect::<Vec<_>>().concat())
         })
     }
 
     /// The prefix that adds `token` to `parent`. [`Decoder::compute`] must run before it is read.
     pub fn extend(&mut self, parent: Prefix, token: Token) -> Prefix {
         *self.children.entry((parent, token)).or_insert_with(|| {
-            let place = self.nodes[parent.0 as usize].place.after(token, &self.model.vocabulary);
-            self.nodes.push(Node { parent: Some(parent), token, place });
+            let Node { place, source, .. } = self.nodes[parent.0 as usize];
+            let place = place.after(token, &self.model.vocabulary);
+            self.nodes.push(Node { parent: Some(parent), token, place, source });
             Prefix(self.nodes.len() as u32 - 1)
         })
+    }
+
+    /// The same prefix, if it has been computed.
+    pub fn computed(&self, parent: Prefix, token: Token) -> Option<Prefix> {
+        self.children.get(&(parent, token)).copied().filter(|at| (at.0 as usize) < self.next.len())
     }
 
     /// The prefixes from the root to `prefix`.
@@ -124,40 +144,38 @@ impl<'a> Decoder<'a> {
 
     /// Computes every new prefix in one batch.
     pub fn compute(&mut self) -> Result<()> {
-        let (generator, first) = (&self.model.generator, self.next.len());
-        let new = &self.nodes[first..];
-        if new.is_empty() {
+        let (model, first) = (self.model, self.next.len());
+        if first == self.nodes.len() {
             return Ok(());
         }
         self.batch_ends.push(self.nodes.len());
         let (mut batch, mut own, mut across) =
             (Tokens::default(), Reach::default(), Reach::default());
-        for (row, node) in (first as u32..).zip(new) {
-            generator.add_output(&mut batch, node.token, node.place);
+        for (row, node) in (first as u32..).zip(&self.nodes[first..]) {
+            model.generator.add_output(&mut batch, node.token, node.place);
             own.add_causal(self.path(Prefix(row)).into_iter().map(|prefix| prefix.0), 1);
+            across.add_across(self.mentions.sequences[node.source].clone(), 1);
         }
-        across.add_across(0..self.source.len() as u32, new.len());
-        let reach = [own, across].map(Arc::new);
+        let (reach, is_traced) = ([own, across].map(Arc::new), self.settings.traced);
+        let encoded = self.encoded()?;
         let mut decoded =
-            generator.decode(&mut self.encoded, &batch, &reach, &mut Dropout::default())?;
+            model.generator.decode(encoded, &batch, &reach, &mut Dropout::default())?;
+        let (keys, cache) = (encoded.keys.clone(), encoded.caches.last().filter(|_| is_traced));
+        let attention = cache.map(|cache| cache.attention(&reach[1])).transpose()?;
+        self.attention.extend(attention.into_iter().flatten());
+        let new = &self.nodes[first..];
         if self.settings.refine {
-            decoded.features = self
-                .model
-                .adapters
-                .refine(&decoded.features, new.iter().map(|n| n.place.category))?;
+            let categories = new.iter().map(|node| node.place.category);
+            decoded.features = model.adapters.refine(&decoded.features, categories)?;
         }
-        if let Some(cache) = self.encoded.caches.last().filter(|_| self.settings.traced) {
-            self.attention.extend(cache.attention(&reach[1])?);
-        }
-        let logits = generator.logits(&decoded.features)?;
-        with_rows(&[&logits, &decoded.queries, &self.encoded.keys], |rows| {
-            for row in 0..new.len() {
+        let logits = model.generator.logits(&decoded.features)?;
+        with_rows(&[&logits, &decoded.queries, &keys], |rows| {
+            for (row, node) in new.iter().enumerate() {
                 let mut logits = rows[0].row(row).to_vec();
-                let copies: Vec<_> = (0..self.source.len())
-                    .map(|at| copy_logit(rows[1].row(row), rows[2].row(at)))
-                    .collect();
+                let copy = |at: &u32| copy_logit(rows[1].row(row), rows[2].row(*at as usize));
+                let copies: Vec<_> = reach[1].keys(row).iter().map(copy).collect();
                 let log_total = log_add(log_sum_exp(&logits), log_sum_exp(&copies));
-                for (token, copy) in self.source.iter().zip(&copies) {
+                for (token, copy) in self.sources[node.source].iter().zip(&copies) {
                     if let Some(logit) = logits.get_mut(*token as usize) {
                         *logit = log_add(*logit, *copy);
                     }
@@ -179,14 +197,15 @@ impl<'a> Decoder<'a> {
     /// The probability that `token` follows `prefix` as a copy.
     pub fn copied(&self, prefix: Prefix, token: Token) -> f32 {
         let next = &self.next[prefix.0 as usize];
-        let copies = self.source.iter().zip(&next.copies).filter(|copy| *copy.0 == token);
+        let source = &self.sources[self.nodes[prefix.0 as usize].source];
+        let copies = source.iter().zip(&next.copies).filter(|copy| *copy.0 == token);
         copies.map(|copy| (copy.1 - next.log_total).exp()).sum()
     }
 
     /// Every token that the generator can write or copy.
     pub fn repertoire(&self) -> Vec<Token> {
         let mut tokens: Vec<_> = (0..self.model.generator.sizes.writable as Token)
-            .chain(self.source.iter().copied())
+            .chain(self.sources.iter().flatten().copied())
             .collect();
         tokens.sort_unstable();
         tokens.dedup();

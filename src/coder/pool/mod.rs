@@ -1,29 +1,20 @@
 //! Rivals for the beam's outputs: from each clause alone, from retrieval, and from decisions.
 
 pub(crate) mod candidate;
+mod clauses;
 pub(super) mod pieces;
 pub(super) mod precedents;
 pub(super) mod recall;
 
 pub use precedents::Precedent;
 
-use super::{
-    Error,
-    generate::{
-        beam::Beam,
-        constraint::MAX_ENTRIES,
-        decoder::{Decoder, Settings},
-    },
-    prepare::clauses::{self, Clause},
-    run::Run,
-    trace::Source,
-};
+use super::{Error, generate::constraint::MAX_ENTRIES, run::Run, trace::Source};
 use crate::{
     catalog::{EntryId, distinct, retrieval},
     system::Code,
 };
 use candidate::Candidate;
-use pieces::Piece;
+use std::ops::Range;
 
 /// A beam whose best output is this likely, and has the code head's support, needs no rivals.
 const SURE_GENERATOR: f32 = 0.8;
@@ -43,8 +34,7 @@ impl Run<'_> {
     pub(super) fn pool(&mut self) -> Result<Vec<f32>, Error> {
         let (features, code_logits) = self.decoder.codes()?;
         let leanings = self.leanings(&features)?;
-        self.recalled = self.recall(&self.reading.text.chars, true);
-        self.read_clauses()?;
+        self.recalled.splice(0..0, self.recall(&self.reading.text.chars, true));
         // A forced prefix asks what follows from it, so other answers stay out.
         if self.options.prefix.is_empty() {
             self.add_rivals(&code_logits, &leanings);
@@ -54,42 +44,6 @@ impl Run<'_> {
             candidate.leaning = own.map(|leaning| leaning.1).sum();
         }
         Ok(code_logits)
-    }
-
-    /// Reads each clause alone, where there are several. One that is made of known pieces needs
-    /// no decoding, and counts as a clause for each.
-    fn read_clauses(&mut self) -> Result<(), Error> {
-        let system = self.constraint.catalog.system();
-        let ranges = clauses::split(system, &self.reading.text.chars);
-        let (model, settings) =
-            (self.decoder.model, Settings { traced: false, ..self.decoder.settings });
-        for range in ranges.iter().cloned() {
-            let text = &self.reading.text.chars[range.clone()];
-            let pieces =
-                if system.clauses.run_together { self.pieces(range.clone()) } else { Vec::new() };
-            if ranges.len() > 1 {
-                self.recalled.extend(self.recall(text, false));
-            }
-            if self.are_whole(&pieces, range.clone()) {
-                let clause = |Piece { range, entries }| Clause { range, entries, probability: 1.0 };
-                self.clauses.extend(pieces.iter().cloned().map(clause));
-            } else if ranges.len() > 1 {
-                let mut decoder = Decoder::new(model, &model.vocabulary.tokens(text), settings)?;
-                let beam = Beam { constraint: Some(&self.constraint), width: 1, given: &[] };
-                let best = beam.search(&mut decoder)?.outputs.swap_remove(0);
-                self.clauses.push(Clause {
-                    range,
-                    entries: best.entries,
-                    probability: best.score.exp(),
-                });
-                self.clause_decoders.push(decoder);
-            }
-            self.pieces.extend(pieces);
-        }
-        if self.clauses.len() < 2 {
-            self.clauses.clear();
-        }
-        Ok(())
     }
 
     pub(super) fn add(&mut self, mut entries: Vec<EntryId>, source: Source) {
@@ -107,13 +61,8 @@ impl Run<'_> {
         let is_sure =
             supported && !best.is_empty() && self.search.outputs[0].score > SURE_GENERATOR.ln();
         self.add(Vec::new(), Source::Beam);
-        let by_clause: Vec<_> =
-            self.clauses.iter().flat_map(|clause| clause.entries.clone()).collect();
-        if distinct(by_clause.clone()).len() > LONGEST_LIST {
-            // The generator would stop early, and its scores would favour doing so.
-            self.candidates.clear();
-            return self.add(by_clause, Source::Beam);
-        } else if !by_clause.is_empty() {
+        let by_clause = self.by_clause();
+        if !by_clause.is_empty() {
             self.add(by_clause.clone(), Source::Beam);
         }
         let floor = NEAR_WORDING.max(self.nearest(|one| one.is_whole) - 0.25);
@@ -239,9 +188,8 @@ impl Run<'_> {
         let first = under.peek()?.index();
         let similarity = &self.similarity()[first..first + under.len()];
         let said_with = |own: EntryId| {
-            let names =
-                entries.iter().map(|other| catalog.key(if *other == id { own } else { *other }));
-            index.coverage(text, &names.collect::<Vec<_>>().concat())
+            let entries = entries.iter().map(|other| if *other == id { &own } else { other });
+            index.coverage(text, &catalog.joined_keys(entries))
         };
         let borne_out = |id: EntryId| index.coverage(catalog.key(id), text);
         let (said, floor) = (said_with(id), borne_out(id) - 0.2);
@@ -257,13 +205,14 @@ impl Run<'_> {
 
     /// The code head's logit for an entry. A heading gets the best of those below it.
     pub(super) fn code_logit(&self, id: EntryId, code_logits: &[f32]) -> f32 {
+        // A code newer than the model is neither favoured nor ruled out.
+        code_logits[self.code_rows(id)].iter().copied().reduce(f32::max).unwrap_or(-4.0)
+    }
+
+    /// The code head's rows for an entry's code, and those below it.
+    fn code_rows(&self, id: EntryId) -> Range<usize> {
         let (code, codes) = (self.constraint.catalog.code(id), &self.decoder.model.codes);
         let from = codes.partition_point(|other| *other < code);
-        let below = codes[from..]
-            .iter()
-            .zip(&code_logits[from..])
-            .take_while(|other| code.covers(*other.0));
-        // A code newer than the model is neither favoured nor ruled out.
-        below.map(|other| *other.1).reduce(f32::max).unwrap_or(-4.0)
+        from..from + codes[from..].iter().take_while(|other| code.covers(**other)).count()
     }
 }

@@ -105,14 +105,12 @@ impl Run<'_> {
     /// with its own names, or by a known wording of theirs that is much like the whole text.
     pub(in crate::coder) fn answers(&self, entries: &[EntryId], piece: &Piece) -> bool {
         let catalog = self.constraint.catalog;
-        let names =
-            |ids: &[EntryId]| Vec::from_iter(ids.iter().flat_map(|id| catalog.key(*id)).copied());
-        let mut telling = names(&piece.entries);
+        let mut telling = catalog.joined_keys(&piece.entries);
         telling.retain(|char| self.reading.text.chars[piece.range.clone()].contains(char));
         let is_akin =
             |id: &EntryId| piece.entries.iter().any(|own| catalog.code(*own) == catalog.code(*id));
         entries.iter().any(is_akin)
-            || catalog.index().coverage(&telling, &names(entries)) > 0.88
+            || catalog.index().coverage(&telling, &catalog.joined_keys(entries)) > 0.88
             || self.nearest(|one| one.is_whole && one.entries == entries) > 0.95
     }
 

@@ -63,6 +63,9 @@ impl Reading {
     /// Takes out each clause that only names something of another kind, such as an operation.
     pub(super) fn drop_foreign(&mut self, system: &System) {
         let cues = &system.cues;
+        if cues.foreign_marks.find(&self.text.chars).is_none() {
+            return;
+        }
         for range in clauses::split(system, &self.text.chars).into_iter().rev() {
             let clause = &self.text.chars[range.start..range.end.min(self.text.chars.len())];
             let (spelled, length) = (String::from_iter(clause), clause.len());

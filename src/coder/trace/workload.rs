@@ -9,9 +9,9 @@ use serde::Serialize;
 /// Every network pass that the default method ran for a text, with results to check against.
 #[derive(Default, Serialize)]
 struct Workload {
-    /// The whole text first, which alone goes through the code head, then each clause.
+    /// The whole text, unless it is a long list, and then each clause that was decoded.
     decodings: Vec<Decoding>,
-    /// The code head's best row, and its probability.
+    /// The code head's best row for the first of them, and its probability.
     likeliest_code: Option<(usize, f32)>,
     /// The cross-encoder's batch, which may be empty.
     pairs: Tokens,
@@ -31,20 +31,20 @@ struct Decoding {
 }
 
 impl Decoding {
-    fn new(decoder: &Decoder) -> Self {
+    /// That of one of the decoder's mentions.
+    fn new(decoder: &Decoder, source: usize) -> Self {
         let (generator, mut mention, mut rows) =
             (&decoder.model.generator, Tokens::default(), Tokens::default());
-        generator.add_mention(&mut mention, &decoder.source[1..]);
-        decoder
-            .nodes
-            .iter()
-            .for_each(|node| generator.add_output(&mut rows, node.token, node.place));
-        let nodes = decoder.nodes.iter();
+        generator.add_mention(&mut mention, &decoder.sources[source][1..]);
+        let own =
+            |end: usize| decoder.nodes[..end].iter().filter(move |node| node.source == source);
+        let nodes = own(decoder.nodes.len());
+        nodes.clone().for_each(|node| generator.add_output(&mut rows, node.token, node.place));
         Self {
             mention,
             rows,
-            parents: nodes.clone().map(|node| Some(node.parent?.0 as usize)).collect(),
-            batch_ends: decoder.batch_ends.clone(),
+            parents: nodes.clone().map(|node| Some(own(node.parent?.0 as usize).count())).collect(),
+            batch_ends: decoder.batch_ends.iter().map(|end| own(*end).count()).collect(),
             log_probabilities: nodes
                 .map(|node| Some(decoder.log_probability(node.parent?, node.token)))
                 .collect(),
@@ -57,7 +57,7 @@ impl Engine {
     #[doc(hidden)]
     pub fn workload(&self, text: &str) -> Result<impl Serialize + use<>, Error> {
         let options = Options::default();
-        let Some(run) = self.answer(text, &options, None, false)?.1 else {
+        let Some(mut run) = self.answer(text, &options, None, false)?.1 else {
             return Ok(Workload::default());
         };
         let (entries, pair_scores): (Vec<_>, _) = run.cross_encoded.iter().copied().unzip();
@@ -69,10 +69,16 @@ impl Engine {
             self.catalog(),
             &entries,
         );
-        let decodings =
-            [&run.decoder].into_iter().chain(&run.clause_decoders).map(Decoding::new).collect();
-        let codes = run.decoder.codes()?.1.into_iter().map(sigmoid).enumerate();
-        let likeliest_code = codes.max_by(|a, b| a.1.total_cmp(&b.1));
+        let (mut decodings, mut likeliest_code) = (Vec::new(), None);
+        for decoder in [&mut run.decoder, &mut run.clause_decoder] {
+            if decoder.batch_ends.is_empty() {
+                continue;
+            }
+            decodings.extend((0..decoder.sources.len()).map(|at| Decoding::new(decoder, at)));
+            let codes = decoder.codes()?.1.into_iter().take(self.model().codes.len()).map(sigmoid);
+            likeliest_code =
+                likeliest_code.or(codes.enumerate().max_by(|a, b| a.1.total_cmp(&b.1)));
+        }
         Ok(Workload { decodings, likeliest_code, pairs, pair_scores })
     }
 }

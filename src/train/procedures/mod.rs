@@ -33,6 +33,11 @@ pub const PUMCH: usize = 1;
 pub const NATIONAL: usize = 2;
 const BEIJING: usize = 3;
 
+/// What is asked of `confident` answers to real rows at the full code. Two teams that labelled the
+/// same texts agreed on two in three, so the aim there is only 90%. The rows are so few that their
+/// standard error is 3 points, which is asked on top.
+const FULL_CODE_PRECISION: f32 = 0.93;
+
 /// The built-in and PUMCH catalogs with Yidu-N7K's pairs as the only source: the paper's data.
 pub fn pairs(files: &Files) -> Result<Corpus> {
     let mut corpus = Corpus::new(vec![Catalog::builtin(), files.pumch()?]);
@@ -153,15 +158,13 @@ fn trials(
         is_real,
         precision,
     };
-    // Two teams that labelled the same texts at the full code agreed on two in three, so no
-    // threshold could give the precision there that it gives at four digits.
     Ok(vec![
         trial(yidu, &catalogs[PUMCH], Grain::Entry, true, 0.98),
         trial(answerable, &catalogs[BUILTIN], Grain::Standard, true, 0.985),
-        trial(in_beijing(&chip), &catalogs[BEIJING], Grain::Entry, true, 0.9),
+        trial(in_beijing(&chip), &catalogs[BEIJING], Grain::Entry, true, FULL_CODE_PRECISION),
         trial(in_beijing(&full), &catalogs[BEIJING], Grain::Entry, false, 0.95),
-        trial(chip, &Arc::new(files.clinical("2.0")?), Grain::Entry, true, 0.9),
-        trial(settled, &insurance, Grain::Entry, true, 0.9),
+        trial(chip, &Arc::new(files.clinical("2.0")?), Grain::Entry, true, FULL_CODE_PRECISION),
+        trial(settled, &insurance, Grain::Entry, true, FULL_CODE_PRECISION),
         trial(full.into_iter().chain(uncoded).collect(), &insurance, Grain::Entry, false, 0.95),
         trial(standard, &catalogs[BUILTIN], Grain::Standard, false, 0.95),
     ])
