@@ -44,7 +44,7 @@ const { mentions, diagnoses, notes, abstracts, largeCatalog, diagnosisCatalog, s
 
 export const SMALL = 100;
 /** A month's stays repeat their codes and words. */
-const MONTHS_VARIETY = 300;
+const MONTHS_VARIETY = 150;
 
 const some = (/** @type {string[]} */ texts, /** @type {number} */ count) =>
   inputs.spread(texts, Math.max(scaled(count), 2));
@@ -71,7 +71,7 @@ const ANSWERS = {
     "a note of 10,000 characters",
     (on) => on.answer("notes", inputs.longDocuments(notes, 10_000)),
   ],
-  stay: ["checking a stay", (on) => on.stay?.(inventStays(scaled(100)))],
+  stay: ["checking a stay", (on) => on.stay?.(inventStays(scaled(30)))],
   abstract: ["an abstract", (on) => on.answer("diseases", abstracts)],
 };
 

@@ -28,6 +28,11 @@ impl Outcome<'_> {
         self.entries.iter().map(|entry| entry.0)
     }
 
+    /// Whether a rule omitted an entry, so that what it added stands in for that and is no companion.
+    pub fn has_omitted_by(&self, rule: &RuleTitle) -> bool {
+        self.omitted.iter().any(|one| one.1 == rule)
+    }
+
     /// Whether a rule that applied went by a word or a number in this part of the text.
     pub fn has_read(&self, part: &str) -> bool {
         self.applied.iter().flat_map(|row| &row.conditions).any(|condition| match condition {

@@ -31,12 +31,12 @@ impl Engine {
     /// those that they put in their place.
     pub(crate) fn combine(&self, text: &str, entries: &[EntryId]) -> (Vec<EntryId>, Vec<Entity>) {
         let reading = Reading::whole(self.catalog().system(), text);
-        let Outcome { entries, omitted, .. } = self.ruled(&reading, entries, false);
-        let stand_ins = entries.into_iter().filter_map(|(id, rule)| {
-            let rule = rule.filter(|rule| omitted.iter().any(|one| one.1 == *rule))?;
-            Some(Entity { rule: Some(rule.id.clone()), ..Entity::new(self.catalog(), id) })
+        let outcome = self.ruled(&reading, entries, false);
+        let stand_ins = outcome.entries.iter().filter_map(|(id, rule)| {
+            let rule = rule.filter(|rule| outcome.has_omitted_by(rule))?;
+            Some(Entity { rule: Some(rule.id.clone()), ..Entity::new(self.catalog(), *id) })
         });
-        (omitted.iter().map(|one| one.0).collect(), stand_ins.collect())
+        (outcome.omitted.iter().map(|one| one.0).collect(), stand_ins.collect())
     }
 
     /// Changes a record, whose entities are `entries`, as `outcome` says.
@@ -85,12 +85,10 @@ impl Run<'_> {
         &self,
         candidate: &crate::coder::pool::candidate::Candidate,
     ) -> Vec<EntryId> {
-        let Outcome { entries, omitted, .. } =
-            self.engine.ruled(&self.reading, &candidate.entries, false);
-        let is_own = |rule: Option<&RuleTitle>| {
-            rule.is_none_or(|rule| omitted.iter().any(|one| one.1 == rule))
-        };
-        entries.into_iter().filter(|entry| is_own(entry.1)).map(|entry| entry.0).collect()
+        let outcome = self.engine.ruled(&self.reading, &candidate.entries, false);
+        let is_own =
+            |rule: Option<&RuleTitle>| rule.is_none_or(|rule| outcome.has_omitted_by(rule));
+        outcome.entries.iter().filter(|entry| is_own(entry.1)).map(|entry| entry.0).collect()
     }
 
     /// Whether a clause names nothing to code, and tells a rule what it needs, as `各1枚` does.
