@@ -12,8 +12,8 @@ import {
   DIST,
   newPage,
   open,
-  PHONE,
   ready,
+  SCREENS,
   saved,
   serve,
   shownCodes,
@@ -287,10 +287,7 @@ test("a correction informs similar diagnoses, until learning is switched off for
   assert.notDeepEqual(await codeDiagnoses(page, similar), [["N20.2"]]);
 });
 
-for (const [name, options] of Object.entries({
-  "wide, light and Chinese": {},
-  "narrow, dark and English": { viewport: PHONE, colorScheme: "dark", english: true },
-})) {
+for (const [name, options] of SCREENS) {
   test(`axe finds nothing in the views of diagnoses when the page is ${name}`, async (t) => {
     const page = await open(t, options);
     await page.click("#catalog");

@@ -6,8 +6,8 @@ import {
   assertAccessible,
   code,
   open,
-  PHONE,
   ROOT,
+  SCREENS,
   serve,
   shownCodes,
   showTab,
@@ -224,10 +224,7 @@ test("the language is Chinese at first, and a choice is remembered", async (t) =
   await page.waitForSelector('html[lang="en"] h1:has-text("Procedure text")');
 });
 
-for (const [name, options] of Object.entries({
-  "wide, light and Chinese": {},
-  "narrow, dark and English": { viewport: PHONE, colorScheme: "dark", english: true },
-})) {
+for (const [name, options] of SCREENS) {
   test(`axe finds nothing when the page is ${name}`, async (t) => {
     const page = await open(t, options);
     await assertAccessible(page);

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { assertAccessible, code, open, PHONE, showTab } from "./support/browser.mjs";
+import { assertAccessible, code, open, SCREENS, showTab } from "./support/browser.mjs";
 import {
   bring,
   CATALOG,
@@ -286,10 +286,7 @@ test("an error is in the interface's language, and goes with its cause", async (
   assert.equal(await page.locator(".wb > .error").count(), 0);
 });
 
-for (const [screen, options] of [
-  ["wide", {}],
-  ["narrow, dark and English", { viewport: PHONE, colorScheme: "dark", english: true }],
-]) {
+for (const [screen, options] of SCREENS) {
   test(`the workbench is accessible: ${screen}`, async (t) => {
     const page = await open(t, { tab: "workbench", ...options });
     await assertAccessible(page);

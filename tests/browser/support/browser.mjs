@@ -16,6 +16,11 @@ export const BASE = "/tools/guiyi/";
 /** A name that Chromium maps to loopback. Unlike localhost, it is not a secure context. */
 export const INTRANET = "guiyi.intranet.test";
 export const PHONE = { width: 375, height: 740 };
+/** The options of `open` for two screens that differ in every way, by their descriptions. */
+export const SCREENS = Object.entries({
+  "wide, light and Chinese": {},
+  "narrow, dark and English": { viewport: PHONE, colorScheme: "dark", english: true },
+});
 
 /** The program that `setting` names, or the first of `names` on PATH. */
 export function findProgram(setting, ...names) {
