@@ -37,8 +37,9 @@ export const boundPath = (module) => `${BINDINGS}/${basename(module, ".wasm")}_b
 /**
  * Writes a module's JavaScript bindings, and the module that goes with them.
  * @param {string} module
+ * @param {string[]} more flags for wasm-bindgen
  */
-export function bind(module) {
-  const flags = ["--target=web", "--no-typescript", "--remove-name-section"];
+export function bind(module, more = []) {
+  const flags = ["--target=web", "--no-typescript", ...more];
   execFileSync("wasm-bindgen", [...flags, "--out-dir", BINDINGS, module], { stdio: "inherit" });
 }

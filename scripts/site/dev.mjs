@@ -10,6 +10,6 @@ const { modules, outDir } = buildModules([
 ]);
 for (const module of modules) {
   const bound = statSync(boundPath(module), { throwIfNoEntry: false });
-  if (statSync(module).mtimeMs > (bound?.mtimeMs ?? 0)) bind(module);
+  if (statSync(module).mtimeMs > (bound?.mtimeMs ?? 0)) bind(module, ["--remove-name-section"]);
 }
 assemble({ data: readAssets(outDir), site: "dist", gzipLevel: 1 });

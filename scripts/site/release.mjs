@@ -8,9 +8,12 @@ import { assemble, readAssets } from "./assemble.mjs";
 import { BINDINGS } from "./bundle.mjs";
 import { bind, boundPath, buildModules } from "./cargo.mjs";
 
-/** A browser compiles each function on its first call, so large ones slow the start. */
+/**
+ * A browser compiles each function on its first call, so large ones slow the start. In the order
+ * of their names, like functions are neighbours, and gzip saves a tenth more.
+ */
 const SHRINK =
-  "-O2 --enable-simd --enable-bulk-memory --enable-nontrapping-float-to-int --one-caller-inline-max-function-size=30";
+  "-O2 --enable-simd --enable-bulk-memory --enable-nontrapping-float-to-int --one-caller-inline-max-function-size=30 --reorder-functions-by-name";
 
 const site = process.env.TRUNK_STAGING_DIR;
 if (!site) throw new Error("run this through `make site`");
