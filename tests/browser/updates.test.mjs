@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { assemble, publishedAssets } from "../../scripts/site/assemble.mjs";
-import { code, DIST, open, ready, serve } from "./support/browser.mjs";
+import { code, codeDiagnoses, DIST, open, ready, serve } from "./support/browser.mjs";
 
 const scratch = mkdtempSync(join(tmpdir(), "guiyi-updates-"));
 after(() => rmSync(scratch, { recursive: true }));
@@ -85,6 +85,15 @@ for (const [name, respond] of Object.entries({
     assert.equal(await isNext(page), false);
   });
 }
+
+test("an open page keeps its models when the offline copy and the server are gone", async (t) => {
+  const server = await serve(t);
+  const page = await open(t, { url: server.url });
+  await page.waitForSelector('html[data-offline="ready"]');
+  await server.close();
+  await page.evaluate(() => globalThis.guiyiHost.removeOfflineCopy());
+  assert.deepEqual(await codeDiagnoses(page, "不稳定性心绞痛"), [["I20.0"]]);
+});
 
 test("a damaged offline copy is downloaded again", async (t) => {
   const page = await open(t);

@@ -1,4 +1,5 @@
 import init, { Session } from "guiyi:engine";
+import { buffersOf, free } from "./buffers.ts";
 import { crashed, type FromWorker, type Outcome, type Runner, type ToWorker } from "./messages.ts";
 
 /** The bindings hold one instance, which all sessions on a thread share. */
@@ -13,6 +14,7 @@ export function runInPlace(module: WebAssembly.Module): Runner {
       try {
         const session = await opened;
         if (asset) session.supply(asset.name, asset.bytes);
+        free(asset);
         return { reply: session.answer(name, request) };
       } catch (thrown) {
         // Traps and panics are `Error`s. The engine's own failures are plain objects.
@@ -24,14 +26,19 @@ export function runInPlace(module: WebAssembly.Module): Runner {
 }
 
 /** A worker's message handler. */
-export function serve(post: (message: FromWorker) => void): (message: ToWorker) => void {
+export function serve(
+  post: (message: FromWorker, transfer: ArrayBuffer[]) => void,
+): (message: ToWorker) => void {
   let runner: Runner | undefined;
   return (message) => {
     if ("module" in message) {
       runner = runInPlace(message.module);
     } else {
-      post("started");
-      void runner?.run(message).then(post);
+      post("started", []);
+      void runner?.run(message).then((outcome) => {
+        post(outcome, buffersOf(outcome));
+        free(message);
+      });
     }
   };
 }

@@ -1,8 +1,9 @@
+import { buffersOf } from "./buffers.ts";
 import { crashed, type FromWorker, type Outcome, type Runner, type ToWorker } from "./messages.ts";
 
 /** What a browser's worker and Node's have in common. */
 export interface Thread {
-  postMessage(message: ToWorker): void;
+  postMessage(message: ToWorker, transfer: ArrayBuffer[]): void;
   terminate(): unknown;
 }
 
@@ -36,7 +37,7 @@ export async function runOnThread(
   );
   try {
     // The thread starts up while the module is still being read and compiled.
-    thread.postMessage({ module: await module });
+    thread.postMessage({ module: await module }, []);
   } catch (error) {
     thread.terminate();
     throw error;
@@ -44,7 +45,7 @@ export async function runOnThread(
   return {
     run: (order) =>
       new Promise((resolve) => {
-        thread.postMessage(order);
+        thread.postMessage(order, buffersOf(order.asset));
         settle = resolve;
         patienceSeconds = order.patienceSeconds;
         wait(patienceSeconds * START_SHARE);

@@ -2,5 +2,5 @@
 
 import { serve } from "./session.ts";
 
-const handle = serve((message) => self.postMessage(message));
+const handle = serve((message, transfer) => self.postMessage(message, { transfer }));
 self.onmessage = (event) => handle(event.data);

@@ -1,11 +1,12 @@
 // Starts the page, and gives it what `www/page/src/host.rs` declares.
 
 import mountPage from "guiyi:page";
+import { free } from "../engine/buffers.ts";
 import { GuiyiError } from "../engine/failure.ts";
 import type { Runner } from "../engine/messages.ts";
 import { Pool } from "../engine/pool.ts";
 import { runOnThread, type Spawn, spawnFromBlob } from "../engine/thread.ts";
-import { isLoaded, loadAsset, release } from "./assets.ts";
+import { hurryAsset, isLoaded, readAsset, release, stockAsset } from "./assets.ts";
 import { hasOfflineCopy, keepOffline, type Offline, removeOfflineCopy } from "./offline.ts";
 import { storage } from "./storage.ts";
 
@@ -34,17 +35,17 @@ function update(change: Partial<typeof status>): void {
   watcher(status);
 }
 
-function startFirstLoad(): Promise<unknown> {
+function startFirstLoad(): void {
   const total = FIRST_LOAD.reduce((sum, name) => sum + (release.assets[name]?.bytes ?? 0), 0);
   const onBytes = (count: number): void => update({ progress: status.progress + count / total });
-  return Promise.all(FIRST_LOAD.map((name) => loadAsset(name, onBytes)));
+  for (const name of FIRST_LOAD) hurryAsset(name, onBytes);
 }
 
 /** On a timer and not on demand, so that the requests tell nothing of what the user does. */
 async function loadTheRest(): Promise<void> {
   try {
     const names = Object.keys(release.assets).filter((name) => name !== "starter");
-    const loads = names.map((name) => loadAsset(name));
+    const loads = names.map(stockAsset);
     noteRestRequested();
     await Promise.all(loads);
     await keepOffline((offline) => update({ offline }));
@@ -63,11 +64,12 @@ const restRequested = new Promise<void>((resolve) => {
 async function loadSystem(system: string): Promise<void> {
   if (FIRST_ENGINE === "starter") await restRequested;
   const own = Object.keys(release.assets).filter((name) => name.startsWith(system));
-  await Promise.all(["engine", ...own].map((name) => loadAsset(name)));
+  await Promise.all(["engine", ...own].map(stockAsset));
 }
 
 async function compile(name: string): Promise<WebAssembly.Module> {
-  return WebAssembly.compile(await loadAsset(name));
+  const bytes = await readAsset(name);
+  return WebAssembly.compile(bytes).finally(() => free(bytes));
 }
 
 /** Starts workers on one module, which is compiled once. */
@@ -85,10 +87,15 @@ function launcher(name: keyof typeof WORKER_SCRIPTS): () => Promise<Runner> {
 }
 
 function startPool(): Pool {
-  const launch = { starter: launcher("starter"), engine: launcher("engine") };
-  const start = (whole: boolean) => launch[whole || isLoaded("engine") ? "engine" : FIRST_ENGINE]();
+  const engine = launcher("engine");
+  let first = FIRST_ENGINE === "starter" ? launcher("starter") : engine;
+  const start = (whole: boolean): Promise<Runner> => {
+    // Letting go of the starter frees its compiled code.
+    if (isLoaded("engine")) first = engine;
+    return whole ? engine() : first();
+  };
   const size = Math.min(navigator.hardwareConcurrency || 2, MAX_BATCH_WORKERS);
-  const pool = new Pool({ start, asset: loadAsset }, size, BATCH_IDLE_SECONDS);
+  const pool = new Pool({ start, asset: readAsset }, size, BATCH_IDLE_SECONDS);
   // The worker loads its model while the page mounts. The page repeats this and shows any failure.
   pool.call({ name: "normalize", request: { texts: [] }, patienceSeconds: 20 }).catch(() => {});
   return pool;
@@ -102,7 +109,7 @@ function fail(state: string, detail: string): void {
 async function boot(): Promise<void> {
   document.getElementById("boot-reload")?.addEventListener("click", () => location.reload());
   update({});
-  startFirstLoad().catch(() => {});
+  startFirstLoad();
   const guiyiHost = {
     pool: startPool(),
     watch(callback: typeof watcher): void {

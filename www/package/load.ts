@@ -75,7 +75,7 @@ async function startPool(
   return new Pool(
     {
       start: () => failingAs("crashed", "a worker could not start", start),
-      asset: async (name) => (name === first ? model : read(name)),
+      asset: async (name) => (name === first ? new Uint8Array(model) : read(name)),
     },
     worker ? batchWorkers : 0,
   );

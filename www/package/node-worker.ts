@@ -5,5 +5,5 @@ import { serve } from "../engine/session.ts";
 
 parentPort?.on(
   "message",
-  serve((message) => parentPort?.postMessage(message)),
+  serve((message, transfer) => parentPort?.postMessage(message, transfer)),
 );

@@ -1,7 +1,7 @@
 // Keeps one whole version of the site, and serves it with or without the server.
 //
 // A version takes over only when each of its files is stored and has the right hash. Open pages
-// are not reloaded: they hold their own version's assets in memory.
+// are not reloaded: they hold their own version's assets as blobs, which outlast the cache's entries.
 
 import { cacheName, type SiteFile } from "../host/release.ts";
 
