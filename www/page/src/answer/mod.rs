@@ -65,33 +65,35 @@ impl Shown {
 #[component]
 pub fn Answer(
     system: &'static System,
-    suggestion: Suggestion,
+    /// The next one takes over the elements of the last, which spares the browser their styles.
+    #[prop(into)]
+    suggestion: Signal<Suggestion>,
     picks: Picks,
     /// It is copied with others, and has no button of its own for that.
     #[prop(optional)]
     is_part: bool,
 ) -> impl IntoView {
-    let (original, frame) = (suggestion, NodeRef::<Div>::new());
-    let Record { text, entities, reason, .. } = &*original.record;
-    let is_offering = entities.is_empty() && is_query(system, text);
-    let is_open = RwSignal::new(is_offering || *reason == Some(Reason::Unsure));
-    let own = original.clone();
-    let picked = Memo::new(move |_| picks.record(&own));
-    let keyed = original.clone();
+    let (frame, is_open) = (NodeRef::<Div>::new(), RwSignal::new(false));
+    let picked = Memo::new(move |_| picks.record(&suggestion.read()));
     let on_key = move |event: web_sys::KeyboardEvent| {
+        let original = suggestion.get_untracked();
         // The browser's own undo would reach for the text in the field.
-        if picks.reply_by_key(&keyed, &event) || picks.undo_by_key(&keyed, &event) {
+        if picks.reply_by_key(&original, &event) || picks.undo_by_key(&original, &event) {
             event.prevent_default();
             frame.get_untracked().inspect(|frame| drop(frame.focus()));
         }
     };
+    let drawn = StoredValue::new(None);
     // It is drawn again when the language changes, so it needs no effect for each of its words.
     let content = move || {
+        let original = suggestion.get();
+        if drawn.write_value().replace(original.clone()).as_ref() != Some(&original) {
+            let Record { text, entities, reason, .. } = &*original.record;
+            let is_offering = entities.is_empty() && is_query(system, text);
+            is_open.set(is_offering || *reason == Some(Reason::Unsure));
+        }
         let record = picked.get().unwrap_or_else(|| original.record.clone());
-        content(
-            &Shown { system, original: original.clone(), record, picks, frame, is_part },
-            is_open,
-        )
+        content(&Shown { system, original, record, picks, frame, is_part }, is_open)
     };
     view! { <div class="answer" tabindex="-1" node_ref=frame on:keydown=on_key>{content}</div> }
 }

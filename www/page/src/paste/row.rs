@@ -22,10 +22,14 @@ pub fn Row(
     let answer = Memo::new(move |last: Option<&Option<Result<Suggestion, Failure>>>| {
         fresh.get().or_else(|| last?.clone().filter(Result::is_ok))
     });
+    let outcome = Memo::new(move |_| Some(answer.get()?.map(drop)));
     let content = move || {
-        match answer.get() {
-        Some(Ok(suggestion)) => {
-            let offer = offer(coder, &suggestion.record);
+        match outcome.get().and_then(|_| answer.get_untracked()) {
+        Some(Ok(first)) => {
+            let suggestion = Memo::new(move |last: Option<&Suggestion>| {
+                answer.get().and_then(Result::ok).unwrap_or_else(|| last.unwrap_or(&first).clone())
+            });
+            let offer = move || offer(coder, &suggestion.read().record);
             view! { <Answer system=coder.system suggestion picks /> {offer} }.into_any()
         }
         Some(Err(failure)) => view! {
