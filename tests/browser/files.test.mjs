@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { assertAccessible, open, PHONE, ROOT, saved } from "./support/browser.mjs";
+import { assertAccessible, open, PHONE, ROOT, SCREENS, saved } from "./support/browser.mjs";
 import { bring, coded, exportCsv, exported, idle, pick } from "./support/desk.mjs";
 
 const file = (path) => readFileSync(join(ROOT, path));
@@ -42,6 +42,19 @@ test("a hidden sheet is named, and a csv says first that it leaves it out", asyn
   const { bytes } = await saved(page, () => page.click("#export-anyway"));
   assert.doesNotMatch(bytes.toString(), /电话/);
 });
+
+for (const [name, options] of SCREENS) {
+  test(`a wide table's coded columns can be read in full when the page is ${name}`, async (t) => {
+    const page = await open(t, { tab: "workbench", ...options });
+    const slots = Array.from({ length: 12 }, (_, at) => at + 1);
+    const titles = slots.map((slot) => `其他手术名称${slot},其他手术编码${slot}`);
+    await bring(page, `${titles}\n${slots.map(() => "腹腔镜下胆囊切除术,51.23")}\n`);
+    await assertAccessible(page);
+    await page.click("#whole-coverage");
+    const hidden = await page.$eval("#coverage", (list) => list.scrollHeight - list.clientHeight);
+    assert.equal(hidden, 0);
+  });
+}
 
 test("the user picks the codes to audit, and an export says first that they are flagged", async (t) => {
   const page = await open(t, { tab: "workbench", english: true });
