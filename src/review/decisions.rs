@@ -30,6 +30,18 @@ struct File<T> {
     decisions: T,
 }
 
+/// A decision of a file, trimmed as it is read, since there may be one for each row of a table.
+#[derive(Deserialize)]
+#[serde(from = "Decision")]
+struct Listed(Arc<Decision>);
+
+impl From<Decision> for Listed {
+    fn from(mut one: Decision) -> Self {
+        one.entries.shrink_to_fit();
+        Self(Arc::new(Decision { text: one.text.trim().into(), ..one }))
+    }
+}
+
 /// Decisions, at most one for each system, text, row and catalog. Changing catalogs drops none.
 #[derive(Clone, Debug, Default)]
 pub struct Decisions(FxHashMap<String, Vec<Arc<Decision>>>);
@@ -52,9 +64,8 @@ impl Decisions {
         if head.version > Self::VERSION {
             return Err(DecisionsError::Newer(head.version));
         }
-        let file: File<Vec<Decision>> = serde_json::from_str(&text).map_err(damaged)?;
-        let trimmed = |one: Decision| Arc::new(Decision { text: one.text.trim().into(), ..one });
-        Ok(file.decisions.into_iter().map(trimmed).collect())
+        let file: File<Vec<Listed>> = serde_json::from_str(&text).map_err(damaged)?;
+        Ok(file.decisions.into_iter().map(|listed| listed.0).collect())
     }
 
     /// Whether a file says that it holds decisions, whatever it is called.
@@ -65,11 +76,17 @@ impl Decisions {
 
     /// The decisions as JSON, oldest first and one a line, so that files compare well.
     pub fn to_file(&self) -> String {
-        let mut all: Vec<_> = self.iter().collect();
-        all.sort_unstable_by_key(|one| (one.at, &one.text, &one.catalog, &one.row, &one.system));
-        let lines = all.into_iter().filter_map(|one| serde_json::to_string(one).ok());
-        let (lines, version) = (lines.collect::<Vec<_>>().join(",\n"), Self::VERSION);
-        format!("{{\"format\":\"{FORMAT}\",\"version\":{version},\"decisions\":[\n{lines}\n]}}\n")
+        self.to_file_of(|_| true)
+    }
+
+    /// The same for some of them.
+    pub fn to_file_of(&self, is_wanted: impl Fn(&Decision) -> bool) -> String {
+        file(self.iter().map(Arc::as_ref).filter(|one| is_wanted(one)).collect())
+    }
+
+    /// Whether a person has singly decided anything on exactly this text.
+    pub fn has_single_on(&self, text: &str) -> bool {
+        self.on(text).iter().any(|one| one.is_single())
     }
 
     /// The decision that is held on the system, text, row and catalog of `subject`.
@@ -133,6 +150,17 @@ impl Decisions {
     pub(super) fn on(&self, text: &str) -> &[Arc<Decision>] {
         self.0.get(text).map_or(&[], Vec::as_slice)
     }
+}
+
+fn file(mut all: Vec<&Decision>) -> String {
+    all.sort_unstable_by_key(|one| (one.at, &one.text, &one.catalog, &one.row, &one.system));
+    let version = Decisions::VERSION;
+    let mut file = format!("{{\"format\":\"{FORMAT}\",\"version\":{version},\"decisions\":[\n");
+    for (at, line) in all.into_iter().filter_map(|one| serde_json::to_string(one).ok()).enumerate()
+    {
+        file.extend([if at == 0 { "" } else { ",\n" }, &line]);
+    }
+    file + "\n]}\n"
 }
 
 /// Of two decisions on one subject, a single one outranks one made in bulk, and then the later.

@@ -51,6 +51,21 @@ impl From<&Record> for Answer {
 }
 
 impl Answer {
+    /// What a person fixed in one stay, unless the catalog no longer has it as an answer.
+    pub(super) fn fixed(catalog: &Catalog, entries: &[Coded]) -> Option<Self> {
+        let fits = |entry: &Coded| entry.find_in(catalog).is_ok_and(|id| catalog.is_answer(id));
+        let is_removed = entries.is_empty();
+        entries.iter().all(fits).then(|| Self {
+            entries: entries.to_vec(),
+            status: if is_removed { Status::NoMatch } else { Status::Confident },
+            confidence: if is_removed { 0.0 } else { 1.0 },
+            confirmed: true,
+            reason: None,
+            learned: false,
+            rules: Vec::new(),
+        })
+    }
+
     /// What a row keeps whose text is decided, where the rows of that text hold different codes:
     /// its own, unless the audit faults them.
     pub fn of_row(&self, catalog: &Catalog, recorded: &str, text: &str) -> Option<Self> {

@@ -135,6 +135,8 @@ impl Plan<'_> {
                 answer.filter(|answer| answer.confirmed && self.mixed.contains(cell.text.trim()));
             let own =
                 own.and_then(|answer| answer.of_row(block.catalog(), cell.recorded, cell.text));
+            let fixed = self.import.fixed.get(&(cell.sheet, cell.row, cell.column.text));
+            let own = fixed.and_then(|entries| Answer::fixed(block.catalog(), entries)).or(own);
             let recorded = sheet.is_audited.then_some([cell.recorded, cell.text]);
             for results in block.results(own.as_ref().or(answer), recorded) {
                 if lines.is_empty() || self.shape == Shape::Entry {

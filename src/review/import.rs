@@ -1,9 +1,10 @@
 //! A user's table, and the distinct texts in it.
 
 use super::{
-    Column, Layout, Wording,
+    Column, Decisions, Layout, Role, Stays, Wording,
     columns::Finder,
     header::{Header, top_rows},
+    stays::FixedCells,
     titles::{is_blank, plain},
 };
 use crate::{
@@ -12,6 +13,7 @@ use crate::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
 /// Beside other sheets, fewer lines in one column are a cover or a note.
 const COVER_ROWS: usize = 4;
@@ -71,10 +73,12 @@ pub struct Group {
 pub struct Import {
     /// The systems that columns are looked for in.
     pub(super) sought: Vec<&'static System>,
-    pub(super) sheets: Vec<Sheet>,
+    pub(super) sheets: Vec<Arc<Sheet>>,
     pub(super) layouts: Vec<Layout>,
     /// The file, if it is a workbook that an export may add its columns to.
     pub(super) workbook: Option<Vec<u8>>,
+    /// What an export says of single cells, in place of their text's answer.
+    pub(super) fixed: FixedCells,
     /// Set while the columns are only a guess among several.
     is_ambiguous: bool,
 }
@@ -97,11 +101,29 @@ impl Import {
 
     /// A table whose layouts are known.
     pub(super) fn laid_out(
-        sheets: Vec<Sheet>,
+        sheets: Vec<Arc<Sheet>>,
         layouts: Vec<Layout>,
         workbook: Option<Vec<u8>>,
     ) -> Self {
-        Self { sought: Vec::new(), sheets, layouts, workbook, is_ambiguous: false }
+        let (sought, fixed) = Default::default();
+        Self { sought, sheets, layouts, workbook, fixed, is_ambiguous: false }
+    }
+
+    /// The same table, read as stays.
+    pub fn stays(&self) -> Stays {
+        Stays::sharing(self.sheets.clone())
+    }
+
+    /// Has an export show the codes that people fixed in single stays. `roles` are those that
+    /// [`Stays::set_roles`] was given.
+    pub fn use_fixes(&mut self, decisions: &Decisions, roles: &[(usize, usize, Role)]) {
+        if decisions.iter().any(|one| one.row.is_some()) {
+            let mut stays = self.stays();
+            if !roles.is_empty() {
+                stays.set_roles(roles);
+            }
+            self.fixed = stays.fixed_cells(decisions);
+        }
     }
 
     /// Looks for a system's columns in `sheets`. Hidden sheets are passed over.
@@ -145,7 +167,8 @@ impl Import {
             }
             layouts.push(layout);
         }
-        Self { sought, sheets, layouts, workbook: None, is_ambiguous }
+        let sheets = sheets.into_iter().map(Arc::new).collect();
+        Self { sought, is_ambiguous, ..Self::laid_out(sheets, layouts, None) }
     }
 
     /// Takes the column with the most text in each sheet as one of whole notes.
@@ -322,7 +345,7 @@ impl Import {
     }
 
     fn shown(&self) -> impl Iterator<Item = (usize, &Sheet)> {
-        self.sheets.iter().enumerate().filter(|(_, sheet)| !sheet.is_hidden())
+        self.sheets.iter().map(Arc::as_ref).enumerate().filter(|(_, sheet)| !sheet.is_hidden())
     }
 
     fn is_coded(&self, sheet: usize, at: usize) -> bool {
@@ -331,7 +354,7 @@ impl Import {
 
     /// Every sheet, with its layout.
     pub fn sheets(&self) -> impl Iterator<Item = (&Sheet, &Layout)> {
-        self.sheets.iter().zip(&self.layouts)
+        self.sheets.iter().map(Arc::as_ref).zip(&self.layouts)
     }
 
     /// A column's title, or its letters where it has none.

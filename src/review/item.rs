@@ -4,6 +4,7 @@ use super::{
     decision::{Coded, Decision},
     export::Answer,
     import::Group,
+    suggested::Suggested,
     wording::Key,
 };
 use crate::coder::{Reason, Record, Status};
@@ -75,7 +76,7 @@ impl Counts {
     }
 
     pub(super) fn shift(&mut self, item: &Item, by: isize) {
-        self.uncoded = self.uncoded.wrapping_add_signed(by * isize::from(item.record.is_none()));
+        self.uncoded = self.uncoded.wrapping_add_signed(by * isize::from(item.suggested.is_none()));
         self.outdated = self.outdated.wrapping_add_signed(by * isize::from(item.is_outdated));
         for (count, filter) in self.shown.iter_mut().zip(Filter::EACH) {
             *count = count.wrapping_add_signed(by * isize::from(filter.admits(item)));
@@ -89,7 +90,7 @@ pub struct Item {
     /// The text and its cells.
     pub group: Group,
     /// What the engine suggests, once it has come. No decision on this text changes it.
-    pub record: Option<Record>,
+    pub suggested: Option<Suggested>,
     /// The decision that answers the text.
     pub decision: Option<Arc<Decision>>,
     /// Whether the audit faults one of its recorded codes.
@@ -100,15 +101,20 @@ pub struct Item {
 }
 
 impl Item {
+    /// The engine's record, without English names.
+    pub fn record(&self) -> Option<Record> {
+        Some(self.suggested.as_ref()?.record(&self.group.text))
+    }
+
     /// The engine's status.
     pub fn status(&self) -> Option<Status> {
-        self.record.as_ref().map(|record| record.status)
+        self.suggested.as_ref().map(Suggested::status)
     }
 
     /// What the audit holds the recorded codes against: the decision, or else the record.
     pub fn answer(&self) -> Answer {
         let nothing = || Answer::from(&Record::no_match("", Reason::Empty));
-        let suggested = self.record.as_ref().map_or_else(nothing, Answer::from);
+        let suggested = self.record().as_ref().map_or_else(nothing, Answer::from);
         let Some(decision) = &self.decision else { return suggested };
         let decided = Answer { entries: decision.entries.clone(), confirmed: true, ..suggested };
         match decision.is_single() {
@@ -124,14 +130,14 @@ impl Item {
 
     /// Whether a bulk action may take the row: it is coded, and neither reviewed nor flagged.
     pub fn is_open_to_bulk(&self) -> bool {
-        self.decision.is_none() && self.record.is_some() && !self.is_flagged
+        self.decision.is_none() && self.suggested.is_some() && !self.is_flagged
     }
 
     /// What there is to choose from, with the engine's score. A decision only adds to the end, so
     /// the keys that pick them stay put.
     pub fn candidates(&self) -> Vec<(Coded, Option<f32>)> {
         let mut all = Vec::new();
-        if let Some(record) = &self.record {
+        if let Some(record) = self.record() {
             all.extend(record.entities.iter().map(|one| (one.into(), Some(record.confidence))));
             let others = record.alternatives.iter();
             all.extend(others.map(|one| (Coded::new(&one.code, &one.name), Some(one.score))));
@@ -155,11 +161,11 @@ impl Item {
                 || holds(name)
         };
         holds(&self.group.text)
-            || match (&self.decision, &self.record) {
+            || match (&self.decision, &self.suggested) {
                 (Some(decision), _) => {
                     decision.entries.iter().any(|one| fits(&one.code, &one.name))
                 }
-                (_, Some(record)) => record.entities.iter().any(|one| fits(&one.code, &one.name)),
+                (_, Some(own)) => own.entities().iter().any(|one| fits(&one.code, &one.name)),
                 _ => false,
             }
     }
@@ -173,7 +179,7 @@ impl Item {
             Some(Status::Confident) => 2,
             None => 3,
         };
-        let confidence = self.record.as_ref().map_or(0.0, |record| record.confidence);
+        let confidence = self.suggested.as_ref().map_or(0.0, Suggested::confidence);
         stage << 24 | (confidence.clamp(0.0, 1.0) * 1e6) as u32
     }
 }

@@ -33,6 +33,7 @@ pub(crate) mod notes;
 mod pairing;
 mod queue;
 mod stays;
+mod suggested;
 mod titles;
 mod wording;
 mod workspace;
@@ -57,6 +58,7 @@ pub use stays::{
     Checked, CheckedStays, Checker, FrontPage, Query, Role, Slot, StayError, StayExport, Stays,
     Summary, Tally,
 };
+pub use suggested::Suggested;
 pub use wording::Wordings;
 pub use workspace::Workspace;
 #[cfg(not(target_arch = "wasm32"))]

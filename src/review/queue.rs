@@ -5,12 +5,13 @@
 
 use super::{
     audit::audit,
-    decision::{Coded, Decision, How, accepted_in_bulk, are_alike, entries_of},
+    decision::{Coded, Decision, How, accepted_in_bulk, are_alike},
     decisions::Decisions,
     history::Edit,
     import::Group,
     item::{Counts, Filter, Item},
     ledger::Ledger,
+    suggested::{SharedParts, Suggested},
     wording::{Key, Wordings},
 };
 use crate::{
@@ -45,6 +46,7 @@ pub struct Queue {
     items: Vec<Item>,
     by_key: FxHashMap<Key, Vec<usize>>,
     by_text: FxHashMap<String, usize>,
+    shared: SharedParts,
     counts: Counts,
     changed_lessons: FxHashSet<Key>,
 }
@@ -52,9 +54,9 @@ pub struct Queue {
 impl Queue {
     /// A queue without texts.
     pub fn new(catalog: Arc<Catalog>, decisions: Decisions) -> Self {
-        let (items, by_key, by_text, counts, changed_lessons) = Default::default();
+        let (items, by_key, by_text, shared, counts, changed_lessons) = Default::default();
         let ledger = Ledger::new(catalog, decisions);
-        Self { ledger, items, by_key, by_text, counts, changed_lessons }
+        Self { ledger, items, by_key, by_text, shared, counts, changed_lessons }
     }
 
     /// The catalog in use.
@@ -89,12 +91,13 @@ impl Queue {
 
     /// Adds texts. Those decided earlier are reviewed already.
     pub fn extend(&mut self, groups: impl IntoIterator<Item = Group>) {
-        for group in groups {
+        for mut group in groups {
+            group.places.shrink_to_fit();
             let (at, key) = (self.items.len(), self.ledger.key(&group.text));
             self.by_text.insert(group.text.clone(), at);
             self.by_key.entry(key.clone()).or_default().push(at);
-            let (record, decision, is_flagged, is_outdated) = Default::default();
-            let item = Item { group, record, decision, is_flagged, is_outdated, key };
+            let (suggested, decision, is_flagged, is_outdated) = Default::default();
+            let item = Item { group, suggested, decision, is_flagged, is_outdated, key };
             self.counts.shift(&item, 1);
             self.items.push(item);
             self.refresh(at, |_| ());
@@ -103,25 +106,22 @@ impl Queue {
 
     /// Removes the texts and keeps the decisions. They are returned because freeing many takes time.
     pub fn clear(&mut self) -> Vec<Item> {
-        (self.by_key, self.by_text, self.counts) = Default::default();
+        (self.by_key, self.by_text, self.shared, self.counts) = Default::default();
         mem::take(&mut self.items)
     }
 
     /// Takes what [`Workspace::suggest`](super::Workspace::suggest) gives for one of the texts.
-    ///
-    /// English names are dropped: the catalog has them, and they would be half of the queue's size.
-    pub fn set_record(&mut self, mut record: Record) {
-        record.entities.iter_mut().for_each(|entity| entity.english = None);
-        record.alternatives.iter_mut().for_each(|alternative| alternative.english = None);
+    pub fn set_record(&mut self, record: Record) {
         if let Some(at) = self.find(&record.text) {
-            self.refresh(at, |item| (item.record, item.is_outdated) = (Some(record), false));
+            let suggested = Some(self.shared.compact(record));
+            self.refresh(at, |item| (item.suggested, item.is_outdated) = (suggested, false));
         }
     }
 
     /// What an export would say of a text now; `None` until it is coded or decided.
     pub fn answer(&self, at: usize) -> Option<Record> {
-        let Item { group, record, decision, .. } = &self.items[at];
-        let Some(decision) = decision else { return record.clone() };
+        let item @ Item { group, decision, .. } = &self.items[at];
+        let Some(decision) = decision else { return item.record() };
         let entries = self.ledger.fit(decision).ok()?.into_iter();
         let entities: Vec<_> = entries.map(|id| Entity::new(self.catalog(), id)).collect();
         let mut decided = Record::no_match(&group.text, Reason::NotProcedure);
@@ -132,7 +132,7 @@ impl Queue {
         }
         match decision.is_single() {
             true => Some(decided),
-            false => Some(accepted_in_bulk(decided, record.as_ref()?)),
+            false => Some(accepted_in_bulk(decided, &item.record()?)),
         }
     }
 
@@ -140,7 +140,9 @@ impl Queue {
     pub fn entries(&self, at: usize) -> Vec<Coded> {
         match &self.items[at] {
             Item { decision: Some(decision), .. } => decision.entries.clone(),
-            Item { record, .. } => record.as_ref().map(entries_of).unwrap_or_default(),
+            Item { suggested, .. } => {
+                suggested.as_ref().map(Suggested::entries).unwrap_or_default()
+            }
         }
     }
 
@@ -159,7 +161,7 @@ impl Queue {
 
     /// Plans a person's choice of `entries` for a text. No entries means that it gets no code.
     pub fn decide(&self, at: usize, entries: Vec<Coded>, stamp: Stamp) -> Edit {
-        let suggested = self.items[at].record.as_ref().map(entries_of);
+        let suggested = self.items[at].suggested.as_ref().map(Suggested::entries);
         let agrees = suggested.is_some_and(|suggested| are_alike(&suggested, &entries));
         self.plan(at, entries, if agrees { How::Accepted } else { How::Corrected }, stamp)
     }
@@ -176,7 +178,7 @@ impl Queue {
 
     /// Plans answering one of the questions in a text's record with one of its choices.
     pub fn reply(&self, at: usize, question: usize, choice: usize, stamp: Stamp) -> Option<Edit> {
-        let choices = &self.items[at].record.as_ref()?.questions.get(question)?.choices;
+        let choices = &self.items[at].suggested.as_ref()?.questions().get(question)?.choices;
         let mut entries = self.entries(at);
         entries.retain(|entry| !choices.iter().any(|choice| choice.code == entry.code));
         entries.push(choices.get(choice)?.into());
@@ -269,7 +271,7 @@ impl Queue {
     /// Marks the records in `range` that the `changed` corrections reach.
     pub fn outdate(&mut self, range: Range<usize>, changed: &Wordings) {
         for item in self.items.iter_mut().take(range.end).skip(range.start) {
-            if item.record.is_some() && !changed.similar_to(&item.key).is_empty() {
+            if item.suggested.is_some() && !changed.similar_to(&item.key).is_empty() {
                 self.counts.shift(item, -1);
                 item.is_outdated = true;
                 self.counts.shift(item, 1);
@@ -285,7 +287,7 @@ impl Queue {
         let Group { text, recorded, .. } = &self.items[at].group;
         let item = &self.items[at];
         let is_answered =
-            !recorded.is_empty() && (item.decision.is_some() || item.record.is_some());
+            !recorded.is_empty() && (item.decision.is_some() || item.suggested.is_some());
         let is_flagged = is_answered.then(|| item.answer()).is_some_and(|answer| {
             let mut checks =
                 recorded.iter().flat_map(|cell| audit(self.catalog(), cell, text, &answer));

@@ -12,8 +12,10 @@ mod dbf;
 mod delimited;
 mod encoding;
 mod html;
+mod made;
 mod number;
 mod sheet;
+mod spool;
 mod untyped;
 mod workbook;
 pub(crate) mod xlsx;
@@ -24,8 +26,10 @@ pub use csv_writer::{CsvWriter, inert};
 pub use encoding::decode;
 #[cfg(feature = "cli")]
 pub(crate) use encoding::encoding;
+pub(crate) use made::Made;
 pub(crate) use number::serial;
 pub use sheet::{Merge, Place, Row, Sheet, Value, Visibility, column_letters};
+pub(crate) use spool::Spool;
 pub(crate) use untyped::Typing;
 
 use builder::Builder;

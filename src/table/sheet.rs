@@ -1,6 +1,6 @@
 //! A sheet in memory.
 
-use super::number;
+use super::{Made, number};
 use std::{
     collections::BTreeSet,
     fmt,
@@ -89,7 +89,7 @@ impl Row {
         self.slots[column] = Slot { text: start..self.text.len() as u32, kind };
     }
 
-    pub(crate) fn shrink_to_fit(&mut self) {
+    pub(super) fn shrink_to_fit(&mut self) {
         self.text.shrink_to_fit();
         self.slots.shrink_to_fit();
     }
@@ -170,8 +170,8 @@ pub struct Sheet {
     pub(crate) unsaved_formulas: usize,
     /// The row and column of each cell that an export has changed.
     pub(crate) rewritten: BTreeSet<(usize, usize)>,
-    /// Whether an export made the whole sheet.
-    pub(crate) is_made: bool,
+    /// If an export made the whole sheet, the rows that follow its titles.
+    pub(crate) made: Option<Made>,
     /// Sorted.
     pub(super) merges: Vec<Merge>,
     pub(super) formats: Vec<String>,
@@ -186,22 +186,11 @@ impl Sheet {
         Self { name: name.to_owned(), rows, ..Self::default() }
     }
 
-    /// A sheet that an export adds. Its cells are text, but for the numbers in columns of counts.
-    pub(crate) fn made(name: &str, mut rows: Vec<Row>, is_count: impl Fn(usize) -> bool) -> Self {
-        for row in &mut rows {
-            for column in 0..row.len() {
-                let count = row[column].parse().ok().filter(|_| is_count(column));
-                row.slots[column].kind =
-                    count.map_or(Kind::Text, |value| Kind::Number { value, format: 0 });
-            }
-        }
-        Self {
-            name: name.to_owned(),
-            rows,
-            is_made: true,
-            formats: vec![String::new()],
-            ..Self::default()
-        }
+    /// A sheet that an export adds.
+    pub(crate) fn made(name: &str, titles: &[&str], made: Made) -> Self {
+        let mut row = Row::default();
+        titles.iter().enumerate().for_each(|(column, title)| row.set(column, title, Kind::Text));
+        Self { name: name.to_owned(), rows: vec![row], made: Some(made), ..Self::default() }
     }
 
     /// Changes a cell, which may lie beyond the last row.

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { assertAccessible, open, PHONE } from "./support/browser.mjs";
+import { assertAccessible, open, SCREENS } from "./support/browser.mjs";
 import {
   bring,
   exactRow,
@@ -172,7 +172,10 @@ test("rows that hold different codes keep their own, and one of them is changed 
   await page.click("#stay-procedures .link");
   assert.equal(await exactRow(page, text).getAttribute("aria-selected"), "true");
   await page.click("#export-table");
-  await page.getByText("按病案做的修改不在这份导出里").waitFor();
+  await page.getByText("补充的编码和调整的顺序只在").waitFor();
+  await page.click("#export-later");
+  const byText = (await exportCsv(page)).slice(1).map((line) => line.split(",")[3]);
+  assert.deepEqual(byText, codes, "the export by text has the fix too");
 });
 
 test("a table of codes alone opens as stays, which outlast the worker that holds them", async (t) => {
@@ -193,10 +196,7 @@ test("a table of codes alone opens as stays, which outlast the worker that holds
   await page.waitForSelector("#stay-dismissed li");
 });
 
-for (const [name, options] of Object.entries({
-  "wide, light and Chinese": {},
-  "narrow, dark and English": { viewport: PHONE, colorScheme: "dark", english: true },
-})) {
+for (const [name, options] of SCREENS) {
   test(`axe finds nothing in the views of stays when the page is ${name}`, async (t) => {
     const page = await openMonth(t, options);
     await page.click('.st-row:has-text("B0002")');

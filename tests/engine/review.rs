@@ -189,7 +189,7 @@ fn a_reply_to_a_question_takes_the_place_of_its_other_choices() {
     let choices = vec![entity("01.2400"), entity("51.2300")];
     let (rule, chinese, english) = Default::default();
     let questions = vec![Question { rule, chinese, english, choices }];
-    queue.set_record(Record { questions, ..queue.items()[0].record.clone().unwrap() });
+    queue.set_record(Record { questions, ..queue.items()[0].record().unwrap() });
     for (choice, entry) in [(0, coded(0)), (1, coded(3))] {
         let edit = queue.reply(0, 0, choice, stamp(1)).unwrap();
         apply(&mut queue, &[edit]);

@@ -232,6 +232,30 @@ fn a_workbook_keeps_its_own_sheets_and_gets_ours_once() {
 }
 
 #[test]
+fn a_long_export_keeps_each_result_with_its_stay() {
+    const STAYS: usize = 900;
+    let row = |at: usize| format!("{at},医师{},男,头位顺产,O80.000\n", at % 2);
+    let rows: String = (0..STAYS).map(row).collect();
+    let (stays, checker) =
+        (read(&format!("病案号,住院医师,性别,主要诊断,主要诊断编码\n{rows}")), checker());
+    let mut export = StayExport::new(&stays, Wording::English, false);
+    for at in (0..STAYS).rev() {
+        let mut stay = stays.checked(at, &checker);
+        stay.findings.retain(|finding| finding.rule == "sex");
+        stay.findings[0].message = format!("{at:0>200}");
+        export.add(at, &stay);
+    }
+    let sheets = table::read(&export.xlsx().unwrap()).unwrap();
+    // Each sheet's columns of the record number and of the message.
+    for (sheet, id, message) in [(0, 0, 7), (2, 0, 6), (3, 2, 4)] {
+        let rows = &sheets[sheet].rows[1..];
+        assert_eq!(rows.len(), STAYS);
+        assert!(rows.iter().all(|row| row[message].starts_with(&format!("{:0>200}", &row[id]))));
+    }
+    assert!(sheets[3].rows[1..].is_sorted_by_key(|row| row[0].to_owned()));
+}
+
+#[test]
 fn in_long_form_an_added_code_gets_a_row() {
     let stays = read("病案号,性别,诊断序号,诊断名称,诊断编码\n007,女,1,头位顺产,O80.000\n");
     let mut checker = checker();

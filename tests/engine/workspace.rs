@@ -192,8 +192,12 @@ fn after_any_edits_the_queue_answers_as_a_fresh_workspace_does() {
     for at in 0..40 {
         for (position, text) in texts.into_iter().enumerate() {
             let item = &queue.items()[position];
-            if item.record.is_none() || item.is_outdated {
-                queue.set_record(workspace.suggest(text, &Options::default()).unwrap());
+            if item.suggested.is_none() || item.is_outdated {
+                let mut record = workspace.suggest(text, &Options::default()).unwrap();
+                queue.set_record(record.clone());
+                record.entities.iter_mut().for_each(|entity| entity.english = None);
+                record.alternatives.iter_mut().for_each(|other| other.english = None);
+                assert_eq!(queue.items()[position].record(), Some(record));
             }
             let shown = Answer::from(&queue.answer(position).unwrap());
             assert_eq!(shown, Answer::from(&record(&workspace, text)), "{text} at step {at}");

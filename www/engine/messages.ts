@@ -6,8 +6,11 @@ export interface Job {
   request: unknown;
   /** How long it may run before its worker is presumed dead. */
   patienceSeconds: number;
+  /** The name of a setting that it does not read. */
+  ignores?: string | null;
 }
 
+/** The runner that gets an asset may keep or free its bytes. */
 export interface Asset {
   name: string;
   bytes: Uint8Array;

@@ -5,6 +5,7 @@ import type { Asset, Job, Runner } from "./messages.ts";
 export interface Supplier {
   /** Unless `whole` is set, the worker may run a smaller module that lacks some requests. */
   start(whole: boolean): Promise<Runner>;
+  /** Bytes that nothing else holds. */
   asset(name: string): Promise<Uint8Array>;
 }
 
@@ -24,7 +25,8 @@ class Lane {
   pending = 0;
   #queue: Promise<unknown> = Promise.resolve();
   #runner: Runner | undefined;
-  #applied = new WeakSet<Job>();
+  /** The settings that the worker has, by their keys. */
+  #applied = new Map<string, Job>();
   /** The assets that the worker has asked for. A system's weights are the asset of its name. */
   #asked = new Set<string>();
   #whole = false;
@@ -37,17 +39,24 @@ class Lane {
   ) {}
 
   /** Runs `job` after those before it, on a worker that has `settings`. */
-  enqueue(job: Job, settings: Promise<Settings>): Promise<unknown> {
+  enqueue(job: Job, settings: Settings | Promise<Settings>, isSetting = false): Promise<unknown> {
     this.pending += 1;
     clearTimeout(this.#idle);
-    const done = this.#queue
-      .then(async () => this.#runWithRestarts(job, await settings))
-      .finally(() => {
-        this.pending -= 1;
-        if (this.pending === 0 && this.idleSeconds) {
-          this.#idle = setTimeout(() => this.#discardWorker(), this.idleSeconds * 1000);
-        }
-      });
+    // An idle worker starts at once, and so runs beside whatever else the caller has to do.
+    const running =
+      this.pending === 1 && !(settings instanceof Promise)
+        ? this.#runWithRestarts(job, settings)
+        : this.#queue.then(async () => this.#runWithRestarts(job, await settings));
+    const note = (reply: unknown): unknown => {
+      this.#applied.set(settingKey(job), job);
+      return reply;
+    };
+    const done = (isSetting ? running.then(note) : running).finally(() => {
+      this.pending -= 1;
+      if (this.pending === 0 && this.idleSeconds) {
+        this.#idle = setTimeout(() => this.#discardWorker(), this.idleSeconds * 1000);
+      }
+    });
     this.#queue = done.catch(() => {});
     return done;
   }
@@ -60,14 +69,15 @@ class Lane {
   #discardWorker(): void {
     this.#runner?.stop();
     this.#runner = undefined;
-    this.#applied = new WeakSet();
+    this.#applied.clear();
     this.#asked.clear();
   }
 
   async #runWithRestarts(job: Job, settings: Settings): Promise<unknown> {
     for (let attempt = 1; ; ) {
       try {
-        await this.#apply(settings, attempt);
+        const due = this.#due(job, settings);
+        if (due.length > 0) await this.#apply(due, attempt);
         return await this.#run(job, settings, attempt);
       } catch (error) {
         const kind = error instanceof GuiyiError && error.kind;
@@ -80,14 +90,21 @@ class Lane {
     }
   }
 
-  /** Says whether any setting was due. Those of a system wait until the worker uses that system. */
-  async #apply(settings: Settings, attempt: number): Promise<boolean> {
-    const due = [...settings.values()].filter((setting) => {
-      const system = systemOf(setting);
-      return !this.#applied.has(setting) && (!system || this.#asked.has(system));
+  /** The settings to send before `job`. Those of a system wait until the worker uses that system. */
+  #due(job: Job, settings: Settings): Job[] {
+    return [...settings.values()].filter((setting) => {
+      const [system, held] = [systemOf(setting), this.#applied.get(settingKey(setting))];
+      // What a job ignores may be missing, but never out of date.
+      const isWanted = held ? held !== setting : setting.name !== job.ignores;
+      return isWanted && (!system || this.#asked.has(system));
     });
-    for (const setting of due) await this.#run(setting, new Map(), attempt);
-    return due.length > 0;
+  }
+
+  async #apply(due: Job[], attempt: number): Promise<void> {
+    for (const setting of due) {
+      await this.#run(setting, new Map(), attempt);
+      this.#applied.set(settingKey(setting), setting);
+    }
   }
 
   async #run(job: Job, settings: Settings, attempt: number, asset?: Asset): Promise<unknown> {
@@ -99,14 +116,13 @@ class Lane {
     // A slow machine looks like a dead worker, so each retry waits longer.
     const patienceSeconds = job.patienceSeconds * attempt ** 2;
     const outcome = await this.#runner.run({ ...job, patienceSeconds, asset });
-    if ("reply" in outcome) {
-      this.#applied.add(job);
-      return outcome.reply;
-    }
+    if ("reply" in outcome) return outcome.reply;
     const { kind, message } = outcome.failure;
     if (kind !== "needs_asset") throw new GuiyiError(kind, message);
     this.#asked.add(message);
-    if (await this.#apply(settings, attempt)) return this.#run(job, settings, attempt);
+    const due = this.#due(job, settings);
+    await this.#apply(due, attempt);
+    if (due.length > 0) return this.#run(job, settings, attempt);
     const bytes = await this.supplier.asset(message);
     return this.#run(job, settings, attempt, { name: message, bytes });
   }
@@ -119,7 +135,8 @@ class Lane {
 export class Pool {
   readonly #main: Lane;
   readonly #batch: Lane[];
-  #settings: Promise<Settings> = Promise.resolve(new Map());
+  /** A promise only while a change is under way. */
+  #settings: Settings | Promise<Settings> = new Map();
 
   /** WebAssembly never gives memory back, so batch workers may be stopped after `idleSeconds`. */
   constructor(
@@ -157,8 +174,8 @@ export class Pool {
    */
   configure(job: Job, others: readonly Job[] = []): Promise<unknown> {
     const earlier = this.#settings;
-    const done = this.call(job);
-    this.#settings = done.then(
+    const done = this.#main.enqueue(job, earlier, true);
+    const later = done.then(
       async () =>
         new Map([
           ...(await earlier),
@@ -166,6 +183,10 @@ export class Pool {
         ]),
       () => earlier,
     );
+    this.#settings = later;
+    void later.then((settings) => {
+      if (this.#settings === later) this.#settings = settings;
+    });
     return done;
   }
 

@@ -57,7 +57,7 @@ impl Joined<'_> {
         let titles: Vec<_> = own.titles.into_iter().chain(added.titles).collect();
         for (nth, places) in places.iter().enumerate() {
             let (sheet, layout) =
-                (&self.import.sheets[places.sheet], &self.import.layouts[places.sheet]);
+                (&*self.import.sheets[places.sheet], &self.import.layouts[places.sheet]);
             // What stands above the first header stays there, and the other headers are left out.
             let top = if nth == 0 { 0 } else { layout.first_row() };
             if nth == 0 && layout.header_row().is_none() {

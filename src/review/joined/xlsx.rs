@@ -185,6 +185,11 @@ impl Columns<'_> {
                 writer.row(values, sheet.hidden_rows.contains(&row), || sheet.place(row))?;
             }
         }
+        if let Some(made) = &sheet.made {
+            for (row, cells) in (1..).zip(made.rows.rows()) {
+                writer.row(made.values(&cells), false, || sheet.place(row))?;
+            }
+        }
         Ok(())
     }
 

@@ -1,6 +1,6 @@
 //! A table of stays written back, with what the checks found.
 
-use super::{Checked, Role, Stays, Summary, Tally, slots::Rewrite};
+use super::{Checked, Role, RowAt, Stays, Summary, Tally, slots::Rewrite};
 use crate::{
     review::{
         Import, Layout, Wording,
@@ -9,10 +9,10 @@ use crate::{
         joined::{Added, Joined},
     },
     stay::{CHECKS, Finding, Line, Origin},
-    table::{self, Sheet, column_letters},
+    table::{self, Made, Sheet, Spool, column_letters},
 };
 use rustc_hash::FxHashMap;
-use std::{cmp::Reverse, collections::BTreeMap, io, mem::take};
+use std::{cell::RefCell, cmp::Reverse, collections::BTreeMap, io, mem::take, sync::Arc};
 
 const BESIDE: [Word; 12] = [
     ["findings", "问题数"],
@@ -52,11 +52,16 @@ pub struct StayExport<'a> {
     stays: &'a Stays,
     wording: Wording,
     into_slots: bool,
+    /// The counts alone.
     summary: Summary,
-    beside: FxHashMap<(usize, usize), table::Row>,
-    findings: Vec<table::Row>,
+    beside: Spool,
+    /// Where `beside` has the cells for a stay's first row.
+    places: FxHashMap<RowAt, (usize, usize)>,
+    findings: Spool,
+    /// By doctor.
+    queries: BTreeMap<String, Spool>,
     rewrites: Vec<Rewrite>,
-    changes: Vec<table::Row>,
+    changes: Spool,
     lengths: Vec<usize>,
     unwritten: usize,
 }
@@ -65,7 +70,8 @@ impl<'a> StayExport<'a> {
     /// With `into_slots`, the codes that people decided and those that the engine is sure of also go
     /// into the table's own cells. Without it, no cell of the table changes.
     pub fn new(stays: &'a Stays, wording: Wording, into_slots: bool) -> Self {
-        let (summary, beside, findings, rewrites, changes, unwritten) = Default::default();
+        let (summary, beside, places, findings, queries, rewrites, changes, unwritten) =
+            Default::default();
         let lengths = stays.sheets.iter().map(|sheet| sheet.rows.len()).collect();
         Self {
             stays,
@@ -73,17 +79,14 @@ impl<'a> StayExport<'a> {
             into_slots,
             summary,
             beside,
+            places,
             findings,
+            queries,
             rewrites,
             changes,
             lengths,
             unwritten,
         }
-    }
-
-    /// The summary of the stays so far.
-    pub fn summary(&self) -> &Summary {
-        &self.summary
     }
 
     /// How many of the table's own cells change, and how many codes found no slot.
@@ -110,24 +113,30 @@ impl<'a> StayExport<'a> {
     /// Takes what [`Stays::checked`] gives for the stay at `at`.
     pub fn add(&mut self, at: usize, stay: &Checked) {
         self.summary.add(stay);
+        for (doctor, queries) in take(&mut self.summary.queries) {
+            let rows = self.queries.entry(doctor.clone()).or_default();
+            for one in queries {
+                let is_chinese = self.wording == Wording::Chinese;
+                let words = capped(if is_chinese { one.chinese } else { one.english });
+                rows.push([&doctor, &one.department, &one.id, &one.row.to_string(), &words]);
+            }
+        }
         let mut unwritten = Vec::new();
         if self.into_slots {
             let rewrites;
             (rewrites, unwritten) = self.stays.rewrites(at, stay, &mut self.lengths);
-            self.changes.extend(rewrites.iter().map(|Rewrite { sheet, row, column, text }| {
+            for Rewrite { sheet, row, column, text } in &rewrites {
                 let (cells, cell) =
                     (&self.stays.sheets[*sheet], format!("{}{}", column_letters(*column), row + 1));
-                [
+                self.changes.push([
                     &stay.id,
                     &cells.name,
                     &cell,
                     &self.stays.title(*sheet, *column),
                     cells.cell(*row, *column),
                     text,
-                ]
-                .into_iter()
-                .collect()
-            }));
+                ]);
+            }
             self.rewrites.extend(rewrites);
             self.unwritten += unwritten.len();
         }
@@ -140,7 +149,7 @@ impl<'a> StayExport<'a> {
             );
             let cells =
                 [&*stay.id, &row, &stay.department, &stay.doctor, check, &columns, &words, &fixes];
-            self.findings.push(compact(cells));
+            self.findings.push(cells);
         }
         let each =
             |all: &[Finding], part: &dyn Fn(&Finding) -> String| joined(all.iter().map(part));
@@ -175,7 +184,7 @@ impl<'a> StayExport<'a> {
             .chain(lines(&stay.diagnoses))
             .chain(lines(&stay.procedures))
             .chain(rest);
-        self.beside.insert(self.stays.stays[at].0[0], compact(cells));
+        self.places.insert(self.stays.stays[at].0[0], self.beside.push(cells));
     }
 
     /// The whole workbook, with the results beside each stay's first row, and our own sheets.
@@ -191,9 +200,9 @@ impl<'a> StayExport<'a> {
 
     fn join<T>(&self, own: Vec<Sheet>, write: impl FnOnce(Joined) -> T) -> T {
         let mut sheets = self.stays.sheets.clone();
-        self.rewrites
-            .iter()
-            .for_each(|one| sheets[one.sheet].rewrite(one.row, one.column, &one.text));
+        for one in &self.rewrites {
+            Arc::make_mut(&mut sheets[one.sheet]).rewrite(one.row, one.column, &one.text);
+        }
         let prefix = self.wording.say(PREFIX);
         let words = &BESIDE[..BESIDE.len() - usize::from(!self.into_slots)];
         let added: Vec<_> = words
@@ -233,21 +242,29 @@ impl<'a> StayExport<'a> {
                 ..Layout::default()
             };
             if at == sheets.len() {
-                sheets.push(sheet);
+                sheets.push(sheet.into());
                 layouts.push(layout);
                 titles.push(Vec::new());
             } else {
                 // A workbook keeps the name, which may be in the other language.
-                sheet.name = take(&mut sheets[at].name);
-                (sheets[at], layouts[at]) = (sheet, layout);
+                sheet.name.clone_from(&sheets[at].name);
+                (sheets[at], layouts[at]) = (sheet.into(), layout);
             }
         }
         let import = Import::laid_out(sheets, layouts, self.stays.workbook.clone());
         let cells = |row: &table::Row| {
             (0..BESIDE.len()).map(|at| row.get(at).unwrap_or_default().to_owned()).collect()
         };
-        let lines =
-            |sheet: usize, row: usize| Vec::from_iter(self.beside.get(&(sheet, row)).map(cells));
+        // Neighbouring rows mostly have their cells in one block.
+        let unpacked = RefCell::new((None, Vec::new()));
+        let lines = |sheet: usize, row: usize| {
+            let Some(&(block, nth)) = self.places.get(&(sheet, row)) else { return Vec::new() };
+            let (held, rows) = &mut *unpacked.borrow_mut();
+            if held.replace(block) != Some(block) {
+                *rows = self.beside.block(block);
+            }
+            vec![cells(&rows[nth])]
+        };
         write(Joined {
             import: &import,
             titles,
@@ -260,16 +277,13 @@ impl<'a> StayExport<'a> {
     /// Makes our sheets of what was gathered, which is then gone.
     fn own_sheets(&mut self) -> Vec<Sheet> {
         let (findings, changes) = (take(&mut self.findings), take(&mut self.changes));
-        let (queries, is_chinese) =
-            (take(&mut self.summary.queries), self.wording == Wording::Chinese);
-        let sheet = |name: Word, titles: &[Word], rows: Vec<table::Row>| {
-            let header = titles.iter().map(|title| self.wording.say(*title)).collect();
-            let is_count = |column: usize| name == SHEETS[0] && column > 1 || titles[column] == ROW;
-            Sheet::made(
-                self.wording.say(name),
-                [header].into_iter().chain(rows).collect(),
-                is_count,
-            )
+        let mut queries = Spool::default();
+        take(&mut self.queries).into_values().for_each(|rows| queries.append(rows));
+        let sheet = |name: Word, titles: &[Word], rows: Spool| {
+            let is_count = |at: &usize| name == SHEETS[0] && *at > 1 || titles[*at] == ROW;
+            let counts = (0..titles.len()).filter(is_count).collect();
+            let titles = Vec::from_iter(titles.iter().map(|title| self.wording.say(*title)));
+            Sheet::made(self.wording.say(name), &titles, Made { rows, counts })
         };
         let Summary { total, rules, departments, doctors, .. } = &self.summary;
         let line = |by: &str, name: &str, tally: &Tally, of: usize| {
@@ -293,12 +307,10 @@ impl<'a> StayExport<'a> {
                 named.map(|(name, tally)| line(self.wording.say(by), name, tally, tally.stays)),
             );
         }
-        let queries = queries.into_iter().flat_map(|(doctor, queries)| {
-            queries.into_iter().map(move |one| {
-                let words = capped(if is_chinese { one.chinese } else { one.english });
-                compact([&*doctor, &one.department, &one.id, &one.row.to_string(), &words])
-            })
-        });
+        let mut summary = Spool::default();
+        for row in counts {
+            summary.push(row.iter());
+        }
         let counted = [
             ["By", "分类"],
             ["Name", "名称"],
@@ -328,9 +340,9 @@ impl<'a> StayExport<'a> {
             ["After", "新值"],
         ];
         let mut sheets = vec![
-            sheet(SHEETS[0], &counted, counts),
+            sheet(SHEETS[0], &counted, summary),
             sheet(SHEETS[1], &found, findings),
-            sheet(SHEETS[2], &asked, queries.collect()),
+            sheet(SHEETS[2], &asked, queries),
         ];
         sheets.extend(self.into_slots.then(|| sheet(SHEETS[3], &changed, changes)));
         sheets
@@ -354,11 +366,4 @@ fn capped(mut text: String) -> String {
         text.replace_range(end.., "…");
     }
     text
-}
-
-/// A row without spare room, since a year has many.
-fn compact(cells: impl IntoIterator<Item = impl AsRef<str>>) -> table::Row {
-    let mut row = table::Row::from_iter(cells);
-    row.shrink_to_fit();
-    row
 }

@@ -30,6 +30,7 @@ mod table;
 pub use checker::{Checked, Checker};
 pub use export::StayExport;
 pub use page::{FrontPage, Slot};
+pub(super) use places::FixedCells;
 pub use roles::Role;
 pub use summary::{CheckedStays, Query, Summary, Tally};
 
@@ -39,6 +40,7 @@ use crate::{
     table::{self as tables, Sheet, column_letters},
 };
 use page::Survey;
+use std::sync::Arc;
 use table::Table;
 
 /// Why a table gives no stays.
@@ -71,7 +73,7 @@ struct Spot {
 /// A table, read as stays.
 #[derive(Clone, Debug)]
 pub struct Stays {
-    sheets: Vec<Sheet>,
+    sheets: Vec<Arc<Sheet>>,
     tables: Vec<Table>,
     /// The file, if it is a workbook that an export may add to.
     workbook: Option<Vec<u8>>,
@@ -89,6 +91,10 @@ impl Stays {
 
     /// Looks for stays in `sheets`. Hidden sheets, and those that an export added, are passed over.
     pub fn new(sheets: Vec<Sheet>) -> Self {
+        Self::sharing(sheets.into_iter().map(Arc::new).collect())
+    }
+
+    pub(super) fn sharing(sheets: Vec<Arc<Sheet>>) -> Self {
         let mut tables = Vec::<Table>::new();
         for sheet in &sheets {
             let before = tables.iter().enumerate().rfind(|(_, table)| table.has_content());
@@ -115,7 +121,7 @@ impl Stays {
 
     /// Every sheet, with the role of each of its columns.
     pub fn sheets(&self) -> impl Iterator<Item = (&Sheet, &[Role])> {
-        self.sheets.iter().zip(self.tables.iter().map(|table| &table.roles[..]))
+        self.sheets.iter().map(Arc::as_ref).zip(self.tables.iter().map(|table| &table.roles[..]))
     }
 
     /// A column's title, or its letters where it has none.

@@ -1,7 +1,14 @@
 //! From what the checks say back to the table's columns.
 
-use super::{Checked, Checker, Role, RowAt, Spot, Stays};
-use crate::stay::{Field, Part};
+use super::{Checked, Checker, Role, RowAt, Spot, Stays, fixes::RowDecisions};
+use crate::{
+    review::{Coded, Decisions},
+    stay::{Field, Part},
+};
+use rustc_hash::FxHashMap;
+
+/// The entries that people have decided for single cells of text, by sheet, row and column.
+pub(in crate::review) type FixedCells = FxHashMap<(usize, usize, usize), Vec<Coded>>;
 
 impl Stays {
     /// One stay, coded and checked, with the titles of the columns that its findings are about.
@@ -44,6 +51,23 @@ impl Stays {
             line.column = of_slot(line.slot, Role::Text).unwrap_or_default();
         }
         checked
+    }
+
+    /// The cells whose slots have one of these decisions.
+    pub(in crate::review) fn fixed_cells(&self, decisions: &Decisions) -> FixedCells {
+        let (mut on_rows, mut fixed) =
+            (RowDecisions::new(Default::default()), FixedCells::default());
+        on_rows.replace(decisions);
+        for (page, spots) in (0..self.len()).map(|at| self.located(at)) {
+            let own = on_rows.of(&page);
+            for (nth, Spot { sheet, rows, columns }) in spots.into_iter().enumerate() {
+                let column = self.tables[sheet].column(Role::Text(columns.0, columns.1));
+                if let Some((column, entries)) = column.zip(own.on_slot(nth)) {
+                    fixed.extend(rows.iter().map(|row| ((sheet, *row, column), entries.to_vec())));
+                }
+            }
+        }
+        fixed
     }
 
     /// The empty slots of a part in some rows, given their filled ones.

@@ -1,20 +1,20 @@
 //! Adding whole sheets to a user's xlsx.
 
 use super::{
-    Package, cells,
+    Package, cells, check,
     write::{Archive, DECLARATION, SCHEMAS, column, escaped},
 };
-use crate::table::{Error, Sheet, column_letters};
-use std::{fmt::Write, io::Read};
+use crate::table::{Error, Sheet, Value, column_letters};
+use std::{fmt::Write, io::Read, sync::Arc};
 
 /// The sheets that a workbook gets, each with the name of its part.
 pub(super) struct Appendix<'a>(Vec<(String, &'a Sheet)>);
 
 impl<'a> Appendix<'a> {
-    pub fn new(package: &Package, sheets: &'a [Sheet]) -> Self {
+    pub fn new(package: &Package, sheets: &'a [Arc<Sheet>]) -> Self {
         let names = (1..).map(|number| format!("guiyi{number}.xml"));
         let free = names.filter(|name| !package.has(&part(package, name)));
-        Self(free.zip(sheets).collect())
+        Self(free.zip(sheets.iter().map(Arc::as_ref)).collect())
     }
 
     /// The three parts that list the sheets, with ours in them. `None` if one cannot be read so.
@@ -84,7 +84,7 @@ fn part(package: &Package, file: &str) -> String {
     format!("{folder}/worksheets/{file}").trim_start_matches('/').to_owned()
 }
 
-/// Writes a sheet that has its titles in its first row, with none of the workbook's styles.
+/// Writes a sheet that an export made, with none of the workbook's styles.
 pub(super) fn write_sheet(sheet: &Sheet, archive: &mut Archive) -> Result<(), Error> {
     let letters: Vec<_> = (0..sheet.width()).map(column_letters).collect();
     let widths =
@@ -94,13 +94,20 @@ pub(super) fn write_sheet(sheet: &Sheet, archive: &mut Archive) -> Result<(), Er
         "{DECLARATION}<worksheet xmlns=\"{SCHEMAS}/spreadsheetml/2006/main\"><cols>{}</cols><sheetData>",
         widths.collect::<String>()
     );
-    for (row, cells) in sheet.rows.iter().enumerate() {
+    let mut put = |row: usize, values: &mut dyn Iterator<Item = Value>| -> Result<(), Error> {
+        check((row, 0), "", || sheet.place(row))?;
         let _ = write!(archive.xml, "<row r=\"{}\">", row + 1);
-        for (at, letters) in letters.iter().enumerate().take(cells.len()) {
-            cells::write(&mut archive.xml, "", (letters, row), 0, sheet.value(row, at));
+        for (letters, value) in letters.iter().zip(values) {
+            cells::write(&mut archive.xml, "", (letters, row), 0, value);
         }
         archive.xml.push_str("</row>");
-        archive.flush_if_full()?;
+        Ok(archive.flush_if_full()?)
+    };
+    put(0, &mut (0..letters.len()).map(|at| sheet.value(0, at)))?;
+    if let Some(made) = &sheet.made {
+        for (row, cells) in (1..).zip(made.rows.rows()) {
+            put(row, &mut made.values(&cells))?;
+        }
     }
     archive.xml.push_str("</sheetData></worksheet>");
     Ok(())

@@ -13,7 +13,7 @@ use crate::table::{
 };
 use quick_xml::events::{BytesStart, Event};
 use rustc_hash::FxHashMap;
-use std::{fmt::Write, io::BufRead};
+use std::{fmt::Write, io::BufRead, sync::Arc};
 
 /// The columns that one sheet gets.
 pub(crate) trait Addition {
@@ -37,7 +37,7 @@ pub(crate) trait Addition {
 pub(crate) fn extend(
     bytes: &[u8],
     additions: &[Option<impl Addition>],
-    sheets: &[Sheet],
+    sheets: &[Arc<Sheet>],
 ) -> Result<Option<Vec<u8>>, Error> {
     let mut package = Package::open(bytes)?;
     if !package.is_xlsx() || !is_plain(&mut package)? {
@@ -51,7 +51,7 @@ pub(crate) fn extend(
     let Some(lists) = appendix.lists(&mut package)?.filter(|_| !may_miss) else { return Ok(None) };
     let (mut changed, mut made) = (FxHashMap::default(), FxHashMap::default());
     for ((sheet, addition), whole) in own.into_iter().zip(additions).zip(sheets) {
-        made.extend(whole.is_made.then(|| (package.position(&sheet.part), whole)));
+        made.extend(whole.made.is_some().then(|| (package.position(&sheet.part), whole)));
         let Some(addition) = addition else { continue };
         let tables = package.links(&sheet.part)?.into_iter().filter(|link| link.kind == "table");
         for part in tables.map(|link| link.part).chain([sheet.part]) {

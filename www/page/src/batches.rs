@@ -42,9 +42,8 @@ impl Batches {
         deliver: impl Fn(Coded) + 'static,
     ) -> Self {
         Self(StoredValue::new_local(Work {
-            send: Rc::new(move |texts, in_batch| match in_batch {
-                true => workers::batch(request(texts)).boxed_local(),
-                false => workers::call(request(texts)).boxed_local(),
+            send: Rc::new(move |texts, in_batch| {
+                workers::call_or_batch(request(texts), in_batch).boxed_local()
             }),
             deliver: Rc::new(deliver),
             waiting: VecDeque::new(),

@@ -17,9 +17,9 @@ pub async fn call<R: Request>(request: R) -> Result<R::Reply, Failure> {
     send(request, Pool::call).await
 }
 
-/// Runs a request on the batch worker with the least to do.
-pub async fn batch<R: Request>(request: R) -> Result<R::Reply, Failure> {
-    send(request, Pool::batch).await
+/// The same or, `in_batch`, runs it on the batch worker with the least to do.
+pub async fn call_or_batch<R: Request>(request: R, in_batch: bool) -> Result<R::Reply, Failure> {
+    send(request, if in_batch { Pool::batch } else { Pool::call }).await
 }
 
 /// Loads a system into the main worker, which meanwhile answers what it can without it.
@@ -28,7 +28,7 @@ pub async fn load(system: SystemName) -> Result<(), Failure> {
     call(Normalize::suggestions(system, Vec::new())).await.map(drop)
 }
 
-/// How many [`batch`] requests run at once.
+/// How many batch requests run at once.
 pub fn batch_size() -> usize {
     POOL.with(Pool::size)
 }
@@ -52,13 +52,15 @@ struct Job<R> {
     name: &'static str,
     request: R,
     patience_seconds: u32,
+    ignores: Option<&'static str>,
 }
 
 async fn send<R: Request>(
     request: R,
     method: fn(&Pool, JsValue) -> Promise,
 ) -> Result<R::Reply, Failure> {
-    let job = to_js(&Job { name: R::NAME, request, patience_seconds: R::PATIENCE_SECONDS })?;
+    let (patience_seconds, ignores) = (R::PATIENCE_SECONDS, request.ignores());
+    let job = to_js(&Job { name: R::NAME, request, patience_seconds, ignores })?;
     let reply = JsFuture::from(POOL.with(|pool| method(pool, job))).await.map_err(failure)?;
     Ok(serde_wasm_bindgen::from_value(reply)?)
 }

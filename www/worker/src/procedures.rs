@@ -1,6 +1,8 @@
 //! Coding mentions, in any system.
 
-use crate::{Failure, Json, Request, State, SystemName, request::Route};
+use crate::{
+    Failure, Json, Request, State, SystemName, request::Route, workbench::UseBulkDecisions,
+};
 use guiyi::{
     coder::{Options, Record},
     review::Workspace,
@@ -39,6 +41,10 @@ impl Normalize {
 impl Request for Normalize {
     const NAME: &'static str = "normalize";
     type Reply = Json<Vec<Record>>;
+
+    fn ignores(&self) -> Option<&'static str> {
+        self.as_suggestions.then_some(UseBulkDecisions::NAME)
+    }
 
     fn run(self, state: &mut State) -> Result<Self::Reply, Failure> {
         let (workspace, options) =

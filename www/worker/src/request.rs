@@ -14,6 +14,11 @@ pub trait Request: Serialize + DeserializeOwned {
     /// The answer.
     type Reply: Serialize + DeserializeOwned;
 
+    /// The name of a large setting that the job does not read, and that its worker may be spared.
+    fn ignores(&self) -> Option<&'static str> {
+        None
+    }
+
     /// Does the job. It may be run again from the start, on a new worker.
     fn run(self, state: &mut State) -> Result<Self::Reply, Failure>;
 }

@@ -8,12 +8,12 @@ use guiyi::{
         Catalog,
         file::{CodeFile, grey_codes},
     },
-    review::{Decisions, Mapping},
+    review::{Decision, Decisions, Mapping},
     rules::{self, RuleTitle, Rules},
     system::System,
 };
 use serde::{Deserialize, Serialize};
-use std::collections::HashMap;
+use std::{collections::HashMap, sync::Arc};
 
 /// Codes against a catalog file, or against the built-in catalog. Replies with its size.
 #[derive(Serialize, Deserialize)]
@@ -220,7 +220,7 @@ pub struct UseBulkDecisions(pub UseDecisions);
 
 /// The two files' decisions for each system.
 #[derive(Default)]
-struct DecisionFiles(HashMap<&'static str, [Decisions; 2]>);
+struct DecisionFiles(HashMap<&'static str, [Vec<Arc<Decision>>; 2]>);
 
 impl UseDecisions {
     fn replace(self, position: usize, state: &mut State) -> Result<(), Failure> {
@@ -228,8 +228,8 @@ impl UseDecisions {
         state.workspace(self.system)?;
         let read = self.bytes.map(|bytes| Decisions::from_file(&bytes)).transpose()?;
         let files = state.slot::<DecisionFiles>().0.entry(self.system.0.name).or_default();
-        files[position] = read.unwrap_or_default();
-        let all = files.iter().flat_map(Decisions::iter).cloned().collect();
+        files[position] = read.unwrap_or_default().iter().cloned().collect();
+        let all = files.iter().flatten().cloned().collect();
         state.workspace(self.system)?.set_decisions(all);
         state.revision.decisions += 1;
         Ok(())

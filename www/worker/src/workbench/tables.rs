@@ -1,11 +1,11 @@
 //! Reading users' files and writing exports. Each request carries its file, so any worker will do.
 
-use super::{Problem, json_lines};
+use super::{Problem, UseBulkDecisions, json_lines};
 use crate::{Bytes, Failure, Request, State, SystemName};
 use guiyi::{
     SYSTEMS,
     catalog::file,
-    review::{Answer, Decisions, Export, Exports, Import, Shape, Stays, Wording, Workspace},
+    review::{Answer, Decisions, Export, Exports, Import, Role, Shape, Wording, Workspace},
     system::System,
     table::column_letters,
 };
@@ -149,10 +149,7 @@ impl OpenTable {
         let outline = Outline {
             sheets: sheets.collect(),
             is_clear,
-            has_only_codes: !is_clear
-                && Stays::new(import.sheets().map(|(sheet, _)| sheet.clone()).collect())
-                    .check()
-                    .is_ok(),
+            has_only_codes: !is_clear && import.stays().check().is_ok(),
             cells,
             coverage: Problem::lines(|wording| import.coverage(wording)),
             csv_cautions: Problem::lines(|wording| import.csv_cautions(wording)),
@@ -170,6 +167,10 @@ impl Request for OpenTable {
     const PATIENCE_SECONDS: u32 = 120;
     type Reply = Result<OpenedTable, Problem>;
 
+    fn ignores(&self) -> Option<&'static str> {
+        Some(UseBulkDecisions::NAME)
+    }
+
     fn run(self, _: &mut State) -> Result<Self::Reply, Failure> {
         Ok(self.open())
     }
@@ -182,6 +183,8 @@ pub struct ExportTable {
     pub table: OpenTable,
     /// For each system that has columns, JSON Lines of a text and its `Answer`.
     pub answers: Vec<(SystemName, Bytes)>,
+    /// The sheets and columns whose roles in a stay the user has set.
+    pub roles: Vec<(usize, usize, Role)>,
     /// Whether to write CSV instead of a workbook.
     pub as_csv: bool,
     /// What a row stands for.
@@ -193,9 +196,11 @@ pub struct ExportTable {
 impl ExportTable {
     /// `workspaces` are those of the answers' systems.
     fn write(self, workspaces: &[Workspace]) -> Result<Bytes, Problem> {
-        let Self { table, answers, as_csv, shape, wording } = self;
-        let import = table.import()?;
+        let Self { table, answers, roles, as_csv, shape, wording } = self;
+        let mut import = table.import()?;
         drop(table);
+        let decisions = workspaces.iter().flat_map(|one| one.ledger().decisions().iter());
+        import.use_fixes(&decisions.filter(|one| one.row.is_some()).cloned().collect(), &roles);
         let answers = answers.into_iter().map(|(_, lines)| {
             serde_json::Deserializer::from_slice(&lines).into_iter::<(String, Answer)>().collect()
         });
@@ -220,6 +225,10 @@ impl Request for ExportTable {
     const NAME: &'static str = "export_table";
     const PATIENCE_SECONDS: u32 = 300;
     type Reply = Result<Bytes, Problem>;
+
+    fn ignores(&self) -> Option<&'static str> {
+        Some(UseBulkDecisions::NAME)
+    }
 
     fn run(self, state: &mut State) -> Result<Self::Reply, Failure> {
         let workspaces = self.answers.iter().map(|(system, _)| state.workspace(*system).cloned());

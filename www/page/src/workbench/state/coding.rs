@@ -43,7 +43,8 @@ impl Desk {
     pub(super) fn schedule(self) {
         let is_running = self.progress.get_untracked().is_running;
         let texts: Vec<_> = self.with_queue(|queue| {
-            let is_wanted = |item: &&Item| item.is_outdated || is_running && item.record.is_none();
+            let is_wanted =
+                |item: &&Item| item.is_outdated || is_running && item.suggested.is_none();
             let mut wanted: Vec<_> = queue.items().iter().filter(is_wanted).collect();
             let current = self.current().map(|at| &queue.items()[at].group.text);
             wanted.sort_by_key(|item| {

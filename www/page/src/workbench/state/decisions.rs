@@ -95,19 +95,20 @@ impl Desk {
             Tally { all: all().count(), lessons: ledger.lessons().len(), misfits: misfits.count() }
         });
         // The many that were accepted in bulk need not travel with each key press.
-        let file = |is_single: bool| {
-            let some: Decisions = self.with_queue(|queue| {
-                let all = queue.ledger().decisions().iter();
-                all.filter(|one| one.is_single() == is_single).cloned().collect()
+        let file = |is_wanted: fn(&Decisions, &Decision) -> bool| {
+            let file = self.with_queue(|queue| {
+                let all = queue.ledger().decisions();
+                all.to_file_of(|one| is_wanted(all, one))
             });
-            UseDecisions { system: self.system, bytes: Some(some.to_file().into_bytes().into()) }
+            UseDecisions { system: self.system, bytes: Some(file.into_bytes().into()) }
         };
         self.tally.set(tally);
-        if untold.single {
-            workers::configure(file(true)).await?;
+        if untold.single || untold.bulk {
+            // One made in bulk may outrank another catalog's correction, and batch workers get only these.
+            workers::configure(file(|all, one| all.has_single_on(&one.text))).await?;
         }
         if untold.bulk {
-            workers::configure(UseBulkDecisions(file(false))).await?;
+            workers::configure(UseBulkDecisions(file(|_, one| !one.is_single()))).await?;
         }
         if !changed.is_empty() {
             // Replies that are under way know nothing of the change.

@@ -30,8 +30,8 @@ impl Desk {
         self.commit_replies();
         let Some(at) = self.current() else { return };
         let (earlier, has_open_question) = self.with_queue(|queue| {
-            let (entries, record) = (queue.entries(at), queue.items()[at].record.iter());
-            let mut questions = record.flat_map(|record| &record.questions);
+            let (entries, suggested) = (queue.entries(at), queue.items()[at].suggested.iter());
+            let mut questions = suggested.flat_map(|suggested| suggested.questions());
             let is_open = questions.any(|question| reply_in(&entries, question).is_none());
             (entries, is_open)
         });

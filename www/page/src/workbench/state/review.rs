@@ -143,7 +143,7 @@ impl Desk {
     pub fn reply(self, question: usize, choice: usize) {
         let asked = self.with_queue(|queue| {
             let item = &queue.items()[self.current()?];
-            let questions = &item.record.as_ref()?.questions;
+            let questions = item.suggested.as_ref()?.questions();
             questions.get(question)?.choices.get(choice)?;
             Some((questions.len(), item.is_settled()))
         });

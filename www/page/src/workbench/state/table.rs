@@ -15,7 +15,7 @@ use crate::{
 };
 use guiyi::review::{Answer, Decisions, Group, Queue, Shape, Wording};
 use guiyi_worker::{
-    SystemName,
+    Failure, Request, SystemName,
     procedures::Normalize,
     workbench::{ExportTable, OpenTable, OpenedTable, Problem},
 };
@@ -25,6 +25,16 @@ use std::sync::Arc;
 /// Room for one text and its answer, so that an export seldom has to move them all.
 const ANSWER_BYTES: usize = 256;
 const READING: Phrase = t("正在读取表格…", "Reading the table…");
+/// A file up to this size is read or written in less time than another worker takes to start.
+const SMALL_BYTES: usize = 64 << 10;
+
+impl Source {
+    /// Runs a request that works through the whole file.
+    async fn ask<R: Request>(&self, request: R) -> Result<R::Reply, Failure> {
+        let is_small = self.file.bytes.len() <= SMALL_BYTES;
+        workers::call_or_batch(request, !is_small).await
+    }
+}
 
 impl Office {
     /// Opens a table. A decisions file that lands here is merged.
@@ -72,7 +82,7 @@ impl Office {
         source: Source,
         kept_as: Option<String>,
     ) -> Result<(), Problem> {
-        let OpenedTable { outline, groups } = workers::batch(self.table_request(&source)).await??;
+        let OpenedTable { outline, groups } = source.ask(self.table_request(&source)).await??;
         let mut shares = Vec::new();
         for (desk, lines) in self.desks().zip(groups) {
             if outline.has(desk.system.0) {
@@ -123,13 +133,13 @@ impl Office {
             for desk in untrack(|| self.desks_at_work()) {
                 desk.settle().await?;
                 // A worker that lacked its model would have the whole export sent twice.
-                workers::batch(Normalize::suggestions(desk.system, Vec::new())).await?;
+                source.ask(Normalize::suggestions(desk.system, Vec::new())).await?;
                 answers.push((desk.system, desk.answers().await.into()));
             }
-            let table = self.table_request(&source);
+            let (table, roles) = (self.table_request(&source), source.columns.roles.clone());
             let wording = tr(Wording::Chinese, Wording::English);
             let bytes =
-                workers::batch(ExportTable { table, answers, as_csv, shape, wording }).await??;
+                source.ask(ExportTable { table, answers, roles, as_csv, shape, wording }).await??;
             self.save_export(&source, tr("已编码", "coded"), as_csv, &bytes);
             Ok(())
         });
@@ -155,7 +165,7 @@ impl Desk {
         let Some(table) = table.filter(|table| table.outline.has(self.system.0)) else {
             return Ok(());
         };
-        let opened = workers::batch(self.office.table_request(&table.source)).await??;
+        let opened = table.source.ask(self.office.table_request(&table.source)).await??;
         self.fill_queue(parse_lines(&opened.groups[position(self.system.0)]).await?).await;
         self.resume_coding();
         painted().await;

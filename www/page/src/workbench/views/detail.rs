@@ -96,7 +96,8 @@ pub fn Detail() -> impl IntoView {
 }
 
 fn summary(desk: Desk, item: &Item) -> AnyView {
-    let open = item.record.as_ref().filter(|_| item.decision.is_none());
+    let record = item.record();
+    let open = record.as_ref().filter(|_| item.decision.is_none());
     let text = open.map_or_else(|| preview(&item.group.text).into_any(), marked_record);
     let decided = item.decision.as_ref().map(|decision| decision.entries.clone());
     let chosen = decided.or(open.map(entries_of)).unwrap_or_default();
@@ -106,7 +107,7 @@ fn summary(desk: Desk, item: &Item) -> AnyView {
     let position = grouped(desk.list.cursor.get_untracked() + 1);
     let candidates = item.candidates().into_iter().enumerate().map(|(at, (entry, score))| {
         let (is_chosen, drawn) =
-            (chosen.contains(&entry), entry_view(desk, entry.clone(), item.record.as_ref()));
+            (chosen.contains(&entry), entry_view(desk, entry.clone(), record.as_ref()));
         candidate(desk, at, entry, Look { drawn, score, is_chosen })
     });
     view! {
@@ -124,16 +125,16 @@ fn summary(desk: Desk, item: &Item) -> AnyView {
             "These rows hold different codes, and each keeps its own. To change one, go to its stay.",
         )}</p>
         <div class="wb-choices">
-            {item.record.as_ref().map(|record| questions(desk, record, &chosen))}
+            {record.as_ref().map(|record| questions(desk, record, &chosen))}
             <ol class="wb-candidates" aria-label=t("候选编码", "Candidates")>{candidates.collect_view()}</ol>
-            {item.record.as_ref().and_then(omitted_entries)}
+            {record.as_ref().and_then(omitted_entries)}
         </div>
     }
     .into_any()
 }
 
 fn verdict(desk: Desk, item: &Item) -> AnyView {
-    let (badge, words) = match (&item.decision, &item.record) {
+    let (badge, words) = match (&item.decision, &item.record()) {
         (Some(decision), _) => {
             let none = decision
                 .entries

@@ -68,8 +68,8 @@ fn cautions(office: Office, as_csv: bool) -> Vec<String> {
     let is_by_text = office.stays.mode.get() == Mode::Texts;
     if is_by_text && office.stays.view.read().has_decided {
         cautions.push(tf!(
-            "按病案做的修改不在这份导出里，请在“按病案核查”里导出。",
-            "This export lacks what you fixed in single stays. For that, export under By stay."
+            "在单份病案里改过的编码会写在该行；补充的编码和调整的顺序只在“按病案核查”的导出里。",
+            "A code that you changed in a single stay is in its row. For added codes and changes of order, export under By stay."
         ));
     }
     if is_by_text && uncoded > 0 {

@@ -84,8 +84,9 @@ fn row(desk: Desk, position: usize, length: Memo<usize>) -> AnyView {
                 text: item.group.text.chars().take(80).collect(),
                 count: item.group.count,
                 entries: queue.entries(at),
-                verdict: item.record.as_ref().map(|record| (record.status, record.confidence)),
-                is_learned: item.decision.is_none() && item.record.iter().any(|one| one.learned),
+                verdict: item.suggested.as_ref().map(|own| (own.status(), own.confidence())),
+                is_learned: item.decision.is_none()
+                    && item.suggested.iter().any(|own| own.is_learned()),
                 is_decided: item.decision.is_some(),
                 is_flagged: item.is_flagged,
             })
