@@ -12,7 +12,7 @@ const { modules, outDir } = buildModules([
 for (const module of modules) {
   const bound = statSync(boundPath(module), { throwIfNoEntry: false });
   if (statSync(module).mtimeMs <= (bound?.mtimeMs ?? 0)) continue;
-  bind(module);
+  bind(module, ["--remove-name-section"]);
   if (!module.endsWith("guiyi-page.wasm")) putStandIns(boundPath(module));
 }
 assemble({ data: readAssets(outDir), site: "dist", gzipLevel: 1 });
