@@ -4,20 +4,48 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { RELAXED_PRODUCT } from "../../www/engine/relaxed-simd.js";
 
-const RELAXED = Buffer.from(RELAXED_PRODUCT);
-/** `i16x8.add`, and no instruction at all. */
-const STAND_IN = [0xfd, 0x8e, 0x01];
-const INVALID = [0xfd, 0xff, 0x3f];
+/** @typedef {{at: number, standIn: number[]}} Place */
+
+/** `i16x8.add`, which has only the type of the relaxed product. */
+const PRODUCT_STAND_IN = [0xfd, 0x8e, 0x01];
+/**
+ * The compiler also relaxes the minimum and maximum of floats near the kernel. `pmin` and `pmax`
+ * give results that those allow, so they stay for good.
+ */
+const STAND_INS = [
+  { relaxed: RELAXED_PRODUCT, standIn: PRODUCT_STAND_IN },
+  { relaxed: [0xfd, 0x8d, 0x02], standIn: [0xfd, 0xea, 0x01] },
+  { relaxed: [0xfd, 0x8e, 0x02], standIn: [0xfd, 0xeb, 0x01] },
+];
+const NO_INSTRUCTION = [0xfd, 0xff, 0x3f];
 
 /**
  * @param {Buffer} module
- * @param {number[]} offsets
- * @param {number[]} instruction
+ * @param {Place[]} places
  */
-function replaced(module, offsets, instruction) {
+function replaced(module, places) {
   const copy = Buffer.from(module);
-  for (const offset of offsets) copy.set(instruction, offset);
+  for (const { at, standIn } of places) copy.set(standIn, at);
   return copy;
+}
+
+/**
+ * The places of the relaxed instructions. Their bytes may also be a part of a number or of data,
+ * where any other bytes are valid too.
+ * @param {Buffer} module
+ */
+function findRelaxed(module) {
+  /** @type {Place[]} */
+  const found = [];
+  for (const { relaxed, standIn } of STAND_INS) {
+    const next = (/** @type {number} */ from) => module.indexOf(Buffer.from(relaxed), from);
+    for (let at = next(0); at >= 0; at = next(at + 1)) found.push({ at, standIn });
+  }
+  const portable = replaced(module, found);
+  assert(WebAssembly.validate(portable), "a relaxed instruction has no stand-in");
+  return found.filter(
+    ({ at }) => !WebAssembly.validate(replaced(portable, [{ at, standIn: NO_INSTRUCTION }])),
+  );
 }
 
 /**
@@ -34,14 +62,9 @@ function sectionOf(numbers) {
 /** @param {string} path the module, which is rewritten */
 export function putStandIns(path) {
   const module = readFileSync(path);
-  const found = [];
-  for (let at = module.indexOf(RELAXED); at >= 0; at = module.indexOf(RELAXED, at + 1)) {
-    found.push(at);
-  }
-  // The same bytes may be a part of a number or of data. There any other bytes are valid too.
-  const portable = replaced(module, found, STAND_IN);
-  const offsets = found.filter((at) => !WebAssembly.validate(replaced(portable, [at], INVALID)));
-  const shipped = Buffer.concat([replaced(module, offsets, STAND_IN), sectionOf(offsets)]);
-  assert(offsets.length > 0 && WebAssembly.validate(shipped), `${path} has no relaxed kernel`);
-  writeFileSync(path, shipped);
+  const places = findRelaxed(module);
+  const products = places.filter(({ standIn }) => standIn === PRODUCT_STAND_IN);
+  assert(products.length > 0, `${path} has no relaxed kernel`);
+  const offsets = sectionOf(products.map(({ at }) => at));
+  writeFileSync(path, Buffer.concat([replaced(module, places), offsets]));
 }

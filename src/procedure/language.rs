@@ -99,6 +99,15 @@ pub(super) const CLAUSES: Clauses = Clauses {
     incidental: Words(&["麻 入路 开颅 关腹 关胸 锥颅 顺利"]),
     endings: "术",
     closers: "术除补查刺流合扎换疗析注检影入出解扫形建护测针灸痧罐拿",
+    closing_words: Words(&[
+        "置管 插管 拔管 开窗 导尿 除颤 复苏 复律 腰穿 胸穿 腹穿 骨穿 输血 清创 造瘘 造口 栓塞 消融 固定 \
+         复位 移植 搭桥 止血 减压 扩张 碎石 取石 取栓 溶栓 通气 诊刮 清宫",
+    ]),
+    approaches: Words(&[
+        "腹腔镜 后腹腔镜 胸腔镜 宫腔镜 关节镜 鼻内镜 胃镜 肠镜 结肠镜 膀胱镜 输尿管镜 支气管镜 \
+         开腹 开胸",
+    ]),
+    own_approaches: Words(&["镜 剖腹 开放 阴式 经阴道 经皮 经腹 经尿道 穿刺 置管 插管"]),
     not_endings: ["手技", "中后前式者区野口"],
     ..Clauses::NONE
 };

@@ -194,6 +194,12 @@ pub struct Clauses {
     pub endings: &'static str,
     /// The characters that end a name if a space follows.
     pub closers: &'static str,
+    /// Words that do the same, though their last character also ends parts of names.
+    pub closing_words: Words,
+    /// Ways of doing something. One that a clause names holds for the clauses after it.
+    pub approaches: Words,
+    /// A clause with one of these has a way of its own.
+    pub own_approaches: Words,
     /// Whether names often follow each other with no separator. Then known names are looked
     /// for inside a clause, and an unsure answer may be chosen entry by entry.
     pub run_together: bool,
@@ -215,6 +221,9 @@ impl Clauses {
         incidental: Words(&[]),
         endings: "",
         closers: "",
+        closing_words: Words(&[]),
+        approaches: Words(&[]),
+        own_approaches: Words(&[]),
         run_together: false,
         joiners: "",
         openers: "",
@@ -233,13 +242,22 @@ impl Clauses {
 
     /// Whether a name ends just before position `at`, with room for another after it.
     pub(crate) fn ends_name(&self, chars: &[char], at: usize) -> bool {
-        self.ends_in(self.endings, chars, at)
+        chars[..at].last().is_some_and(|last| self.endings.contains(*last))
+            && self.may_part(chars, at)
     }
 
-    fn ends_in(&self, endings: &str, chars: &[char], at: usize) -> bool {
-        let ([.., before, ending], [next, _, ..]) = chars.split_at(at) else { return false };
-        endings.contains(*ending)
-            && !self.endings.contains(*next)
+    /// Whether `text` ends as a whole name does.
+    pub(crate) fn is_closed(&self, text: &[char]) -> bool {
+        let ends_in = |word: &str| {
+            word.chars().rev().eq(text.iter().rev().copied().take(word.chars().count()))
+        };
+        text.last().is_some_and(|last| self.closers.contains(*last))
+            || self.closing_words.iter().any(ends_in)
+    }
+
+    fn may_part(&self, chars: &[char], at: usize) -> bool {
+        let ([.., before, _], [next, _, ..]) = chars.split_at(at) else { return false };
+        !self.endings.contains(*next)
             && (next.is_alphanumeric() || *next == ' ')
             && !self.not_endings[0].contains(*before)
             && !self.not_endings[1].contains(*next)
@@ -254,11 +272,12 @@ impl Clauses {
                 && !self.openers.contains(before)
                 && (before == ')' || before.is_alphabetic() && !before.is_ascii())
                 && next.is_alphanumeric();
-            if !ends_any_name && !self.ends_in(self.closers, &text.chars, at) {
+            let ends_name = || self.is_closed(&text.chars[..at]) && self.may_part(&text.chars, at);
+            if next != ' ' && gap.0 >= gap.1 || !ends_any_name && !ends_name() {
                 continue;
-            } else if text.chars[at] == ' ' {
+            } else if next == ' ' {
                 text.chars[at] = '+';
-            } else if gap.0 < gap.1 {
+            } else {
                 text.chars.insert(at, '+');
                 text.origins.insert(at, Span::new(gap.0, gap.1));
             }

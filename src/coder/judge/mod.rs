@@ -142,6 +142,7 @@ impl Run<'_> {
             (chosen.entries.iter().any(|id| catalog.is_heading(*id)), Reason::Heading),
             (is_weighed && is_unexplained, Reason::Unexplained),
             (is_unsure || is_weighed && !has_hallmark, Reason::Unsure),
+            (self.lacks_context(&chosen.entries), Reason::Unsure),
             // Last, so that it says that the questions are the only doubt.
             (has_questions, Reason::NeedsDetail),
         ];

@@ -26,14 +26,15 @@ impl Run<'_> {
         let (system, model) = (self.constraint.catalog.system(), self.decoder.model);
         let ranges = clauses::split(system, &self.reading.text.chars);
         let (mut unknown, mut mentions) = (Vec::new(), Vec::new());
-        for range in ranges.iter().cloned() {
+        let texts = clauses::with_approaches(system, &self.reading.text.chars, &ranges);
+        for (range, text) in ranges.iter().cloned().zip(texts) {
             let pieces =
                 if system.clauses.run_together { self.pieces(range.clone()) } else { Vec::new() };
             if self.are_whole(&pieces, range.clone()) {
                 let clause = |Piece { range, entries }| Clause { range, entries, probability: 1.0 };
                 self.clauses.extend(pieces.iter().cloned().map(clause));
             } else if ranges.len() > 1 {
-                mentions.push(model.vocabulary.tokens(&self.reading.text.chars[range.clone()]));
+                mentions.push(model.vocabulary.tokens(&text));
                 unknown.push(range);
             }
             self.pieces.extend(pieces);
@@ -64,6 +65,13 @@ impl Run<'_> {
     /// The entries that the clauses give alone.
     pub(super) fn by_clause(&self) -> Vec<EntryId> {
         distinct(self.clauses.iter().flat_map(|clause| clause.entries.clone()).collect())
+    }
+
+    /// Whether a list is so long that it was read clause by clause, though in this system a clause
+    /// can change what another means.
+    pub(in crate::coder) fn lacks_context(&self, entries: &[EntryId]) -> bool {
+        let clauses = &self.constraint.catalog.system().clauses;
+        entries.len() > LONGEST_LIST && !clauses.approaches.0.is_empty()
     }
 
     /// Takes the clauses' entries as the answer, if they are more than the generator learned to

@@ -6,10 +6,15 @@ use crate::{
 };
 use std::ops::Range;
 
-/// Splits at the system's separators and between names, outside brackets. A short part before a comma, as in
-/// `中、下叶切除`, belongs with what follows.
+/// Splits at the system's separators and between names, outside brackets. A short part before a
+/// comma, as in `中、下叶切除`, belongs with what follows, unless it is a whole name.
 pub fn split(system: &System, chars: &[char]) -> Vec<Range<usize>> {
     let (mut clauses, mut start, mut depth) = (Vec::new(), 0, 0usize);
+    let is_whole = |part: &[char]| match part.len() {
+        0..=2 => system.clauses.closing_words.find(part).is_some(),
+        3 => system.clauses.is_closed(part),
+        _ => true,
+    };
     for (at, char) in chars.iter().enumerate() {
         match char {
             '(' => depth += 1,
@@ -23,7 +28,8 @@ pub fn split(system: &System, chars: &[char]) -> Vec<Range<usize>> {
                 start = at;
             }
             _ if system.clauses.separators.contains(*char)
-                || system.clauses.weak_separators.contains(*char) && at - start >= 4 =>
+                || system.clauses.weak_separators.contains(*char)
+                    && is_whole(&chars[start..at]) =>
             {
                 clauses.push(start..at);
                 start = at + 1;
@@ -41,6 +47,25 @@ pub fn split(system: &System, chars: &[char]) -> Vec<Range<usize>> {
         is_qualifier
     });
     clauses
+}
+
+/// The text of each clause, after the approach that it shares with one before it, if any.
+pub fn with_approaches(
+    system: &System,
+    chars: &[char],
+    clauses: &[Range<usize>],
+) -> Vec<Vec<char>> {
+    let mut shared: &[char] = &[];
+    let read = |range: &Range<usize>| {
+        let clause = &chars[range.clone()];
+        if let Some(approach) = system.clauses.approaches.find(clause) {
+            shared = &clause[approach];
+        } else if system.clauses.own_approaches.find(clause).is_none() {
+            return [shared, clause].concat();
+        }
+        clause.to_vec()
+    };
+    clauses.iter().map(read).collect()
 }
 
 /// A clause, with the entries that it gives when it is read alone.
@@ -74,6 +99,28 @@ impl Clause {
 mod tests {
     use super::*;
     use crate::procedure::SYSTEM;
+
+    fn read(text: &str) -> Vec<String> {
+        let chars = SYSTEM.prepare(text).chars;
+        let clauses = with_approaches(&SYSTEM, &chars, &split(&SYSTEM, &chars));
+        clauses.into_iter().map(String::from_iter).collect()
+    }
+
+    #[test]
+    fn a_whole_name_ends_its_clause_however_short_it_is() {
+        assert_eq!(
+            read("导尿，脾切除、肝囊肿开窗 深静脉置管 输尿管 切开"),
+            ["导尿", "脾切除", "肝囊肿开窗", "深静脉置管", "输尿管切开"]
+        );
+    }
+
+    #[test]
+    fn an_approach_holds_until_another_is_named() {
+        assert_eq!(
+            read("输血+腹腔镜下脾切除+腰椎穿刺+肝活检+开腹胃修补+阑尾切除"),
+            ["输血", "腹腔镜下脾切除", "腰椎穿刺", "腹腔镜肝活检", "开腹胃修补", "开腹阑尾切除"]
+        );
+    }
 
     #[test]
     fn splits_outside_brackets_and_keeps_short_lists_whole() {

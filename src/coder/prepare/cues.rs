@@ -141,12 +141,17 @@ impl Reading {
             let after_approach = cues.abandoned.find(given_up).map_or(0, |word| word.end);
             if is_named {
                 // With no word of failure, what came before may have been done as well.
-                if cues.failures.find(given_up).is_none()
-                    && given_up.len() >= after_approach + SHORTEST_NAME
-                {
+                let is_open = cues.failures.find(given_up).is_none()
+                    && given_up.len() >= after_approach + SHORTEST_NAME;
+                // An item of a list that names no approach has nothing to be converted.
+                let stays = is_open
+                    && conversion.is_some()
+                    && after_approach == 0
+                    && given_up.last().is_some_and(is_boundary);
+                if is_open {
                     self.cue = Some(Cue::Doubtful.into());
                 }
-                self.deny(start..pivot.end + skipped);
+                self.deny(if stays { pivot.start } else { start }..pivot.end + skipped);
                 self.abandon(cues, start * usize::from(conversion.is_some()));
             } else if conversion.is_some() {
                 // `腹腔镜胆囊切除术(因粘连中转开腹)` is the open operation.
