@@ -108,6 +108,8 @@ export async function timeAnswers(page, tab, texts) {
 /** @param {Page} page */
 async function closeTable(page) {
   await showTab(page, "workbench");
+  // The next table would open in the view that this one has.
+  if (await page.isVisible('#by-stay[aria-pressed="true"]')) await page.click("#by-text");
   if (await page.isVisible("#close-table")) await page.click("#close-table");
   await page.waitForSelector("#example-table");
 }
