@@ -22,8 +22,11 @@ pub fn write(out: &Path) -> Result<()> {
         let mut codes: Vec<_> = rows.iter().map(|row| row[0].as_str()).collect();
         codes.sort_unstable();
         let is_final = |at: &usize| codes.get(at + 1).is_none_or(|c| !c.starts_with(codes[*at]));
-        let padded = (0..codes.len()).filter(is_final).map(|at| format!("{:5}", codes[at]));
-        fs::write(out.join(format!("{name}-codes.txt")), String::from_iter(padded))?;
+        let finals: Vec<_> = (0..codes.len()).filter(is_final).map(|at| codes[at]).collect();
+        // As `FinalCodes` reads them.
+        let column = |at| finals.iter().map(move |code| code.chars().nth(at).unwrap_or(' '));
+        let columns: String = (0..5).flat_map(column).collect();
+        fs::write(out.join(format!("{name}-codes.txt")), columns)?;
         fs::write(out.join(table), String::from_iter(rows.iter().map(|r| r.join("\t") + "\n")))?;
     }
     Ok(())

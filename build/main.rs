@@ -3,7 +3,7 @@
 mod catalog;
 mod diseases;
 mod fetch;
-mod simplified;
+mod plain;
 
 // The disease pack holds words as the engine reads them, so the build reads them with its code.
 #[path = "../src/tagger/feature.rs"]
@@ -22,6 +22,6 @@ fn main() -> anyhow::Result<()> {
     println!("cargo::rerun-if-changed=build");
     let out = PathBuf::from(env::var("OUT_DIR")?);
     catalog::write(&out)?;
-    simplified::write(&out)?;
+    plain::write(&out)?;
     diseases::write(&out)
 }

@@ -13,9 +13,9 @@ use crate::{
     text::clean_name,
 };
 use retrieval::Index;
-use rustc_hash::FxHashMap;
+use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
-use std::{ops::Range, sync::OnceLock};
+use std::{hash::BuildHasher, ops::Range, sync::OnceLock};
 
 /// The most entries in a catalog. The largest in use has about 40,000.
 pub const MAX_ENTRIES: usize = 200_000;
@@ -86,7 +86,8 @@ struct Derived {
     category: Category,
     group: Code,
     code: Code,
-    key: Vec<char>,
+    /// Its part of the catalog's `keys`.
+    key: Range<u32>,
     heading: bool,
 }
 
@@ -97,8 +98,12 @@ pub struct Catalog {
     style: usize,
     entries: Vec<Entry>,
     derived: Vec<Derived>,
-    /// For each cleaned name, its most specific entry in each category that has it.
-    by_name: FxHashMap<Vec<char>, Vec<EntryId>>,
+    /// The cleaned names, end to end.
+    keys: Vec<char>,
+    /// For each cleaned name, its most specific entry in each category that has it. They are in
+    /// the order of the names' hashes, which `name_hashes` holds, and then of the names.
+    by_name: Vec<EntryId>,
+    name_hashes: Vec<u32>,
     tries: Vec<OnceLock<Trie>>,
     index: OnceLock<Index>,
 }
@@ -115,7 +120,11 @@ impl Catalog {
             (system.category_of(&entry.code), String::from_iter(folded(&entry.code)))
         });
         entries.dedup_by(|a, b| a.code == b.code && a.name == b.name);
-        let (mut derived, mut codes) = (Vec::with_capacity(entries.len()), Vec::new());
+        entries.iter_mut().for_each(|entry| entry.details.shrink_to_fit());
+        entries.shrink_to_fit();
+        let (mut derived, mut codes) =
+            (Vec::with_capacity(entries.len()), Vec::with_capacity(entries.len()));
+        let mut keys = Vec::with_capacity(entries.iter().map(|e| e.name.chars().count()).sum());
         for (at, entry) in entries.iter().enumerate() {
             let placed = || {
                 let parts: Parts = (system.syntax.split)(&entry.code)?;
@@ -133,27 +142,35 @@ impl Catalog {
             let next = later.partition_point(|other| other.code.eq_ignore_ascii_case(&entry.code));
             let heading = parts.extension.is_empty()
                 && later.get(next).is_some_and(|next| next.code.starts_with(parts.standard));
-            derived.push(Derived { category, group, code, key, heading });
+            let start = keys.len() as u32;
+            keys.extend(key);
+            derived.push(Derived { category, group, code, key: start..keys.len() as u32, heading });
             codes.push(parts);
-        }
-        let mut by_name: FxHashMap<_, Vec<EntryId>> = FxHashMap::default();
-        for (id, entry) in (0..).map(EntryId).zip(&derived) {
-            if entries[id.index()].grey {
-                continue;
-            }
-            let namesakes = by_name.entry(entry.key.clone()).or_default();
-            match namesakes.last_mut() {
-                Some(kept) if derived[kept.index()].category == entry.category => {
-                    if derived[kept.index()].heading {
-                        *kept = id;
-                    }
-                }
-                _ => namesakes.push(id),
-            }
         }
         let (style, index) = ((system.syntax.style)(&codes), OnceLock::new());
         let tries = system.categories.all().map(|_| OnceLock::new()).collect();
-        Ok(Self { system, style, entries, derived, by_name, tries, index })
+        let (by_name, name_hashes) = Default::default();
+        let mut catalog =
+            Self { system, style, entries, derived, keys, by_name, name_hashes, tries, index };
+        (catalog.name_hashes, catalog.by_name) = catalog.sorted_by_name().into_iter().unzip();
+        Ok(catalog)
+    }
+
+    fn sorted_by_name(&self) -> Vec<(u32, EntryId)> {
+        let usable = self.ids().filter(|id| !self.entry(*id).grey);
+        let mut sorted: Vec<_> = usable.map(|id| (hash(self.key(id)), id)).collect();
+        sorted.sort_unstable_by(|a, b| {
+            a.0.cmp(&b.0).then_with(|| (self.key(a.1), a.1).cmp(&(self.key(b.1), b.1)))
+        });
+        let place = |id: EntryId| (self.category_of(id), self.key(id));
+        sorted.dedup_by(|(_, later), (_, kept)| {
+            let is_alike = place(*later) == place(*kept);
+            if is_alike && self.is_heading(*kept) {
+                *kept = *later;
+            }
+            is_alike
+        });
+        sorted
     }
 
     /// A catalog of lines that hold a code, a Chinese name and an English one, with tabs between.
@@ -217,7 +234,8 @@ impl Catalog {
 
     /// An entry's cleaned name, as the generator spells it.
     pub fn key(&self, id: EntryId) -> &[char] {
-        &self.derived[id.index()].key
+        let Range { start, end } = self.derived[id.index()].key;
+        &self.keys[start as usize..end as usize]
     }
 
     /// The cleaned names of some entries, end to end.
@@ -262,7 +280,11 @@ impl Catalog {
 
     /// The entries with this cleaned name: the most specific one of each category.
     pub fn named(&self, key: &[char]) -> &[EntryId] {
-        self.by_name.get(key).map_or(&[], Vec::as_slice)
+        let hash = hash(key);
+        let from = self.name_hashes.partition_point(|other| *other < hash);
+        let count = self.name_hashes[from..].iter().take_while(|other| **other == hash).count();
+        let mut runs = self.by_name[from..][..count].chunk_by(|a, b| self.key(*a) == self.key(*b));
+        runs.find(|run| self.key(run[0]) == key).unwrap_or_default()
     }
 
     /// The entries that `text` names. Of names that differ only in what cleaning drops, the one
@@ -317,7 +339,7 @@ impl Catalog {
 
     /// The n-gram index of the names, by entry position.
     pub(crate) fn index(&self) -> &Index {
-        self.index.get_or_init(|| Index::new(self.derived.iter().map(|entry| &entry.key[..])))
+        self.index.get_or_init(|| Index::new(self.ids().map(|id| self.key(id))))
     }
 
     /// Sorts entries by where the characters that set each apart occur in the text.
@@ -345,6 +367,10 @@ impl Catalog {
         }
         format!("{}-{:08x}", self.entries.len(), hasher.finalize())
     }
+}
+
+fn hash(name: &[char]) -> u32 {
+    FxBuildHasher.hash_one(name) as u32
 }
 
 /// A code as it is compared: in lower case, and with one spelling of the dagger.

@@ -1,6 +1,6 @@
 //! The shapes of ICD-10 codes, in the classification and in hospitals' catalogs.
 
-use crate::system::{Parts, Syntax};
+use crate::system::{FinalCodes, Parts, Syntax};
 
 pub(super) const SYNTAX: Syntax =
     Syntax { example: "K80.101", split, is_standard, length_in_text, style };
@@ -8,12 +8,8 @@ pub(super) const SYNTAX: Syntax =
 /// The label of the morphologies of neoplasms. Any other is a code's letter and first digit.
 pub const MORPHOLOGY: &str = "M/";
 
-/// The classification's final codes in order, each padded to five characters.
-const STANDARD: &str = include_str!(concat!(env!("OUT_DIR"), "/diagnosis-codes.txt"));
-
 fn is_standard(code: &str) -> bool {
-    let codes = STANDARD.as_bytes().as_chunks::<5>().0;
-    codes.binary_search_by(|standard| standard.trim_ascii_end().cmp(code.as_bytes())).is_ok()
+    FinalCodes(include_bytes!(concat!(env!("OUT_DIR"), "/diagnosis-codes.txt"))).contains(code)
 }
 
 /// Whether a code is a morphology, as `M81400/3` is and `M81.400` is not.

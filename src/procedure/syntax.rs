@@ -1,16 +1,12 @@
 //! The shapes of ICD-9-CM-3 codes, in the classification and in hospitals' catalogs.
 
-use crate::system::{Parts, Syntax};
+use crate::system::{FinalCodes, Parts, Syntax};
 
 pub(super) const SYNTAX: Syntax =
     Syntax { example: "51.2300", split, is_standard, length_in_text, style };
 
-/// The classification's final codes in order, each padded to five characters.
-const STANDARD: &str = include_str!(concat!(env!("OUT_DIR"), "/procedure-codes.txt"));
-
 fn is_standard(code: &str) -> bool {
-    let codes = STANDARD.as_bytes().as_chunks::<5>().0;
-    codes.binary_search_by(|standard| standard.trim_ascii_end().cmp(code.as_bytes())).is_ok()
+    FinalCodes(include_bytes!(concat!(env!("OUT_DIR"), "/procedure-codes.txt"))).contains(code)
 }
 
 /// Reads `51`, `51.2`, `51.23`, `51.2300`, `74.1x01`, `00.0200x001`, `74.1002` and `06.4 001`.

@@ -45,7 +45,6 @@ pub struct Queue {
     ledger: Ledger,
     items: Vec<Item>,
     by_key: FxHashMap<Key, Vec<usize>>,
-    by_text: FxHashMap<String, usize>,
     shared: SharedParts,
     counts: Counts,
     changed_lessons: FxHashSet<Key>,
@@ -54,9 +53,9 @@ pub struct Queue {
 impl Queue {
     /// A queue without texts.
     pub fn new(catalog: Arc<Catalog>, decisions: Decisions) -> Self {
-        let (items, by_key, by_text, shared, counts, changed_lessons) = Default::default();
+        let (items, by_key, shared, counts, changed_lessons) = Default::default();
         let ledger = Ledger::new(catalog, decisions);
-        Self { ledger, items, by_key, by_text, shared, counts, changed_lessons }
+        Self { ledger, items, by_key, shared, counts, changed_lessons }
     }
 
     /// The catalog in use.
@@ -81,7 +80,8 @@ impl Queue {
 
     /// The position of a text.
     pub fn find(&self, text: &str) -> Option<usize> {
-        self.by_text.get(text).copied()
+        let mut spellings = self.by_key.get(&self.ledger.key(text))?.iter().copied();
+        spellings.find(|at| self.items[*at].group.text == text)
     }
 
     /// How many texts each filter shows.
@@ -89,13 +89,18 @@ impl Queue {
         self.counts
     }
 
+    /// Makes room for so many more texts. Growing bit by bit would leave each smaller list behind.
+    pub fn reserve(&mut self, texts: usize) {
+        self.items.reserve_exact(texts);
+        self.by_key.reserve(texts);
+    }
+
     /// Adds texts. Those decided earlier are reviewed already.
     pub fn extend(&mut self, groups: impl IntoIterator<Item = Group>) {
         for mut group in groups {
             group.places.shrink_to_fit();
             let (at, key) = (self.items.len(), self.ledger.key(&group.text));
-            self.by_text.insert(group.text.clone(), at);
-            self.by_key.entry(key.clone()).or_default().push(at);
+            self.by_key.entry(key.clone()).or_insert_with(|| Vec::with_capacity(1)).push(at);
             let (suggested, decision, is_flagged, is_outdated) = Default::default();
             let item = Item { group, suggested, decision, is_flagged, is_outdated, key };
             self.counts.shift(&item, 1);
@@ -106,7 +111,7 @@ impl Queue {
 
     /// Removes the texts and keeps the decisions. They are returned because freeing many takes time.
     pub fn clear(&mut self) -> Vec<Item> {
-        (self.by_key, self.by_text, self.shared, self.counts) = Default::default();
+        (self.by_key, self.shared, self.counts) = Default::default();
         mem::take(&mut self.items)
     }
 

@@ -8,6 +8,7 @@ use crate::{
     text::clean_name,
 };
 use rustc_hash::FxHashMap;
+use std::sync::Arc;
 
 /// The share of their characters and character pairs that similar texts have in common.
 const SIMILAR: f32 = 0.5;
@@ -15,7 +16,7 @@ const SIMILAR: f32 = 0.5;
 /// What texts share that are one wording, typed in different ways.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(super) struct Key {
-    cleaned: Box<str>,
+    cleaned: Arc<str>,
     /// Cleaning drops a code that the text quotes, but a person may have decided by it.
     digits: Box<str>,
 }

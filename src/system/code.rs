@@ -1,6 +1,6 @@
 //! The shape of a system's codes.
 
-use std::fmt;
+use std::{cmp::Ordering, fmt};
 
 /// How a system spells its codes.
 pub struct Syntax {
@@ -28,6 +28,26 @@ pub struct Parts<'a> {
     pub standard: &'a str,
     /// What a catalog has added: `00`.
     pub extension: &'a str,
+}
+
+/// A classification's final codes in order, each padded to five characters. All first characters
+/// come first, then all second ones, and so on, which compresses to a fraction.
+pub(crate) struct FinalCodes(pub &'static [u8]);
+
+impl FinalCodes {
+    const WIDTH: usize = 5;
+
+    pub fn contains(&self, code: &str) -> bool {
+        let padded = code.bytes().chain(std::iter::repeat(b' '));
+        let mut alike = 0..self.0.len() / Self::WIDTH;
+        for (column, byte) in self.0.chunks(alike.len()).zip(padded) {
+            let end = |last: Ordering| {
+                alike.start + column[alike.clone()].partition_point(|one| one.cmp(&byte) <= last)
+            };
+            alike = end(Ordering::Less)..end(Ordering::Equal);
+        }
+        !alike.is_empty() && code.len() <= Self::WIDTH && !code.ends_with(' ')
+    }
 }
 
 /// A code of the classification itself, or the start of one. Codes sort as they are spelled.
@@ -63,5 +83,22 @@ impl fmt::Display for Code {
 impl fmt::Debug for Code {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         fmt::Display::fmt(self, out)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{catalog::Catalog, diagnosis};
+
+    #[test]
+    fn the_final_codes_are_those_of_the_built_in_catalogs() {
+        for catalog in [Catalog::builtin(), diagnosis::catalog()] {
+            let is_standard = catalog.system().syntax.is_standard;
+            for id in catalog.ids() {
+                let code = &catalog.entry(id).code;
+                assert_eq!(is_standard(code), !catalog.is_heading(id), "{code}");
+                assert!(!is_standard(&format!("{code} ")) && !is_standard(&format!("{code}x")));
+            }
+        }
     }
 }

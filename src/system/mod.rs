@@ -7,6 +7,7 @@ mod language;
 mod titles;
 
 pub use abbreviations::Abbreviations;
+pub(crate) use code::FinalCodes;
 pub use code::{Code, Parts, Syntax};
 pub use hierarchy::{Categories, Category, Chapter};
 pub use language::{Bilingual, Clauses, Cue, Cues, Words};

@@ -1,9 +1,14 @@
 //! Reduces the many ways to type a phrase to one.
 
 use super::Span;
-use unicode_normalization::char::decompose_compatible;
+use rustc_hash::FxHashMap;
+use std::sync::LazyLock;
 
-const SIMPLIFIED: &[(char, char)] = include!(concat!(env!("OUT_DIR"), "/simplified.rs"));
+/// The compatible parts of a character, simplified, where they are not that character itself.
+static PLAIN: LazyLock<FxHashMap<char, &str>> = LazyLock::new(|| {
+    let lines = include_str!(concat!(env!("OUT_DIR"), "/plain.txt")).split('\n').map(str::chars);
+    lines.filter_map(|mut line| Some((line.next()?, line.as_str()))).collect()
+});
 
 /// Cleaned characters, each with the part of the original text that it stands for.
 ///
@@ -41,7 +46,7 @@ pub fn fold(char: char, mut emit: impl FnMut(char)) {
     if let '①'..='⑳' | '⒈'..='⒛' | '⑴'..='⒇' = char {
         return emit('+');
     }
-    decompose_compatible(char, |part| match part {
+    let mut emit_part = |part: char| match part {
         '[' | '【' | '〔' | '{' => emit('('),
         ']' | '】' | '〕' | '}' => emit(')'),
         '—' | '–' | '−' | '‐' => emit('-'),
@@ -49,11 +54,13 @@ pub fn fold(char: char, mut emit: impl FnMut(char)) {
         '"' | '\'' | '“' | '”' | '‘' | '’' | '「' | '」' | '\u{300}'..='\u{36f}' => {}
         '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' | '\u{fe0f}' | '\u{ad}' => {}
         _ if part.is_whitespace() || part.is_control() => emit(' '),
-        _ => match SIMPLIFIED.binary_search_by_key(&part, |pair| pair.0) {
-            Ok(index) => emit(SIMPLIFIED[index].1),
-            Err(_) => part.to_lowercase().for_each(&mut emit),
-        },
-    });
+        '\u{4e00}'..='\u{9fff}' => emit(part),
+        _ => part.to_lowercase().for_each(&mut emit),
+    };
+    match PLAIN.get(&char) {
+        Some(parts) => parts.chars().for_each(emit_part),
+        None => emit_part(char),
+    }
 }
 
 /// Folds a catalog name. Unlike cleaning a mention, this takes no digits for a list number or a code.
@@ -161,6 +168,7 @@ mod tests {
         for (case, text, expected) in [
             ("full width", "ＴＵＲＰ＋活检", "turp+活检"),
             ("traditional", "腹腔鏡下闌尾切除術", "腹腔镜下阑尾切除术"),
+            ("compatible forms", "⾻折Ⅱ度 5㎝ Café 兩", "骨折ii度5cm cafe两"),
             ("spaces", "  腹腔镜 胆囊切除术　", "腹腔镜胆囊切除术"),
             ("Latin words", "PHACO  IOL 植入", "phaco iol植入"),
             ("list", "1.阑尾切除； 2、肠粘连松解。", "阑尾切除+肠粘连松解"),

@@ -122,6 +122,7 @@ async function boot(): Promise<void> {
     loadSystem,
     removeOfflineCopy: () => removeOfflineCopy().then(() => update({ offline: "unavailable" })),
     storage,
+    free,
     panicked: (message: string) => fail("crashed", message),
   };
   Object.assign(globalThis, { guiyiHost });

@@ -12,11 +12,11 @@ extern "C" {
     #[wasm_bindgen(thread_local_v2, js_namespace = guiyiHost, js_name = pool)]
     pub static POOL: Pool;
     #[wasm_bindgen(method)]
-    pub fn call(this: &Pool, job: JsValue) -> Promise;
+    pub fn call(this: &Pool, job: &JsValue) -> Promise;
     #[wasm_bindgen(method)]
-    pub fn batch(this: &Pool, job: JsValue) -> Promise;
+    pub fn batch(this: &Pool, job: &JsValue) -> Promise;
     #[wasm_bindgen(method)]
-    pub fn configure(this: &Pool, job: JsValue) -> Promise;
+    pub fn configure(this: &Pool, job: &JsValue) -> Promise;
     #[wasm_bindgen(method, getter)]
     pub fn size(this: &Pool) -> usize;
 
@@ -30,6 +30,9 @@ extern "C" {
     pub fn load_system(name: &str) -> Promise;
     #[wasm_bindgen(js_namespace = guiyiHost, js_name = removeOfflineCopy)]
     pub fn remove_offline_copy() -> Promise;
+    /// Frees the byte arrays in a message, which nothing may read again.
+    #[wasm_bindgen(js_namespace = guiyiHost)]
+    pub fn free(message: &JsValue);
     #[wasm_bindgen(js_namespace = guiyiHost)]
     pub fn panicked(message: &str);
 }

@@ -2,7 +2,6 @@
 
 use crate::host::{self, POOL, Pool};
 use guiyi_worker::{Failure, FailureKind, Request, SystemName, procedures::Normalize, to_js};
-use js_sys::Promise;
 use leptos::prelude::*;
 use serde::Serialize;
 use wasm_bindgen::JsValue;
@@ -14,12 +13,12 @@ thread_local! {
 
 /// Runs a request on the worker that answers the user at once. Requests run in order.
 pub async fn call<R: Request>(request: R) -> Result<R::Reply, Failure> {
-    send(request, Pool::call).await
+    send(request, Way::Call).await
 }
 
 /// The same or, `in_batch`, runs it on the batch worker with the least to do.
 pub async fn call_or_batch<R: Request>(request: R, in_batch: bool) -> Result<R::Reply, Failure> {
-    send(request, if in_batch { Pool::batch } else { Pool::call }).await
+    send(request, if in_batch { Way::Batch } else { Way::Call }).await
 }
 
 /// Loads a system into the main worker, which meanwhile answers what it can without it.
@@ -36,7 +35,7 @@ pub fn batch_size() -> usize {
 /// Changes every worker, present and future, until a request of the same type replaces this one.
 /// A request that fails is not kept. New workers get the settings in the order of their first use.
 pub async fn configure<R: Request>(request: R) -> Result<R::Reply, Failure> {
-    let reply = send(request, Pool::configure).await?;
+    let reply = send(request, Way::Setting).await?;
     SETTINGS_CHANGED.with(Notify::notify);
     Ok(reply)
 }
@@ -55,14 +54,34 @@ struct Job<R> {
     ignores: Option<&'static str>,
 }
 
-async fn send<R: Request>(
-    request: R,
-    method: fn(&Pool, JsValue) -> Promise,
-) -> Result<R::Reply, Failure> {
+#[derive(Clone, Copy, PartialEq)]
+enum Way {
+    Call,
+    Batch,
+    Setting,
+}
+
+async fn send<R: Request>(request: R, way: Way) -> Result<R::Reply, Failure> {
     let (patience_seconds, ignores) = (R::PATIENCE_SECONDS, request.ignores());
     let job = to_js(&Job { name: R::NAME, request, patience_seconds, ignores })?;
-    let reply = JsFuture::from(POOL.with(|pool| method(pool, job))).await.map_err(failure)?;
-    Ok(serde_wasm_bindgen::from_value(reply)?)
+    let reply = run(job, way).await?;
+    let read = serde_wasm_bindgen::from_value(reply.clone());
+    host::free(&reply);
+    Ok(read?)
+}
+
+async fn run(job: JsValue, way: Way) -> Result<JsValue, Failure> {
+    let running = POOL.with(|pool| match way {
+        Way::Call => pool.call(&job),
+        Way::Batch => pool.batch(&job),
+        Way::Setting => pool.configure(&job),
+    });
+    let outcome = JsFuture::from(running).await;
+    // The pool keeps a setting for the workers that start later.
+    if way != Way::Setting {
+        host::free(&job);
+    }
+    outcome.map_err(failure)
 }
 
 /// Reads a `GuiyiError`. Anything else that was thrown counts as a crash.

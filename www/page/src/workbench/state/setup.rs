@@ -246,8 +246,8 @@ impl Desk {
     /// Starts an empty queue on the workers' catalog, with the decisions held so far.
     pub(super) async fn start_queue(self) -> Result<(), Problem> {
         self.stop_coding();
-        let lines = workers::call(CatalogEntries { system: self.system }).await?;
-        let entries = parse_lines(&lines).await?;
+        let request = CatalogEntries { system: self.system };
+        let entries = parse_lines(&workers::call(request).await?).await?;
         breathe().await;
         let catalog = Arc::new(Catalog::of(self.system.0, entries).map_err(Failure::from)?);
         breathe().await;

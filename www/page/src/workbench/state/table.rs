@@ -176,6 +176,7 @@ impl Desk {
     async fn fill_queue(self, groups: Vec<Group>) {
         let mut groups = groups.into_iter();
         self.clear_queue();
+        self.change_queue(|queue| queue.reserve(groups.len()));
         while groups.len() > 0 {
             self.change_queue(|queue| queue.extend(groups.by_ref().take(SLICE)));
             breathe().await;
