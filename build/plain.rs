@@ -8,14 +8,17 @@ const HAN: RangeInclusive<char> = '\u{4e00}'..='\u{9fff}';
 /// Korean syllables stay whole. Taken apart, they would double the table.
 const HANGUL: RangeInclusive<char> = '\u{ac00}'..='\u{d7a3}';
 
-/// Writes `plain.txt`. A line is a character, and then its compatible parts, simplified.
+/// Writes `plain.txt`. A line tells how far a character is from the last line's, which compresses
+/// better than the character itself, and then its compatible parts, simplified.
 pub fn write(out: &Path) -> anyhow::Result<()> {
-    let mut lines = String::new();
+    let (mut lines, mut last) = (String::new(), 0);
     for char in (char::MIN..=char::MAX).filter(|char| !HANGUL.contains(char)) {
         let mut parts = String::new();
         decompose_compatible(char, |part| parts.push(simplified(part)));
         if !parts.chars().eq([char]) {
-            lines += &format!("{char}{parts}\n");
+            let step = char::try_from(u32::from(' ') + u32::from(char) - last)?;
+            lines += &format!("{step}{parts}\n");
+            last = char.into();
         }
     }
     Ok(fs::write(out.join("plain.txt"), lines)?)

@@ -2,12 +2,16 @@
 
 use super::Span;
 use rustc_hash::FxHashMap;
-use std::sync::LazyLock;
+use std::{str::Chars, sync::LazyLock};
 
 /// The compatible parts of a character, simplified, where they are not that character itself.
 static PLAIN: LazyLock<FxHashMap<char, &str>> = LazyLock::new(|| {
     let lines = include_str!(concat!(env!("OUT_DIR"), "/plain.txt")).split('\n').map(str::chars);
-    lines.filter_map(|mut line| Some((line.next()?, line.as_str()))).collect()
+    let read = |last: &mut u32, mut line: Chars<'static>| {
+        *last += u32::from(line.next()?) - u32::from(' ');
+        Some((char::from_u32(*last)?, line.as_str()))
+    };
+    lines.scan(0, read).collect()
 });
 
 /// Cleaned characters, each with the part of the original text that it stands for.
