@@ -152,10 +152,14 @@ impl Decisions {
     }
 }
 
+/// Room for most decisions' lines, so that a large file is seldom moved as it grows.
+const LINE_BYTES: usize = 256;
+
 fn file(mut all: Vec<&Decision>) -> String {
     all.sort_unstable_by_key(|one| (one.at, &one.text, &one.catalog, &one.row, &one.system));
     let version = Decisions::VERSION;
     let mut file = format!("{{\"format\":\"{FORMAT}\",\"version\":{version},\"decisions\":[\n");
+    file.reserve(all.len() * LINE_BYTES);
     for (at, line) in all.into_iter().filter_map(|one| serde_json::to_string(one).ok()).enumerate()
     {
         file.extend([if at == 0 { "" } else { ",\n" }, &line]);

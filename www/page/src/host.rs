@@ -1,6 +1,6 @@
 //! What `www/host/boot.ts` does for the page: downloads, workers and the offline copy.
 
-use js_sys::Promise;
+use js_sys::{Array, Promise};
 use leptos::prelude::*;
 use serde::Deserialize;
 use wasm_bindgen::prelude::*;
@@ -16,7 +16,7 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub fn batch(this: &Pool, job: &JsValue) -> Promise;
     #[wasm_bindgen(method)]
-    pub fn configure(this: &Pool, job: &JsValue) -> Promise;
+    pub fn configure(this: &Pool, job: &JsValue, others: &Array) -> Promise;
     #[wasm_bindgen(method, getter)]
     pub fn size(this: &Pool) -> usize;
 

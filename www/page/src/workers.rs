@@ -2,6 +2,7 @@
 
 use crate::host::{self, POOL, Pool};
 use guiyi_worker::{Failure, FailureKind, Request, SystemName, procedures::Normalize, to_js};
+use js_sys::Array;
 use leptos::prelude::*;
 use serde::Serialize;
 use wasm_bindgen::JsValue;
@@ -35,7 +36,16 @@ pub fn batch_size() -> usize {
 /// Changes every worker, present and future, until a request of the same type replaces this one.
 /// A request that fails is not kept. New workers get the settings in the order of their first use.
 pub async fn configure<R: Request>(request: R) -> Result<R::Reply, Failure> {
-    let reply = send(request, Way::Setting).await?;
+    configure_with(request, None::<R>).await
+}
+
+/// The same, with a second setting that no worker gets before a request reads it. It must not fail.
+pub async fn configure_with<R: Request>(
+    request: R,
+    deferred: Option<impl Request>,
+) -> Result<R::Reply, Failure> {
+    let deferred = Array::from_iter(deferred.map(job).transpose()?);
+    let reply = send(request, Way::Setting(deferred)).await?;
     SETTINGS_CHANGED.with(Notify::notify);
     Ok(reply)
 }
@@ -54,31 +64,34 @@ struct Job<R> {
     ignores: Option<&'static str>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+fn job<R: Request>(request: R) -> Result<JsValue, Failure> {
+    let (patience_seconds, ignores) = (R::PATIENCE_SECONDS, request.ignores());
+    to_js(&Job { name: R::NAME, request, patience_seconds, ignores })
+}
+
 enum Way {
     Call,
     Batch,
-    Setting,
+    /// With the jobs of the settings that are deferred.
+    Setting(Array),
 }
 
 async fn send<R: Request>(request: R, way: Way) -> Result<R::Reply, Failure> {
-    let (patience_seconds, ignores) = (R::PATIENCE_SECONDS, request.ignores());
-    let job = to_js(&Job { name: R::NAME, request, patience_seconds, ignores })?;
-    let reply = run(job, way).await?;
+    let reply = run(job(request)?, way).await?;
     let read = serde_wasm_bindgen::from_value(reply.clone());
     host::free(&reply);
     Ok(read?)
 }
 
 async fn run(job: JsValue, way: Way) -> Result<JsValue, Failure> {
-    let running = POOL.with(|pool| match way {
+    let running = POOL.with(|pool| match &way {
         Way::Call => pool.call(&job),
         Way::Batch => pool.batch(&job),
-        Way::Setting => pool.configure(&job),
+        Way::Setting(deferred) => pool.configure(&job, deferred),
     });
     let outcome = JsFuture::from(running).await;
     // The pool keeps a setting for the workers that start later.
-    if way != Way::Setting {
+    if !matches!(way, Way::Setting(_)) {
         host::free(&job);
     }
     outcome.map_err(failure)

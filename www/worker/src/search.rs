@@ -1,6 +1,9 @@
 //! Finding entries in the catalog.
 
-use crate::{Failure, Json, Request, State, SystemName, procedures::Normalize, request::Route};
+use crate::{
+    Failure, Json, Request, State, SystemName, procedures::Normalize, request::Route,
+    workbench::UseBulkDecisions,
+};
 use guiyi::{
     coder::{Alternative, Engine, Entity, Reason, Record, Status},
     procedure,
@@ -32,6 +35,10 @@ pub struct Find {
 impl Request for Find {
     const NAME: &'static str = "find";
     type Reply = Json<Vec<Hit>>;
+
+    fn ignores(&self) -> Option<&'static str> {
+        Some(UseBulkDecisions::NAME)
+    }
 
     fn run(self, state: &mut State) -> Result<Self::Reply, Failure> {
         let engine = state.workspace(self.system)?.engine().clone();

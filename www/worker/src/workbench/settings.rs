@@ -240,6 +240,10 @@ impl Request for UseDecisions {
     const NAME: &'static str = "use_decisions";
     type Reply = ();
 
+    fn ignores(&self) -> Option<&'static str> {
+        Some(UseBulkDecisions::NAME)
+    }
+
     fn run(self, state: &mut State) -> Result<(), Failure> {
         self.replace(0, state)
     }

@@ -6,7 +6,10 @@ use super::{
 };
 use crate::{tasks::breathe, workers};
 use gloo::timers::future::TimeoutFuture;
-use guiyi::review::{Decision, Decisions, Edit, Queue};
+use guiyi::{
+    review::{Decision, Decisions, DecisionsError, Edit, Queue},
+    table::MAX_FILE_BYTES,
+};
 use guiyi_worker::workbench::{Problem, UseBulkDecisions, UseDecisions};
 use leptos::{prelude::*, task::spawn_local};
 
@@ -104,11 +107,17 @@ impl Desk {
         };
         self.tally.set(tally);
         if untold.single || untold.bulk {
-            // One made in bulk may outrank another catalog's correction, and batch workers get only these.
-            workers::configure(file(|all, one| all.has_single_on(&one.text))).await?;
-        }
-        if untold.bulk {
-            workers::configure(UseBulkDecisions(file(|_, one| !one.is_single()))).await?;
+            let bulk = untold.bulk.then(|| file(|_, one| !one.is_single()));
+            // One made in bulk may outrank another catalog's correction, and the review reads only these.
+            let single = file(|all, one| all.has_single_on(&one.text));
+            let is_readable = |file: &UseDecisions| {
+                file.bytes.as_ref().is_none_or(|bytes| bytes.len() <= MAX_FILE_BYTES)
+            };
+            let is_too_large = !bulk.iter().all(is_readable);
+            workers::configure_with(single, bulk.filter(is_readable).map(UseBulkDecisions)).await?;
+            if is_too_large {
+                return Err(DecisionsError::TooLarge.into());
+            }
         }
         if !changed.is_empty() {
             // Replies that are under way know nothing of the change.
