@@ -111,6 +111,23 @@ test("a decision moves no row, undo keeps the candidates, and bulk spares review
   await confirmed(page, 1);
 });
 
+test("typed text follows a bulk acceptance, and its undoing", async (t) => {
+  const page = await open(t, { tab: "workbench", english: true });
+  const text = "全麻下胆囊切除";
+  await bring(page, `手术名称\n${text}\n`);
+  await page.click("#bulk");
+  await page.click("#bulk-all");
+  await confirmed(page, 1);
+  await showTab(page, "procedures");
+  await code(page, text);
+  await page.waitForSelector('.result-status:has-text("Confirmed by you")');
+  await showTab(page, "workbench");
+  await page.click("#undo");
+  await confirmed(page, 0);
+  await showTab(page, "procedures");
+  await page.waitForSelector(".result-status .confidence");
+});
+
 test("a catalog is kept, shows insurance codes, and lists the decisions that no longer fit", async (t) => {
   const page = await open(t, { tab: "workbench" });
   await bring(page, "腹腔镜下胆囊切除术");
