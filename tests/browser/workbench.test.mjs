@@ -116,7 +116,7 @@ test("typed text follows a bulk acceptance, and its undoing", async (t) => {
   const text = "全麻下胆囊切除";
   await bring(page, `手术名称\n${text}\n`);
   await page.click("#bulk");
-  await page.click("#bulk-all");
+  await page.locator("#bulk-confident, #bulk-all").last().click();
   await confirmed(page, 1);
   await showTab(page, "procedures");
   await code(page, text);
