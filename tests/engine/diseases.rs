@@ -329,6 +329,28 @@ fn denials_are_read_as_reports_write_them() {
     );
 }
 
+/// The file's head explains it. A phrase that is no mention has no mark to check.
+#[test]
+fn denials_are_read_in_every_kind_of_report() {
+    let (mut phrases, mut found, mut wrong) = (0, 0, Vec::new());
+    for line in include_str!("denials.txt").lines().filter(|line| !line.starts_with('#')) {
+        let mentions = mentions(&line.replace(['[', '!', ']'], ""));
+        let mut end = 0;
+        for (at, part) in line.split(['[', ']']).enumerate() {
+            let start = end;
+            end += part.trim_end_matches('!').len();
+            if at % 2 == 1 {
+                let mention = mentions.iter().find(|found| found.start < end && start < found.end);
+                (phrases, found) = (phrases + 1, found + usize::from(mention.is_some()));
+                let is_wrong = mention.is_some_and(|found| found.negated != part.ends_with('!'));
+                wrong.extend(is_wrong.then_some(line));
+            }
+        }
+    }
+    assert!(wrong.is_empty(), "{wrong:#?}");
+    assert!(100 * found >= 95 * phrases, "{found} of {phrases} phrases found");
+}
+
 #[test]
 fn doubts_are_marked() {
     assert_marked(

@@ -81,6 +81,40 @@ fn is_denied_after_site(rest: &[Piece]) -> bool {
         })
 }
 
+/// Whether a mention names a test that was negative: "the hepatitis panel was negative".
+fn has_negative_test(rest: &[Piece]) -> bool {
+    let [test, result @ ..] = rest else { return false };
+    test.is(Test) && skip(result, is_adverb).first().is_some_and(|cue| cue.text == "negative")
+}
+
+/// The subject, if a sentence opens with a list and denies it all: "Ulcers and masses are not seen".
+fn denied_subject<'a>(pieces: &'a [Piece<'a>]) -> &'a [Piece<'a>] {
+    let is_listed = |piece: &&Piece| {
+        piece.mention.is_some()
+            || piece.is_conjunction()
+            || piece.is_plain_word() && !piece.text.ends_with("ed")
+    };
+    match pieces.split_at(pieces.iter().take_while(is_listed).count()) {
+        (subject, [verb, cue, ..])
+            if matches!(verb.text, "are" | "were")
+                && cue.is(LaterDenial)
+                && matches!(cue.text, "not" | "absent")
+                && subject.iter().any(|piece| matches!(piece.text, "and" | "or")) =>
+        {
+            subject
+        }
+        _ => &[],
+    }
+}
+
+/// Whether `rest` denies the very heading that `piece` is: "Allergies: no known drug allergies".
+fn denies_heading(piece: &Piece, rest: &[Piece], marks: &[Marks]) -> bool {
+    let mut others = rest.iter().filter_map(|other| Some((other.mention?, other.last)));
+    rest.first().is_some_and(|next| next.text == ":")
+        && others.next().is_some_and(|(other, last)| marks[other].negated && last == piece.text)
+        && others.next().is_none()
+}
+
 /// Whether a mention only tells who is left out: "patients with cancer were excluded".
 fn describes_excluded(before: &[Piece], rest: &[Piece]) -> bool {
     let is_listed =
@@ -100,7 +134,8 @@ fn said(rest: &[Piece]) -> Marks {
     if let [cue, after @ ..] = skip(rest, is_adverb) {
         let is_passive = rest[0].is(Auxiliary) && !cue.is(VerbOfBoth);
         let is_own = is_passive || !has_object(after);
-        marks.negated = cue.is(LaterDenial) && is_own || is_denied_after_site(rest);
+        marks.negated =
+            cue.is(LaterDenial) && is_own || is_denied_after_site(rest) || has_negative_test(rest);
         // "Asthma is likely to recur" doubts the verb.
         let has_verb = after.first().is_some_and(|next| {
             next.text == "to" || next.is(NewClaim) || next.text.ends_with("ed")
@@ -121,6 +156,9 @@ fn said(rest: &[Piece]) -> Marks {
 
 /// Adds to the marks of a sentence's mentions.
 pub(super) fn mark(pieces: &[Piece], marks: &mut [Marks]) {
+    for mention in denied_subject(pieces).iter().filter_map(|piece| piece.mention) {
+        marks[mention].negated = true;
+    }
     let mut shared = Marks::default();
     // "Has asthma, pneumonia was ruled out" is no list: a list has its "and" or its "or".
     let mut is_list = false;
@@ -144,6 +182,7 @@ pub(super) fn mark(pieces: &[Piece], marks: &mut [Marks]) {
         shared.family |= own.family;
         let is_answered = matches!(skip(rest, |piece| piece.text == ")"),
             [separator, answer @ ..] if is_separator(separator) && is_answer(answer));
+        let is_answered = is_answered || denies_heading(piece, rest, marks);
         let marks = &mut marks[mention];
         marks.negated |= shared.negated || is_answered;
         // "Suspected pneumonia was confirmed", or was ruled out.

@@ -27,10 +27,11 @@ roles! {
     NewClaim "new-claim" FamilyHistory "family-history" Relative "relative" Informant "informant"
     Companion "companion" Possessive "possessive" Patient "patient"
     Inference "inference" Degree "degree" Confirmation "confirmation"
+    Belief "belief" Sighting "sighting" Test "test" Remedy "remedy"
 }
 
 /// A phrase's tokens, and a bit for each of its roles.
-type Phrase = (Vec<&'static str>, u32);
+type Phrase = (Vec<&'static str>, u64);
 
 /// The phrases by their first token, the longest first.
 static PHRASES: LazyLock<FxHashMap<&str, Vec<Phrase>>> = LazyLock::new(|| {
@@ -64,7 +65,7 @@ pub(super) struct Piece<'a> {
     pub last: &'a str,
     /// Whether a space comes before it and none after it, as with the sign in "-fever".
     pub leans_forward: bool,
-    roles: u32,
+    roles: u64,
 }
 
 impl Piece<'_> {
@@ -87,8 +88,10 @@ impl Piece<'_> {
 
     /// Whether it is a word that is neither a mention nor a cue.
     pub fn is_plain_word(&self) -> bool {
+        // These roles count only beside another cue.
+        let weak = [Role::Degree, Role::Belief, Role::Sighting, Role::Test, Role::Remedy];
         self.mention.is_none()
-            && self.roles & !(1 << Role::Degree as u32) == 0
+            && weak.iter().fold(self.roles, |roles, &role| roles & !(1 << role as u32)) == 0
             && !self.is_punctuation()
             && !self.is_conjunction()
     }
