@@ -19,29 +19,26 @@ pub(crate) const ROUTES: &[Route] = &[
 
 #[derive(Default)]
 struct Diseases {
-    /// Kept, so that the vocabulary can return to the built-in one.
-    pack: Option<Vec<u8>>,
-    /// The user's file of terms.
+    /// The user's file of terms, until the recognizer has read it.
     terms: Option<Vec<u8>>,
     /// Loaded on first use, since batch workers get the setting and never need it.
     recognizer: Option<Recognizer>,
 }
 
+/// The pack is not kept: after a change of terms, the worker asks for it again.
 fn recognizer(state: &mut State) -> Result<&Recognizer, Failure> {
-    if state.slot::<Diseases>().pack.is_none() {
-        state.slot::<Diseases>().pack = Some(state.take_asset("diseases")?);
-    }
-    let Diseases { pack, terms, recognizer } = state.slot();
-    let loaded = match recognizer.take() {
+    let loaded = match state.slot::<Diseases>().recognizer.take() {
         Some(loaded) => loaded,
         None => {
-            let mut loaded = Recognizer::from_pack(pack.as_deref().unwrap_or_default())
-                .map_err(Failure::damaged)?;
+            let mut loaded =
+                Recognizer::from_pack(&state.take_asset("diseases")?).map_err(Failure::damaged)?;
+            let Diseases { terms, .. } = state.slot();
             terms.iter().try_for_each(|file| loaded.import(file).map(drop))?;
+            *terms = None;
             loaded
         }
     };
-    Ok(recognizer.insert(loaded))
+    Ok(state.slot::<Diseases>().recognizer.insert(loaded))
 }
 
 /// Finds and links the diseases of one document.
