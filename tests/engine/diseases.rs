@@ -56,6 +56,8 @@ fn names_are_linked_however_they_are_written() {
             "He had [renal and hepatic failure=D051437|D017093].",
             "He had [lung and prostate cancer=D008175|D011471].",
             "[Prader-Willi and Angelman syndromes=D011218|D017204] were studied.",
+            "CT shows [diverticulosis=D004240] and a [lung nodule=D003074].",
+            "He has a [concussion=D001924] and a [rotator cuff tear=D000070636].",
             "He had a [cough=D003371] and [prostate cancer=D011471].",
         ],
     );
@@ -165,6 +167,7 @@ fn drugs_units_and_tests_are_no_diseases() {
             "She was given dostarlimab.",
             "Tumor necrosis factor and hepatitis B vaccine were given with 5 mg aspirin.",
             "MRI, CT and ECG were done in the ICU. Hearing aids help all.",
+            "She was given analgesia.",
         ],
     );
 }

@@ -36,6 +36,14 @@ impl<'a> Pool<'a, '_> {
                 || choices.is_empty() && self.linker.usage.counts(key).is_some())
     }
 
+    /// Whether a word of a note is a treatment or a test to MeSH, and a disease only to the corpora,
+    /// whose annotators took "analgesia" for an inborn lack of pain.
+    fn is_technique(&self, Candidate { tokens, choices, .. }: &Candidate) -> bool {
+        self.document.is_terse()
+            && self.document.other_terms[tokens.start] == Some((b'E', tokens.len()))
+            && choices.iter().all(|choice| choice.source == Source::Training)
+    }
+
     /// What follows the verb in a span such as "virus caused hepatitis", or else the whole span.
     fn after_verb<'c>(&'c self, mention: &'c Candidate<'a>) -> &'c Candidate<'a> {
         let Range { start, end } = mention.tokens;
@@ -53,7 +61,10 @@ impl<'a> Pool<'a, '_> {
     fn judge(&self, candidate: &Candidate, scorer: &Scorer) -> f32 {
         // "Tumor necrosis factor" and "hepatitis B vaccine" are substances.
         let in_substance = |at: usize| matches!(self.document.other_terms[at], Some((b'D', length)) if length > candidate.tokens.len());
-        if candidate.tokens.clone().all(in_substance) || self.is_other_acronym(candidate) {
+        if candidate.tokens.clone().all(in_substance)
+            || self.is_other_acronym(candidate)
+            || self.is_technique(candidate)
+        {
             0.0
         } else {
             scorer.probability(&self.evidence(candidate)).max(self.floor_after_sign(candidate))
