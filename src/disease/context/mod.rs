@@ -1,11 +1,13 @@
 //! Marks mentions that are denied, doubted, past, or a relative's.
 //!
-//! As in NegEx and ConText, a cue reaches `forward` until something ends its scope, and some act
+//! As in NegEx and ConText, a cue reaches `forward` until something ends its `scope`, and some act
 //! `backward` on what comes just before them. A heading opens a `section`, whose items it governs.
 
 mod backward;
 mod cues;
+mod denial;
 mod forward;
+mod scope;
 mod section;
 
 use std::ops::Range;
