@@ -10,6 +10,9 @@ use super::scope::{DENIAL_REACH, EVIDENCE, Place, SUBJECT_REACH};
 /// What these are "of" is denied, though it was there before: "no recurrence of the pain".
 const RETURNS: [&str; 3] = ["recurrence", "return", "residue"];
 
+/// How far back the denial of a list is looked for.
+const MAX_LIST_PIECES: usize = 24;
+
 /// Whether it can open a clause, and names no disease.
 fn is_bare_subject(piece: &Piece) -> bool {
     piece.is(Patient) || matches!(piece.text, "that" | "this" | "there" | "it" | "patient")
@@ -36,6 +39,7 @@ impl Place<'_> {
             // "Nothing in the history to suggest stroke".
             _ if piece.text == "nothing" => InPredicate,
             Closed if self.adds_to_denied_verb() => BeforeVerb,
+            Open(_) if self.parts_denied_items() => Open(DENIAL_REACH),
             _ if self.ends_negative_test() => Open(DENIAL_REACH),
             _ if self.ends_bracketed_denial() => Closed,
             // "No filling defect in the arteries to suggest embolism".
@@ -56,7 +60,7 @@ impl Place<'_> {
             {
                 Closed
             }
-            InClause if piece.is(Having) => Open(DENIAL_REACH),
+            InClause if piece.is(Having) && !self.precedes(is_bare_subject) => Open(DENIAL_REACH),
             InClause if piece.is(Auxiliary) => BeforeVerb,
             InClause if !is_bare_subject(&piece) && !is_adverb => Closed,
             InClause | InPredicate => scope,
@@ -77,6 +81,7 @@ impl Place<'_> {
                 Open(DENIAL_REACH)
             }
             BeforeVerb => Closed,
+            Closed => self.resumed_list().unwrap_or(Closed),
             Open(_) if self.has_denied_subject() => Open(DENIAL_REACH),
             Open(left) if self.leads_to_known() => InAside(left),
             InSubject(_) if piece.is(Contrast) || piece.text == ":" => Closed,
@@ -162,6 +167,48 @@ impl Place<'_> {
         })
     }
 
+    /// The scope of a denied list that goes on here, after a member with a clause in it: "no pain
+    /// when he walks, *or* numbness", "did not fall, faint *or* have a seizure".
+    fn resumed_list(&self) -> Option<Scope> {
+        let is_joint = self.piece.text == "or"
+            || self.piece.text == ","
+                && self.precedes(|next| next.mention.is_some())
+                && self.lists_alternatives();
+        // After a disease that stands, the list is that disease's.
+        let member = self.before.iter().rfind(|piece| piece.text != ",")?;
+        if !is_joint || member.mention.is_some() {
+            return None;
+        }
+        let recent = &self.before[self.before.len().saturating_sub(MAX_LIST_PIECES)..];
+        let at = recent.iter().rposition(|piece| piece.is_any([Denial, VerbDenial]))?;
+        let starts_statement = |pair: &[Piece]| {
+            pair[1].is_any([Contrast, Doubt])
+                || pair[1].is_any([Auxiliary, Having, LaterClaim])
+                    && pair[0].text != "that"
+                    && !pair[1].text.ends_with("ing")
+                || matches!(
+                    pair[1].text,
+                    "and" | "if" | ":" | "because" | "due" | "secondary" | "positive"
+                )
+        };
+        match recent[at..].windows(2).any(starts_statement) {
+            false if recent[at].is(Denial) => Some(Open(DENIAL_REACH)),
+            false if self.precedes(|next| next.is(Having)) => Some(BeforeVerb),
+            _ => None,
+        }
+    }
+
+    /// Whether this semicolon is one of several in a list: "denies fever; chills; nausea".
+    fn parts_denied_items(&self) -> bool {
+        let mut item =
+            self.after.iter().take(3).take_while(|piece| !matches!(piece.text, ";" | "."));
+        let earlier = || self.before.iter().rev().take(MAX_LIST_PIECES);
+        self.piece.text == ";"
+            && item.all(|piece| piece.mention.is_some() || piece.text == "or")
+            && earlier().chain(self.after.iter().take(3)).any(|piece| piece.text == ";")
+            && earlier().any(|piece| matches!(piece.text, "denies" | "denied" | "negative"))
+    }
+
     /// Whether this comma is no list's: "Without a vaccine, measles spreads", "no appetite, and nausea".
     fn ends_phrase_at_comma(&self) -> bool {
         let is_opening = self
@@ -173,7 +220,7 @@ impl Place<'_> {
         // "No known drug allergies" and "no acute distress" are complete in themselves.
         let is_formula = self
             .follows(|last| matches!(last.last, "allergies" | "allergy" | "distress"))
-            && self.has_near(["known", "acute", "apparent"]);
+            && self.has_near(["no", "known", "acute", "apparent"]);
         // So is "diabetes without complications".
         let ends_name = matches!(self.before, [.., name, cue, last]
             if name.mention.is_some() && cue.text == "without" && last.is_plain_word());
@@ -182,10 +229,14 @@ impl Place<'_> {
             && !self.lists_alternatives()
     }
 
-    /// Whether a graded finding comes next: "no stenosis, mild regurgitation".
+    /// Whether a graded or timed finding comes next: "no stenosis, mild regurgitation", "no fall,
+    /// pain since Monday".
     fn starts_finding(&self) -> bool {
+        let is_timed = self.follows(Piece::is_plain_word)
+            && matches!(self.after, [name, lead, time, ..] if name.mention.is_some()
+                && (matches!(lead.text, "since" | "twice") || matches!(lead.text, "for" | "x") && time.is_number()));
         matches!(self.piece.text, "," | "and")
-            && self.precedes(|next| next.is(Degree))
+            && (is_timed || self.precedes(|next| next.is(Degree)))
             && !self.lists_alternatives()
     }
 

@@ -143,7 +143,7 @@ impl<'a> Place<'a> {
                 _ => Open(reach),
             },
             // "No evidence on this scan of pneumonia".
-            InAside(left) if self.resumes_evidence() => Open(left),
+            Open(left) | InAside(left) if self.resumes_evidence() => Open(left),
             // "Denies at this time any pain".
             InAside(_) if piece.text == "any" && !self.follows(|last| last.is(Aside)) => {
                 Open(reach)

@@ -18,6 +18,9 @@ const ACCEPT_FROM: f32 = 0.5;
 /// …and this likely by itself.
 const MIN_SHARE: f32 = 0.3;
 
+/// A word longer than this is not taken for an acronym in small letters.
+const MAX_NAME_BYTES: usize = 4;
+
 /// Before these, an acronym that the document does not define is a gene's symbol.
 const GENE_WORDS: [&str; 8] =
     ["gene", "genes", "protein", "proteins", "mrna", "cdna", "transcript", "promoter"];
@@ -44,6 +47,15 @@ impl<'a> Pool<'a, '_> {
             && choices.iter().all(|choice| choice.source == Source::Training)
     }
 
+    /// Whether a candidate is somebody's name that only resembles an acronym in a term: "Tia".
+    fn is_given_name(&self, Candidate { tokens, choices, .. }: &Candidate) -> bool {
+        matches!(&self.document.tokens[tokens.clone()], [token] if token.text.len() <= MAX_NAME_BYTES
+            && token.text.starts_with(char::is_uppercase)
+            && token.text.chars().skip(1).all(char::is_lowercase)
+            && token.class.lemma == 0
+            && choices.iter().all(|choice| choice.rule == Rule::Similar))
+    }
+
     /// What follows the verb in a span such as "virus caused hepatitis", or else the whole span.
     fn after_verb<'c>(&'c self, mention: &'c Candidate<'a>) -> &'c Candidate<'a> {
         let Range { start, end } = mention.tokens;
@@ -64,6 +76,7 @@ impl<'a> Pool<'a, '_> {
         if candidate.tokens.clone().all(in_substance)
             || self.is_other_acronym(candidate)
             || self.is_technique(candidate)
+            || self.is_given_name(candidate)
         {
             0.0
         } else {
