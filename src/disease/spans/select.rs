@@ -52,8 +52,7 @@ impl<'a> Pool<'a, '_> {
         matches!(&self.document.tokens[tokens.clone()], [token] if token.text.len() <= MAX_NAME_BYTES
             && token.text.starts_with(char::is_uppercase)
             && token.text.chars().skip(1).all(char::is_lowercase)
-            && token.class.lemma == 0
-            && choices.iter().all(|choice| choice.rule == Rule::Similar))
+            && choices.iter().any(|choice| choice.rule == Rule::Similar))
     }
 
     /// What follows the verb in a span such as "virus caused hepatitis", or else the whole span.
