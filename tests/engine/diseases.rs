@@ -56,6 +56,8 @@ fn names_are_linked_however_they_are_written() {
             "He had [renal and hepatic failure=D051437|D017093].",
             "He had [lung and prostate cancer=D008175|D011471].",
             "[Prader-Willi and Angelman syndromes=D011218|D017204] were studied.",
+            "CT shows [diverticulosis=D004240] and a [lung nodule=D003074].",
+            "He has a [concussion=D001924] and a [rotator cuff tear=D000070636].",
             "He had a [cough=D003371] and [prostate cancer=D011471].",
         ],
     );
@@ -165,6 +167,7 @@ fn drugs_units_and_tests_are_no_diseases() {
             "She was given dostarlimab.",
             "Tumor necrosis factor and hepatitis B vaccine were given with 5 mg aspirin.",
             "MRI, CT and ECG were done in the ICU. Hearing aids help all.",
+            "She was given analgesia.",
         ],
     );
 }
@@ -327,6 +330,28 @@ fn denials_are_read_as_reports_write_them() {
             "He denies that he has [asthma=D001249!].",
         ],
     );
+}
+
+/// The file's head explains it. A phrase that is no mention has no mark to check.
+#[test]
+fn denials_are_read_in_every_kind_of_report() {
+    let (mut phrases, mut found, mut wrong) = (0, 0, Vec::new());
+    for line in include_str!("denials.txt").lines().filter(|line| !line.starts_with('#')) {
+        let mentions = mentions(&line.replace(['[', '!', ']'], ""));
+        let mut end = 0;
+        for (at, part) in line.split(['[', ']']).enumerate() {
+            let start = end;
+            end += part.trim_end_matches('!').len();
+            if at % 2 == 1 {
+                let mention = mentions.iter().find(|found| found.start < end && start < found.end);
+                (phrases, found) = (phrases + 1, found + usize::from(mention.is_some()));
+                let is_wrong = mention.is_some_and(|found| found.negated != part.ends_with('!'));
+                wrong.extend(is_wrong.then_some(line));
+            }
+        }
+    }
+    assert!(wrong.is_empty(), "{wrong:#?}");
+    assert!(100 * found >= 95 * phrases, "{found} of {phrases} phrases found");
 }
 
 #[test]
