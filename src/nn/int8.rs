@@ -75,9 +75,7 @@ impl Matrix {
     /// Rounds `row` to integers, and hands them to `keep` as four pairs at a time.
     ///
     /// The vectors are spelled out, since the compiler leaves these loops scalar in WebAssembly.
-    /// Inlined into the relaxed kernel, they would get other relaxed instructions than its one.
-    #[cfg_attr(target_arch = "wasm32", inline(never))]
-    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
+    #[inline(always)]
     fn round(&self, row: &[f32], floor: f32, mut keep: impl FnMut(usize, i32x4)) -> Row {
         let load = |values: &[f32; 8]| f32x8::from_array(*values).fast_max(f32x8::splat(floor));
         let (mut peaks, mut squares) = (f32x8::ZERO, f32x8::ZERO);

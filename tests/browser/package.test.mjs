@@ -9,6 +9,7 @@ import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { build, createServer } from "vite";
 import { BASE, newPage, ROOT, serve } from "./support/browser.mjs";
+import { phrases } from "./support/texts.mjs";
 
 const EXPECTED = {
   codes: ["13.41", "13.71"],
@@ -97,6 +98,31 @@ test("the package works with no bundler, and says when its assets are missing", 
     return [entities[0].code, await load({ assets: "elsewhere/" }).catch((error) => error.kind)];
   });
   assert.deepEqual(outcomes, ["51.23", "download"]);
+});
+
+test("the kernels with and without relaxed SIMD give the same records", async (t) => {
+  const { url } = await serve(t, {}, project);
+  const page = await newPage(t);
+  await page.goto(`${url}package.json`);
+  const recordsWith = (isAllowed) =>
+    page.evaluate(
+      async ([isAllowed, texts]) => {
+        const { validate } = WebAssembly;
+        let isRelaxed;
+        WebAssembly.validate = (probe) => {
+          isRelaxed = isAllowed && validate(probe);
+          return isRelaxed;
+        };
+        const { load } = await import("./node_modules/guiyi/browser.js");
+        const guiyi = await load({ assets: "node_modules/guiyi/assets", worker: false });
+        WebAssembly.validate = validate;
+        return { isRelaxed, records: await guiyi.normalizeAll(texts) };
+      },
+      [isAllowed, phrases(40)],
+    );
+  const [relaxed, portable] = [await recordsWith(true), await recordsWith(false)];
+  assert.deepEqual([relaxed.isRelaxed, portable.isRelaxed], [true, false]);
+  assert.deepEqual(relaxed.records, portable.records);
 });
 
 async function loaded(t, options) {

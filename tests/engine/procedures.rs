@@ -288,20 +288,22 @@ fn vendors_codes_work_as_national_ones_do() {
 #[test]
 fn a_long_list_keeps_every_procedure() {
     let names = [
-        "腹腔镜胆囊切除术",
-        "腹腔镜阑尾切除术",
         "脾切除术",
         "包皮环切术",
         "腰椎穿刺术",
         "血液透析",
         "全膝关节置换术",
         "二尖瓣机械瓣置换术",
+        "腹腔镜胆囊切除术",
+        "阑尾切除术",
     ];
     let record = ENGINE.normalize(&names.join("+")).unwrap();
+    // The appendix shares the gallbladder's approach, which a coder should confirm.
     assert_eq!(
         codes(&record),
-        ["51.23", "47.01", "41.5", "64.0", "03.31", "39.95", "81.54", "35.24"]
+        ["41.5", "64.0", "03.31", "39.95", "81.54", "35.24", "51.23", "47.01"]
     );
+    assert_eq!(record.status, Status::Review);
 }
 
 #[test]

@@ -44,7 +44,9 @@ impl Run<'_> {
         }
         let settings = Settings { traced: false, ..self.decoder.settings };
         self.clause_decoder = Decoder::new(model, &mentions, settings);
-        let beam = Beam { constraint: Some(&self.constraint), width: 1, given: &[] };
+        // In a long list, nothing else will challenge a clause's answer.
+        let width = if ranges.len() > LONGEST_LIST { 2 } else { 1 };
+        let beam = Beam { constraint: Some(&self.constraint), width, given: &[] };
         for (range, mut search) in
             unknown.into_iter().zip(beam.search_each(&mut self.clause_decoder)?)
         {
