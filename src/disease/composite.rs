@@ -62,6 +62,17 @@ fn learned<'a>(
     Some(concepts.iter().map(choice).collect())
 }
 
+/// Whether a list is a syndrome's name only in genetics, as "breast and ovarian cancer" is.
+fn is_list_elsewhere(linker: &Linker, phrase: &[&Token], name: Choice) -> bool {
+    !linker.is_genetic
+        && phrase.iter().any(|token| matches!(&*token.folded, "and" | "or"))
+        && match name.source {
+            Source::Training => true,
+            Source::Lexicon => !name.term.text().contains(" and "),
+            _ => false,
+        }
+}
+
 /// All the concepts of a mention: one, unless it is a list that is not itself a name.
 pub(crate) fn link<'a>(linker: &mut Linker<'a>, phrase: &[&Token]) -> Vec<Choice<'a>> {
     let own = Choice::own(&linker.vocabulary.own_terms.of(phrase));
@@ -79,7 +90,7 @@ pub(crate) fn link<'a>(linker: &mut Linker<'a>, phrase: &[&Token]) -> Vec<Choice
     }
     let members: Vec<_> =
         phrase.split(|token| token.is_conjunction()).filter(|member| !member.is_empty()).collect();
-    if is_name(Rule::Variant).is_some() {
+    if is_name(Rule::Variant).is_some_and(|name| !is_list_elsewhere(linker, phrase, name)) {
         return Vec::from_iter(whole);
     }
     let linked = readings(&members)

@@ -128,9 +128,11 @@ impl Contents<'_> {
 
 fn read<T>(file: &[u8], accept: impl FnOnce(Contents) -> T) -> Result<T, Error> {
     let bytes = unzipped(file)?;
-    Ok(match medic_records(&table::decode(&bytes)) {
+    let text = super::decode(&bytes).ok();
+    let bytes = text.as_deref().map_or(&*bytes, str::as_bytes);
+    Ok(match text.as_deref().and_then(medic_records) {
         Some(records) => accept(Contents::Medic(records)),
-        None => accept(Contents::Own(rows(&table::read(&bytes)?)?)),
+        None => accept(Contents::Own(rows(&table::read(bytes)?)?)),
     })
 }
 

@@ -54,17 +54,19 @@ pub(super) fn ambiguous<'a>(terms: impl Iterator<Item = (&'a str, &'a str)>) -> 
     found.into_iter().map(describe).collect()
 }
 
-/// What a token adds to a term's key. "HER2+" and "HER2-positive" add the same.
+/// What a token adds to a term's key. "HER2+", "HER2+ve" and "HER2-positive" add the same.
 fn part(before: Option<&Token>, token: &Token, after: Option<&Token>) -> Option<u32> {
     let is_minus = || {
         before.is_some_and(|before| before.bytes.end == token.bytes.start)
             && after.is_none_or(|after| {
                 after.bytes.start > token.bytes.end
+                    || after.folded == "ve"
                     || !after.text.starts_with(char::is_alphanumeric)
             })
     };
     match token.folded.as_str() {
         "+" => Some(hash("positive")),
+        "ve" if before.is_some_and(|sign| matches!(sign.text, "+" | "-" | "−")) => None,
         "−" => Some(hash("negative")),
         "-" if is_minus() => Some(hash("negative")),
         sign @ ("<" | ">" | "≤" | "≥" | "±" | "%") => Some(hash(sign)),

@@ -293,6 +293,32 @@ fn a_list_shares_its_words_and_a_name_holds_no_verb() {
 }
 
 #[test]
+fn a_diseases_word_may_mean_something_else() {
+    assert_marked(
+        &RECOGNIZER,
+        &[
+            "The ECG shows ST depression and ST-segment depression, and she has [depression=D003866].",
+            "Stroke volume fell after the [stroke=D020521].",
+            "Dr. Parkinson saw her for [gout=D006073].",
+            "She was treated for [breast and ovarian cancer=D001943|D010051].",
+            "BRCA1 mutations in these families cause [breast and ovarian cancer=D061325].",
+        ],
+    );
+}
+
+#[test]
+fn the_signs_of_a_list_all_look_one_way() {
+    assert_marked(
+        &RECOGNIZER,
+        &[
+            "(+) [cough=D003371] (-) [fever=D005334!] (+) [myalgia=D063806]",
+            "ROS: (+) [nausea=D009325] (-) [vomiting=D014839!]",
+            "[cough=D003371!] (-) [fever=D005334] (+) [myalgia=D063806!] (-)",
+        ],
+    );
+}
+
+#[test]
 fn a_name_gets_its_present_heading() {
     assert_marked(
         &RECOGNIZER,
@@ -473,6 +499,11 @@ fn own_terms_and_medic_extend_the_vocabulary() {
         2
     );
     assert_eq!(recognizer.import(b"wobbly knees\tD007593\n").unwrap(), 1);
+    // As Excel saves them on a Western and on a Chinese Windows.
+    let western = b"term,id\nM\xe9ni\xe8re attack,W\nGuillain\x96Barr\xe9 relapse,G\n";
+    recognizer.import(western).unwrap();
+    recognizer.import(b"\xca\xf5\xd3\xef,\xb1\xe0\xc2\xeb\nwibbles,C\n").unwrap();
+    assert_marked(&recognizer, &["A [Ménière attack=W] and [wibbles=C] followed."]);
     let medic = "# DiseaseName\tDiseaseID\tTreeNumbers\tSynonyms\n#\nZorblat Syndrome\tMESH:C999999\tC16\tZorblat Anomaly\nOther\tOMIM:1\t\t\n";
     assert_eq!(recognizer.import(medic.as_bytes()).unwrap(), 2);
     assert_marked(
@@ -498,6 +529,7 @@ fn the_longest_term_wins_and_signs_and_brackets_count() {
         &recognizer,
         &[
             "She has [HER2+ breast cancer=POS], not [HER2- breast cancer=NEG!].",
+            "[HER2-ve breast cancer=NEG] and [HER2+ve breast cancer=POS] were compared.",
             "[HER2-negative breast cancer=NEG] and [breast cancer=D001943] were compared.",
             "He has [non-small cell lung cancer=D002289], and she has [lung cancer=LUNG].",
             "He had [lung and prostate cancer=LUNG|D011471].",

@@ -27,7 +27,7 @@ roles! {
     NewClaim "new-claim" FamilyHistory "family-history" Relative "relative" Informant "informant"
     Companion "companion" Possessive "possessive" Patient "patient"
     Inference "inference" Degree "degree" Confirmation "confirmation"
-    Belief "belief" Sighting "sighting" Test "test" Remedy "remedy"
+    Belief "belief" Sighting "sighting" Test "test" Remedy "remedy" Sign "sign"
 }
 
 /// A phrase's tokens, and a bit for each of its roles.
@@ -136,5 +136,23 @@ pub(super) fn pieces<'a>(
         pieces.push(piece(None, at + length, roles));
         at += length;
     }
+    orient_signs(&mut pieces);
     pieces
+}
+
+/// Makes all signs of a list look the same way: "(+) cough (-) fever", or "cough (-) fever (+)".
+fn orient_signs(pieces: &mut [Piece]) {
+    let signs = Vec::from_iter((0..pieces.len()).filter(|&at| pieces[at].is(Role::Sign)));
+    let &[first, .., last] = &signs[..] else { return };
+    let lead = first == 0
+        || pieces[first - 1].text == ":"
+        || pieces.get(last + 1).is_some_and(|next| next.mention.is_some());
+    for at in signs {
+        let follows_mention = at > 0 && pieces[at - 1].mention.is_some();
+        if lead && pieces.get(at + 1).is_some_and(|next| !next.is_punctuation()) {
+            pieces[at].roles &= !(1 << Role::LaterDenial as u32);
+        } else if follows_mention {
+            pieces[at].roles &= !(1 << Role::Denial as u32);
+        }
+    }
 }

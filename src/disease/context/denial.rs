@@ -23,7 +23,7 @@ impl Place<'_> {
         let piece = self.piece;
         let is_adverb = piece.is_any([Auxiliary, Bridge]) || piece.text.ends_with("ly");
         match scope {
-            _ if piece.is(FalseDenial) || self.looks_back() => Closed,
+            _ if piece.is(FalseDenial) || self.looks_back() || self.denies_twice() => Closed,
             _ if self.inverts_clause() => InClause,
             _ if self.opens_clause() && (scope.covers() || piece.is(Denial)) => InClause,
             _ if piece.is_any([Denial, VerbOfBoth]) => Open(DENIAL_REACH),
@@ -108,6 +108,16 @@ impl Place<'_> {
             Open(_) | InAside(_) if self.starts_own_clause() => Closed,
             _ => self.phrase(scope, DENIAL_REACH),
         }
+    }
+
+    /// Whether this "without" tells what an activity brings on: "cannot walk *without* pain".
+    fn denies_twice(&self) -> bool {
+        let earlier = self.before.iter().rev().take(2 * backward::MAX_GAP);
+        let mut clause = earlier.take_while(|piece| {
+            piece.mention.is_none() && !piece.is_any([Contrast, NewClaim]) && !piece.is_conjunction()
+        });
+        self.piece.text == "without"
+            && clause.any(|piece| matches!(piece.text, "cannot" | "can" | "couldn" | "unable") && piece.is(VerbDenial))
     }
 
     /// Whether a clause with a bare subject comes after this word: "think *that he* has".
@@ -216,7 +226,9 @@ impl Place<'_> {
             .first()
             .is_some_and(|first| matches!(first.text, "without" | "despite" | "with" | "in"))
             && self.before.iter().take(3).any(|piece| piece.is(Denial));
-        let joins_clauses = self.precedes(|next| next.text == "and") && !self.has_near([","]);
+        let earlier = self.before.iter().rev().take(backward::MAX_GAP);
+        let joins_clauses = self.precedes(|next| next.text == "and")
+            && earlier.take_while(|piece| !piece.is(Denial)).all(|piece| piece.text != ",");
         // "No known drug allergies" and "no acute distress" are complete in themselves.
         let is_formula = self
             .follows(|last| matches!(last.last, "allergies" | "allergy" | "distress"))

@@ -53,7 +53,13 @@ impl Document<'_> {
                 run.take_while(|&at| self.tokens[at].word.is_some() || self.tokens[at].text == "-");
             let starts = run.filter(|&at| self.tokens[at].word.is_some());
             starts
-                .filter(|&at| is_term(self.key(at..end).then(&head)) && !is_term(self.key(at..end)))
+                .filter(|&at| {
+                    // "Ischemic" alone has the root of a term, and is not one.
+                    let is_adjective = self.tokens[end - 1].folded.ends_with("ic")
+                        && self.tokens[last.tokens.start].folded.ends_with("ic");
+                    is_term(self.key(at..end).then(&head))
+                        && (is_adjective || !is_term(self.key(at..end)))
+                })
                 .last()
         };
         let start =

@@ -113,7 +113,7 @@ pub(crate) struct Linker<'a> {
     /// The roots of all the document's words.
     roots: FxHashSet<u32>,
     causes: Causes,
-    is_genetic: bool,
+    pub is_genetic: bool,
     is_terse: bool,
     known: FxHashMap<u64, Option<Choice<'a>>>,
 }

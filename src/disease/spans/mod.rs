@@ -7,6 +7,7 @@
 mod evidence;
 mod select;
 mod shorthand;
+mod veto;
 
 use std::collections::BTreeMap;
 use std::ops::Range;

@@ -18,43 +18,11 @@ const ACCEPT_FROM: f32 = 0.5;
 /// …and this likely by itself.
 const MIN_SHARE: f32 = 0.3;
 
-/// A word longer than this is not taken for an acronym in small letters.
-const MAX_NAME_BYTES: usize = 4;
-
-/// Before these, an acronym that the document does not define is a gene's symbol.
-const GENE_WORDS: [&str; 8] =
-    ["gene", "genes", "protein", "proteins", "mrna", "cdna", "transcript", "promoter"];
 /// These join a cause to a disease, and are no part of its name.
 const VERBS: [&str; 7] =
     ["cause", "causes", "caused", "causing", "produced", "triggered", "developed"];
 
 impl<'a> Pool<'a, '_> {
-    /// Whether a candidate is an undefined acronym that is a gene, or a disease only in another field.
-    fn is_other_acronym(&self, Candidate { tokens, choices, .. }: &Candidate) -> bool {
-        let (document, key) = (self.document, self.document.key(tokens.clone()));
-        let next = document.tokens.get(tokens.end);
-        key.is_acronym()
-            && document.abbreviation_at(tokens.start).is_none()
-            && (next.is_some_and(|next| GENE_WORDS.contains(&&*next.folded))
-                || choices.is_empty() && self.linker.usage.counts(key).is_some())
-    }
-
-    /// Whether a word of a note is a treatment or a test to MeSH, and a disease only to the corpora,
-    /// whose annotators took "analgesia" for an inborn lack of pain.
-    fn is_technique(&self, Candidate { tokens, choices, .. }: &Candidate) -> bool {
-        self.document.is_terse()
-            && self.document.other_terms[tokens.start] == Some((b'E', tokens.len()))
-            && choices.iter().all(|choice| choice.source == Source::Training)
-    }
-
-    /// Whether a candidate is somebody's name that only resembles an acronym in a term: "Tia".
-    fn is_given_name(&self, Candidate { tokens, choices, .. }: &Candidate) -> bool {
-        matches!(&self.document.tokens[tokens.clone()], [token] if token.text.len() <= MAX_NAME_BYTES
-            && token.text.starts_with(char::is_uppercase)
-            && token.text.chars().skip(1).all(char::is_lowercase)
-            && choices.iter().any(|choice| choice.rule == Rule::Similar))
-    }
-
     /// What follows the verb in a span such as "virus caused hepatitis", or else the whole span.
     fn after_verb<'c>(&'c self, mention: &'c Candidate<'a>) -> &'c Candidate<'a> {
         let Range { start, end } = mention.tokens;
@@ -70,13 +38,7 @@ impl<'a> Pool<'a, '_> {
 
     /// The probability that a candidate is a mention.
     fn judge(&self, candidate: &Candidate, scorer: &Scorer) -> f32 {
-        // "Tumor necrosis factor" and "hepatitis B vaccine" are substances.
-        let in_substance = |at: usize| matches!(self.document.other_terms[at], Some((b'D', length)) if length > candidate.tokens.len());
-        if candidate.tokens.clone().all(in_substance)
-            || self.is_other_acronym(candidate)
-            || self.is_technique(candidate)
-            || self.is_given_name(candidate)
-        {
+        if self.is_vetoed(candidate) {
             0.0
         } else {
             scorer.probability(&self.evidence(candidate)).max(self.floor_after_sign(candidate))

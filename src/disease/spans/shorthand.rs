@@ -94,10 +94,15 @@ impl<'a> Pool<'a, '_> {
     /// The least probability of a name with a sign before it, "-fever", which to the models looks
     /// like the end of a hyphenated word.
     pub(super) fn floor_after_sign(&self, candidate: &Candidate) -> f32 {
-        let is_signed = matches!(&self.document.tokens[..=candidate.tokens.start],
-            [.., comma, sign, first] if matches!(comma.text, "," | ";" | ":")
-                && matches!(sign.text, "-" | "+")
-                && sign.bytes.end == first.bytes.start);
+        let is_signed = match &self.document.tokens[..=candidate.tokens.start] {
+            [.., lead, sign, first] if matches!(sign.text, "-" | "+") => {
+                matches!(lead.text, "," | ";" | ":") && sign.bytes.end == first.bytes.start
+            }
+            [.., open, sign, close, _] => {
+                matches!((open.text, sign.text, close.text), ("(", "-" | "+", ")"))
+            }
+            _ => false,
+        };
         let is_name =
             |choice: &Choice| choice.rule == Rule::Exact && choice.source <= Source::Synonym;
         if is_signed && candidate.choices.iter().any(is_name) { PROBABILITY } else { 0.0 }
