@@ -52,7 +52,7 @@ pub enum Cue {
 }
 
 /// The words that keep a text from stating something as a fact of this stay.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Cues {
     /// Deny what follows or, with nothing after them, what came before.
     pub denials: Words,
@@ -182,7 +182,7 @@ impl Cues {
 }
 
 /// How a text falls into clauses.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Clauses {
     /// The characters that always end a clause.
     pub separators: &'static str,

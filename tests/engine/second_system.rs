@@ -43,8 +43,8 @@ static GROCERIES: LazyLock<System> = LazyLock::new(|| System {
         title: Bilingual { chinese: "全部", english: "All" },
     }],
     abbreviations: Abbreviations::new("TMT\t西红柿\n"),
-    cues: Cues { denials: Words(&["不要"]), ..Cues::NONE },
-    clauses: Clauses { separators: "+&", ..Clauses::NONE },
+    cues: Cues { denials: Words(&["不要"]), ..Cues::default() },
+    clauses: Clauses { separators: "+&", ..Clauses::default() },
     conventions: Conventions { table: "bag\tF1.2\t\tadd Z9.1\n", counters: &[] },
     titles: Titles { subjects: Words(&["食材"]), classification: "groc", ..Titles::default() },
 });

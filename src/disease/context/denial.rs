@@ -114,10 +114,14 @@ impl Place<'_> {
     fn denies_twice(&self) -> bool {
         let earlier = self.before.iter().rev().take(2 * backward::MAX_GAP);
         let mut clause = earlier.take_while(|piece| {
-            piece.mention.is_none() && !piece.is_any([Contrast, NewClaim]) && !piece.is_conjunction()
+            piece.mention.is_none()
+                && !piece.is_any([Contrast, NewClaim])
+                && !piece.is_conjunction()
         });
         self.piece.text == "without"
-            && clause.any(|piece| matches!(piece.text, "cannot" | "can" | "couldn" | "unable") && piece.is(VerbDenial))
+            && clause.any(|piece| {
+                matches!(piece.text, "cannot" | "can" | "couldn" | "unable") && piece.is(VerbDenial)
+            })
     }
 
     /// Whether a clause with a bare subject comes after this word: "think *that he* has".

@@ -70,7 +70,9 @@ impl Pool<'_, '_> {
         let all = &self.document.tokens;
         let mut before = all[..tokens.start].iter().rev().take(2);
         all[tokens.start].text.starts_with(char::is_uppercase)
-            && before.find(|token| token.text != ".").is_some_and(|lead| TITLES.contains(&lead.text))
+            && before
+                .find(|token| token.text != ".")
+                .is_some_and(|lead| TITLES.contains(&lead.text))
     }
 
     /// Whether a candidate starts or ends a phrase such as "stroke volume" or "ST depression".
