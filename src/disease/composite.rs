@@ -28,6 +28,9 @@ fn readings<'a, 't>(members: &[&[&'a Token<'t>]]) -> Vec<Vec<Vec<&'a Token<'t>>>
         return vec![share(&[], &last[1..])];
     }
     let endings = (1..last.len()).map(|cut| share(&[], &last[cut..]));
+    if matches!((first, last), ([.., one], [other, _, ..]) if one.is_parallel_to(other)) {
+        return endings.collect();
+    }
     let beginnings = (1..first.len()).map(|cut| share(&first[..cut], &[]));
     std::iter::once(share(&[], &[])).chain(endings).chain(beginnings).collect()
 }

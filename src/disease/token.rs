@@ -16,9 +16,20 @@ pub(crate) struct Token<'a> {
     pub is_mended: bool,
 }
 
+/// Whether `tokens` start with "(-)" or "(+)".
+pub(crate) fn starts_with_sign(tokens: &[Token]) -> bool {
+    matches!(tokens, [open, sign, close, ..]
+        if matches!((open.text, sign.text, close.text), ("(", "-" | "+", ")")))
+}
+
 impl Token<'_> {
     /// Whether this token separates the members of a list.
     pub fn is_conjunction(&self) -> bool {
         matches!(self.folded.as_str(), "and" | "or" | "," | "/")
+    }
+
+    /// Whether both are adjectives of one kind, which then share a noun: "ischemic or embolic stroke".
+    pub fn is_parallel_to(&self, other: &Token) -> bool {
+        self.folded.ends_with("ic") && other.folded.ends_with("ic")
     }
 }

@@ -299,6 +299,7 @@ fn a_diseases_word_may_mean_something_else() {
         &[
             "The ECG shows ST depression and ST-segment depression, and she has [depression=D003866].",
             "Stroke volume fell after the [stroke=D020521].",
+            "No [ischemic or hemorrhagic stroke=D000083242|D000083302!].",
             "Dr. Parkinson saw her for [gout=D006073].",
             "She was treated for [breast and ovarian cancer=D001943|D010051].",
             "BRCA1 mutations in these families cause [breast and ovarian cancer=D061325].",
@@ -312,6 +313,8 @@ fn the_signs_of_a_list_all_look_one_way() {
         &RECOGNIZER,
         &[
             "(+) [cough=D003371] (-) [fever=D005334!] (+) [myalgia=D063806]",
+            "[nausea=D009325!] (-) [vomiting=D014839] (+)",
+            "[nausea=D009325] (+) [vomiting=D014839!] (-) [diarrhea=D003967!] (-)",
             "ROS: (+) [nausea=D009325] (-) [vomiting=D014839!]",
             "[cough=D003371!] (-) [fever=D005334] (+) [myalgia=D063806!] (-)",
         ],

@@ -166,7 +166,8 @@ pub(super) fn mark(pieces: &[Piece], marks: &mut [Marks]) {
         let rest = &pieces[at + 1..];
         let Some(mention) = piece.mention else {
             is_list |= piece.is_conjunction() && piece.text != ",";
-            let joins = piece.is_conjunction() && is_list || matches!(piece.text, "(" | ")");
+            let is_bracket = matches!(piece.text, "(" | ")") && !piece.is(Sign);
+            let joins = piece.is_conjunction() && is_list || is_bracket;
             if !joins {
                 (shared, is_list) = (Marks::default(), false);
             }

@@ -55,8 +55,7 @@ impl Document<'_> {
             starts
                 .filter(|&at| {
                     // "Ischemic" alone has the root of a term, and is not one.
-                    let is_adjective = self.tokens[end - 1].folded.ends_with("ic")
-                        && self.tokens[last.tokens.start].folded.ends_with("ic");
+                    let is_adjective = self.tokens[end - 1].is_parallel_to(&own[0]);
                     is_term(self.key(at..end).then(&head))
                         && (is_adjective || !is_term(self.key(at..end)))
                 })

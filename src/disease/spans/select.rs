@@ -41,7 +41,7 @@ impl<'a> Pool<'a, '_> {
         if self.is_vetoed(candidate) {
             0.0
         } else {
-            scorer.probability(&self.evidence(candidate)).max(self.floor_after_sign(candidate))
+            scorer.probability(&self.evidence(candidate)).max(self.floor_beside_sign(candidate))
         }
     }
 

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Candidate, Pool};
 use crate::disease::index::Source;
 use crate::disease::link::{Choice, Rule, Synonym};
-use crate::disease::token::Token;
+use crate::disease::token::{Token, starts_with_sign};
 use crate::disease::words::Key;
 
 /// No corpus has shorthand to learn from, so this is set and not estimated.
@@ -91,18 +91,17 @@ impl<'a> Pool<'a, '_> {
         read
     }
 
-    /// The least probability of a name with a sign before it, "-fever", which to the models looks
-    /// like the end of a hyphenated word.
-    pub(super) fn floor_after_sign(&self, candidate: &Candidate) -> f32 {
-        let is_signed = match &self.document.tokens[..=candidate.tokens.start] {
-            [.., lead, sign, first] if matches!(sign.text, "-" | "+") => {
-                matches!(lead.text, "," | ";" | ":") && sign.bytes.end == first.bytes.start
-            }
-            [.., open, sign, close, _] => {
-                matches!((open.text, sign.text, close.text), ("(", "-" | "+", ")"))
-            }
-            _ => false,
-        };
+    /// The least probability of a name with a sign beside it, "-fever" or "fever (-)", which to the
+    /// models looks like a part of a longer word.
+    pub(super) fn floor_beside_sign(&self, candidate: &Candidate) -> f32 {
+        let (all, own) = (&self.document.tokens, &candidate.tokens);
+        let has_bare_sign = matches!(&all[..=own.start],
+            [.., comma, sign, first] if matches!(comma.text, "," | ";" | ":")
+                && matches!(sign.text, "-" | "+")
+                && sign.bytes.end == first.bytes.start);
+        let is_signed = has_bare_sign
+            || starts_with_sign(&all[own.end..])
+            || starts_with_sign(&all[own.start.saturating_sub(3)..own.start]);
         let is_name =
             |choice: &Choice| choice.rule == Rule::Exact && choice.source <= Source::Synonym;
         if is_signed && candidate.choices.iter().any(is_name) { PROBABILITY } else { 0.0 }

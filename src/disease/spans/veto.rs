@@ -3,7 +3,7 @@
 use super::{Candidate, Pool};
 use crate::disease::index::Source;
 use crate::disease::link::Rule;
-use crate::disease::token::Token;
+use crate::disease::token::{Token, starts_with_sign};
 
 const LOOKALIKES: &str = include_str!("../../../kb/diseases/lookalikes.txt");
 
@@ -88,8 +88,7 @@ impl Pool<'_, '_> {
     fn spans_sign(&self, Candidate { tokens, .. }: &Candidate) -> bool {
         let all = &self.document.tokens[tokens.clone()];
         all.windows(4).any(|run| {
-            matches!((run[1].text, run[2].text, run[3].text), ("(", "-" | "+", ")"))
-                && run[0].word.is_some_and(|word| word.acronym.is_none())
+            starts_with_sign(&run[1..]) && run[0].word.is_some_and(|word| word.acronym.is_none())
         })
     }
 }
