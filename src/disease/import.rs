@@ -14,6 +14,9 @@ use crate::table::{self, Sheet};
 /// The start of MEDIC's header, which it writes as a comment.
 const MEDIC_HEADER: &str = "DiseaseName\tDiseaseID";
 
+/// A table's header lies within so many bytes.
+const TOP_BYTES: usize = 1024;
+
 /// Headers by which the two columns are known where their cells do not tell.
 const ID_HEADERS: [&str; 9] =
     ["id", "code", "mesh", "meshid", "conceptid", "diseaseid", "identifier", "编码", "代码"];
@@ -128,7 +131,10 @@ impl Contents<'_> {
 
 fn read<T>(file: &[u8], accept: impl FnOnce(Contents) -> T) -> Result<T, Error> {
     let bytes = unzipped(file)?;
-    let text = super::decode(&bytes).ok();
+    // Terms are English, so what is not ASCII is an accent, unless the titles are Chinese.
+    let top = table::decode(&bytes[..bytes.len().min(TOP_BYTES)]);
+    let is_chinese = TERM_HEADERS.iter().any(|title| !title.is_ascii() && top.contains(title));
+    let text = super::decode(&bytes).ok().filter(|_| !is_chinese);
     let bytes = text.as_deref().map_or(&*bytes, str::as_bytes);
     Ok(match text.as_deref().and_then(medic_records) {
         Some(records) => accept(Contents::Medic(records)),

@@ -84,11 +84,13 @@ impl Pool<'_, '_> {
         })
     }
 
-    /// Whether a candidate runs over the sign between two findings: "nausea (-) vomiting".
+    /// Whether a candidate takes in a finding's sign: "(-) fever", "nausea (-) vomiting".
     fn spans_sign(&self, Candidate { tokens, .. }: &Candidate) -> bool {
         let all = &self.document.tokens[tokens.clone()];
-        all.windows(4).any(|run| {
-            starts_with_sign(&run[1..]) && run[0].word.is_some_and(|word| word.acronym.is_none())
-        })
+        starts_with_sign(all)
+            || all.windows(4).any(|run| {
+                starts_with_sign(&run[1..])
+                    && run[0].word.is_some_and(|word| word.acronym.is_none())
+            })
     }
 }
