@@ -17,6 +17,8 @@ import { measureStays } from "./stays.mjs";
 const INTERFACES = { page, package: npmPackage, cli, stream, http };
 const TABLES = [100, 10_000];
 const LARGE_TABLE = 100_000;
+/** In a quick run too, the review must leave rows to accept in bulk. */
+const shrunk = (/** @type {number} */ rows) => Math.max(scaled(rows), 100);
 
 /**
  * @typedef {object} Results
@@ -70,7 +72,7 @@ export const PARTS = {
 for (const [name, { features, table }] of Object.entries(INTERFACES)) {
   const tables = (/** @type {number[]} */ sizes) => async (/** @type {Results} */ results) => {
     for (const rows of sizes) {
-      results.tables[name] = { ...results.tables[name], [rows]: await table(scaled(rows)) };
+      results.tables[name] = { ...results.tables[name], [rows]: await table(shrunk(rows)) };
     }
   };
   if (features) {

@@ -17,8 +17,11 @@ const FORMS = [
 ];
 const TRIAL_TEXTS = 30;
 const ROUNDS = 2;
-/** In f32 only the engine's rounding of activations to 8 bits sets the two sides apart. */
-const TOLERANCE = { probabilities: 0.1, scores: 0.3 };
+/**
+ * The mean gap that shows a graph to be another network. In f32 only the engine's rounding of
+ * activations to 8 bits sets the two sides apart.
+ */
+const TOLERANCE = { probabilities: 0.01, scores: 0.2 };
 
 /** @typedef {import("./runtime.mjs").Network} Network */
 /** @typedef {import("./replay.mjs").Gaps} Gaps */
@@ -54,7 +57,7 @@ export function measureSameModel(labelled) {
     const trials = await call("tryForms", { forms: FORMS.map(nameOf), passes, rounds: ROUNDS });
     for (const { form, gaps } of trials.filter(({ form }) => form.startsWith("f32"))) {
       for (const kind of /** @type {const} */ (["probabilities", "scores"])) {
-        const gap = largest(gaps[kind]);
+        const gap = sum(gaps[kind]) / gaps[kind].length;
         assert(gap < TOLERANCE[kind], `the ${kind} of ${form} are ${gap} from the engine's`);
       }
     }
