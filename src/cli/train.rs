@@ -39,6 +39,9 @@ pub struct Args {
     /// Start from the networks of this weight file, not from new ones
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
+    /// Export the mean of the trained generator and that of --from, which has this share in it
+    #[arg(long, value_name = "SHARE", requires = "from", conflicts_with = "stage")]
+    keep: Option<f64>,
     /// The lexicons and phrasings
     #[arg(long, value_name = "DIR", default_value = "kb")]
     kb: PathBuf,
@@ -57,6 +60,7 @@ pub fn run(args: Args) -> Result<()> {
         Project::open(system.context("there is no such system")?, data, &args.kb, &args.run)?;
     if let Some(path) = &args.from {
         project.start_from(&std::fs::read(path).with_context(|| path.display().to_string())?)?;
+        project.keep_of_start(args.keep.unwrap_or_default())?;
     }
     let bert = (!args.no_bert).then(|| data.join("bert-base-chinese"));
     for stage in Stage::ALL

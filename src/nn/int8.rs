@@ -240,9 +240,9 @@ impl Product<'_> {
             return store_last(&sums.map(L::words), output, scales, scale);
         }
         let (output, scales) = (&mut output[..VECTORS * L::COUNT], &scales[..VECTORS * L::COUNT]);
-        for vector in 0..VECTORS {
+        for (vector, sum) in sums.iter().enumerate() {
             let at = vector * L::COUNT;
-            sums[vector].add_scaled_to(&mut output[at..], &scales[at..], scale);
+            sum.add_scaled_to(&mut output[at..], &scales[at..], scale);
         }
     }
 }

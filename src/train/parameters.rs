@@ -100,7 +100,7 @@ pub fn export(
     let mut stored = BTreeMap::new();
     for (name, tensor) in tensors {
         let tensor = match precision {
-            Precision::Int8 => quantize(tensor)?,
+            Precision::Int8 => quantize(tensor, steps(name))?,
             Precision::Float => QTensor::quantize(tensor, GgmlDType::F32)?,
         };
         stored.insert(name.as_str(), tensor);
@@ -131,15 +131,17 @@ pub fn matrices(bytes: &[u8]) -> anyhow::Result<(impl serde::Serialize + use<>, 
 }
 
 /// The steps in the root mean square of a row's weights. Fewer make the download smaller once
-/// compressed, and so many cost no accuracy.
-const STEPS: f32 = 8.0;
+/// compressed. An encoder's layers bear that best.
+fn steps(name: &str) -> f32 {
+    if name.contains(".encoder.") && !is_table(name) { 3.0 } else { 5.0 }
+}
 
-fn quantize(matrix: &Tensor) -> Result<QTensor> {
+fn quantize(matrix: &Tensor, steps: f32) -> Result<QTensor> {
     let mut blocks = Vec::new();
     for row in matrix.to_vec2::<f32>()? {
         let peak = row.iter().fold(0.0, |peak, weight| weight.abs().max(peak));
         let rms = (row.iter().map(|w| w * w).sum::<f32>() / row.len() as f32).sqrt();
-        let scale = half::f16::from_f32((peak / f32::from(WEIGHT_PEAK)).max(rms / STEPS).max(1e-6));
+        let scale = half::f16::from_f32((peak / f32::from(WEIGHT_PEAK)).max(rms / steps).max(1e-6));
         // Each block repeats the scale, so one byte of it is left at zero.
         let scale = half::f16::from_bits(scale.to_bits().next_multiple_of(256));
         for block in row.chunks(BLOCK) {

@@ -82,6 +82,8 @@ pub struct Project {
     description: Description,
     /// The weights that the run started from.
     inherited: Tensors,
+    /// Their share in the generator that is exported.
+    kept: f64,
 }
 
 impl Project {
@@ -107,12 +109,26 @@ impl Project {
         }
         let description = serde_json::from_slice(&fs::read(&path)?)
             .with_context(|| path.display().to_string())?;
-        Ok(Self { folder: folder.into(), recipe, description, inherited: Tensors::new() })
+        Ok(Self {
+            folder: folder.into(),
+            recipe,
+            description,
+            inherited: Tensors::new(),
+            kept: 0.0,
+        })
     }
 
     /// Starts the networks from those in a weight file.
     pub fn start_from(&mut self, weights: &[u8]) -> Result<()> {
         self.inherited = inherit::tensors(weights, &self.description)?;
+        Ok(())
+    }
+
+    /// Makes the exported generator a weighted mean of the trained one and the one that it started
+    /// from, which keeps what a long run would forget.
+    pub fn keep_of_start(&mut self, share: f64) -> Result<()> {
+        ensure!((0.0..=1.0).contains(&share), "the share to keep must be from 0 to 1");
+        self.kept = share;
         Ok(())
     }
 
@@ -133,6 +149,18 @@ impl Project {
                 }
             }
             tensors.extend(trained);
+        }
+        Ok(tensors)
+    }
+
+    /// The same, with the kept share of the generator that the run started from.
+    fn blended(&self) -> Result<Tensors> {
+        let mut tensors = self.tensors()?;
+        for (name, start) in &self.inherited {
+            if name.starts_with(Stage::Generator.prefix()) {
+                let mean = ((start * self.kept)? + (&tensors[name] * (1.0 - self.kept))?)?;
+                tensors.insert(name.clone(), mean);
+            }
         }
         Ok(tensors)
     }
@@ -181,7 +209,7 @@ impl Project {
     /// Fits the chooser, and writes the int8 weights and the tokenizer to `models`. The same
     /// weights in f32 go to `float.gguf` in the run's folder.
     pub fn export(&self, models: &Path) -> Result<()> {
-        let tensors = self.tensors()?;
+        let tensors = self.blended()?;
         ensure!(!tensors.is_empty(), "train the generator first");
         let export = |choosers: &[Chooser], format| {
             let description = Description {
@@ -261,5 +289,35 @@ pub(super) fn describe(corpus: &Corpus, noise: &Noise) -> Description {
         codes,
         choosers: Vec::new(),
         lexicons: Vec::new(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_kept_share_goes_into_the_generator_alone() {
+        let (corpus, description) = crate::train::tests::tiny();
+        let drawn = |seed| Parameters::build(&description, &Tensors::new(), "", seed).unwrap().1;
+        let (start, trained) = (drawn(1).values(), drawn(2).values());
+        let recipe =
+            Recipe { corpus, noise: Noise::default(), trials: Vec::new(), lexicons: Vec::new() };
+        let folder = tempfile::tempdir().unwrap();
+        let mut project = Project::new(recipe, folder.path()).unwrap();
+        for stage in Stage::ALL {
+            let saved = std::collections::HashMap::<_, _>::from_iter(trained.clone());
+            candle_core::safetensors::save(&saved, project.checkpoint(stage)).unwrap();
+        }
+        project.inherited = start.clone();
+        project.keep_of_start(0.25).unwrap();
+        let blended = project.blended().unwrap();
+        for (network, share) in [("generator", 0.25), ("reranker", 0.0)] {
+            let name = format!("{network}.encoder.embedding");
+            let first = |tensors: &Tensors| tensors[&name].to_vec2::<f32>().unwrap()[0][0];
+            let mean = share * first(&start) + (1.0 - share) * first(&trained);
+            assert!((first(&blended) - mean).abs() < 1e-6, "{name}");
+        }
+        assert!(project.keep_of_start(1.5).is_err());
     }
 }

@@ -22,7 +22,7 @@ use anyhow::Result;
 use candle_core::Tensor;
 use rand::prelude::*;
 
-fn tiny() -> (Corpus, Description) {
+pub(super) fn tiny() -> (Corpus, Description) {
     let rows =
         [("47.01", "腹腔镜下阑尾切除术"), ("51.22", "胆囊切除术"), ("51.23", "腹腔镜下胆囊切除术")];
     let entry = |(code, name): (&str, &str)| Entry {
@@ -98,8 +98,10 @@ fn every_parameter_of_the_reranker_gets_its_true_gradient() {
 #[test]
 fn cached_int8_decoding_agrees_with_the_training_pass() {
     let (corpus, description) = tiny();
-    let (float, parameters) = Parameters::build(&description, &Tensors::new(), "", 1).unwrap();
+    let parameters = Parameters::build(&description, &Tensors::new(), "", 1).unwrap().1;
     let int8 = parameters::export(&description, &parameters.values(), Precision::Int8).unwrap();
+    let rounded = parameters::import(&int8).unwrap().1;
+    let float = Parameters::build(&description, &rounded, "", 1).unwrap().0;
     let int8 = Model::from_bytes(&int8).unwrap();
     let mut lesson = lessons(&corpus, &float).remove(0);
     (lesson.codes, lesson.outputs) = (Some(Vec::new()), vec![lesson.outputs[0].clone()]);

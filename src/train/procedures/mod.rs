@@ -33,10 +33,9 @@ pub const PUMCH: usize = 1;
 pub const NATIONAL: usize = 2;
 const BEIJING: usize = 3;
 
-/// What is asked of `confident` answers to real rows at the full code. Two teams that labelled the
-/// same texts agreed on two in three, so the aim there is only 90%. The rows are so few that their
-/// standard error is 3 points, which is asked on top.
-const FULL_CODE_PRECISION: f32 = 0.93;
+/// What is asked of `confident` answers at the full code. The real rows are few, with a standard
+/// error of 3 points, and their labels are noisy, so new rows do a few points worse.
+const FULL_CODE_PRECISION: f32 = 0.95;
 
 /// The built-in and PUMCH catalogs with Yidu-N7K's pairs as the only source: the paper's data.
 pub fn pairs(files: &Files) -> Result<Corpus> {
@@ -162,10 +161,16 @@ fn trials(
         trial(yidu, &catalogs[PUMCH], Grain::Entry, true, 0.98),
         trial(answerable, &catalogs[BUILTIN], Grain::Standard, true, 0.985),
         trial(in_beijing(&chip), &catalogs[BEIJING], Grain::Entry, true, FULL_CODE_PRECISION),
-        trial(in_beijing(&full), &catalogs[BEIJING], Grain::Entry, false, 0.95),
+        trial(in_beijing(&full), &catalogs[BEIJING], Grain::Entry, false, FULL_CODE_PRECISION),
         trial(chip, &Arc::new(files.clinical("2.0")?), Grain::Entry, true, FULL_CODE_PRECISION),
         trial(settled, &insurance, Grain::Entry, true, FULL_CODE_PRECISION),
-        trial(full.into_iter().chain(uncoded).collect(), &insurance, Grain::Entry, false, 0.95),
+        trial(
+            full.into_iter().chain(uncoded).collect(),
+            &insurance,
+            Grain::Entry,
+            false,
+            FULL_CODE_PRECISION,
+        ),
         trial(standard, &catalogs[BUILTIN], Grain::Standard, false, 0.95),
     ])
 }
