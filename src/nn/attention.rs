@@ -6,10 +6,10 @@
 use super::{
     HEADS, WIDTH,
     kernel::{Kernel, Rows},
-    math::{exp, quarter_dots, vectorized},
+    math::{LANES, add_products, exp, quarter_dots, vectorized},
 };
 use std::{ops::Range, sync::Arc};
-use wide::{bytemuck::cast, f32x4};
+use wide::f32x4;
 
 const HEAD: usize = WIDTH / HEADS;
 /// `1 / sqrt(HEAD)`.
@@ -141,14 +141,14 @@ impl Kernel for Attention {
                     self.weigh(index, queries.row(first + index), memory, &mut weights);
                     // Head by head, the sums fit in registers.
                     for h in 0..HEADS {
-                        let mut mixed = [f32x4::ZERO; HEAD / 4];
+                        let mut mixed = [[0.0; LANES]; HEAD / LANES];
                         for (&row, weight) in self.0.keys(index).iter().zip(&weights) {
                             let values = head(&memory.data[key_at(memory, row) + WIDTH..], h);
-                            for (sum, four) in mixed.iter_mut().zip(values.as_chunks().0) {
-                                *sum += f32x4::from_array(*four) * weight[h];
+                            for (sums, values) in mixed.iter_mut().zip(values.as_chunks().0) {
+                                *sums = add_products(*sums, *values, [weight[h]; LANES]);
                             }
                         }
-                        output.extend_from_slice(&cast::<_, [f32; HEAD]>(mixed));
+                        output.extend_from_slice(mixed.as_flattened());
                     }
                 }
             },

@@ -7,14 +7,14 @@
 
 use super::{
     Input,
-    lanes::{Job, Lanes, Vectors},
+    lanes::{Job, Lanes, Rounded, Vectors},
     linear::inverse_rms_of,
-    math::{ROUNDER, larger},
+    math::larger,
 };
 use std::array::from_fn;
 use wide::{
-    bytemuck::{Pod, Zeroable, cast, cast_slice},
-    f32x8, i16x8, i32x4, i32x8,
+    bytemuck::{Pod, Zeroable, cast_slice},
+    f32x8, i16x8,
 };
 
 /// The largest weight, either way.
@@ -41,11 +41,11 @@ pub struct Matrix {
 }
 
 impl Matrix {
-    /// Packs row-major `weights`, a row for each scale. Their length is a multiple of 8, and none
+    /// Packs row-major `weights`, a row for each scale. Their length is a multiple of 16, and none
     /// is beyond [`WEIGHT_PEAK`]. Products first apply `input` to each row.
     pub(super) fn pack(weights: &[i8], scales: Vec<f32>, input: Input, vectors: Vectors) -> Self {
         let inputs = weights.len() / scales.len();
-        assert!(inputs.is_multiple_of(8) && inputs <= MAX_INPUTS);
+        assert!(inputs.is_multiple_of(16) && inputs <= MAX_INPUTS);
         let panel =
             vectors.lanes() * if input == Input::Rectified { SPARSE_PANEL } else { DENSE_PANEL };
         let mut packed = vec![0; scales.len().next_multiple_of(panel) * inputs / 2];
@@ -72,11 +72,16 @@ impl Matrix {
         self.vectors.run(Product { matrix: self, rows, output });
     }
 
-    /// Rounds `row` to integers, and hands them to `keep` as four pairs at a time.
+    /// Rounds `row` to integers, and hands them to `keep` sixteen at a time.
     ///
     /// The vectors are spelled out, since the compiler leaves these loops scalar in WebAssembly.
     #[inline(always)]
-    fn round(&self, row: &[f32], floor: f32, mut keep: impl FnMut(usize, i32x4)) -> Row {
+    fn round<L: Lanes>(
+        &self,
+        row: &[f32],
+        floor: f32,
+        mut keep: impl FnMut(usize, Rounded<L::Pair>),
+    ) -> Row {
         let load = |values: &[f32; 8]| f32x8::from_array(*values).fast_max(f32x8::splat(floor));
         let (mut peaks, mut squares) = (f32x8::ZERO, f32x8::ZERO);
         for values in row.as_chunks().0.iter().map(load) {
@@ -85,20 +90,17 @@ impl Matrix {
         let peak = peaks.to_array().into_iter().fold(1e-20, larger);
         let squares: f32 = squares.to_array().into_iter().sum();
         let step = larger(peak / ACTIVATION_PEAK, squares.sqrt() / self.reach);
-        let (factor, rounder) = (f32x8::splat(1.0 / step), f32x8::splat(ROUNDER));
-        let mut totals = i16x8::ZERO;
-        for (at, values) in row.as_chunks().0.iter().map(load).enumerate() {
-            let rounded = i16x8::from_i32x8_saturate(
-                cast::<_, i32x8>(values * factor + rounder) - cast::<_, i32x8>(rounder),
-            );
-            totals += rounded;
-            keep(at, cast(rounded));
+        let (factor, mut totals) = (1.0 / step, i16x8::ZERO);
+        for (at, values) in row.as_chunks().0.iter().enumerate() {
+            let rounded = L::round(values, floor, factor);
+            totals += rounded.sums;
+            keep(at, rounded);
         }
         // Rounding rescales the row anyway, so its norm only changes what a step is worth.
         let norm =
             if self.input == Input::Normalized { inverse_rms_of(squares, row.len()) } else { 1.0 };
-        let offsets = totals.dot(i16x8::splat(OFFSET.into())).reduce_add();
-        Row { scale: step * norm, first_sum: -offsets as i16 }
+        let total = totals.to_array().into_iter().fold(0, i16::wrapping_add);
+        Row { scale: step * norm, first_sum: total.wrapping_mul((-OFFSET).into()) }
     }
 }
 
@@ -132,15 +134,16 @@ impl Product<'_> {
     #[inline(always)]
     fn dense<L: Lanes>(&mut self) {
         let matrix = self.matrix;
-        let mut pairs = vec![[L::Pair::zeroed(); 4]; self.rows.len() / 8];
+        let mut pairs = vec![[L::Pair::zeroed(); 8]; self.rows.len() / 16];
         let mut rows = Vec::with_capacity(self.rows.len() / matrix.inputs);
-        for (row, pairs) in self.rows.chunks(matrix.inputs).zip(pairs.chunks_mut(matrix.inputs / 8))
+        for (row, pairs) in
+            self.rows.chunks(matrix.inputs).zip(pairs.chunks_mut(matrix.inputs / 16))
         {
-            rows.push(matrix.round(
+            rows.push(matrix.round::<L>(
                 row,
                 f32::NEG_INFINITY,
                 #[inline(always)]
-                |at, four| pairs[at] = L::pairs(four),
+                |at, rounded| pairs[at] = rounded.pairs,
             ));
         }
         let pairs = pairs.as_flattened();
@@ -189,22 +192,19 @@ impl Product<'_> {
         let matrix = self.matrix;
         let (depth, stride) = (matrix.inputs / 2, SPARSE_PANEL * L::COUNT);
         let (mut active, mut rows) = (Vec::with_capacity(self.rows.len() / 6), Vec::new());
-        let mut pairs = vec![[L::Pair::zeroed(); 4]; depth / 4];
+        let mut pairs = vec![[L::Pair::zeroed(); 8]; depth / 8];
         for row in self.rows.chunks(matrix.inputs) {
             // A branch on each pair could not be predicted, so they are read from bit masks.
-            let mut masks = [0u64; MAX_INPUTS / 128];
-            let row = matrix.round(
+            let mut masks = [0u8; MAX_INPUTS / 16];
+            let row = matrix.round::<L>(
                 row,
                 0.0,
                 #[inline(always)]
-                |at, four| {
-                    pairs[at] = L::pairs(four);
-                    masks[at / 16] |=
-                        u64::from(four.simd_gt(i32x4::ZERO).to_bitmask()) << (at % 16 * 4);
-                },
+                |at, rounded| (pairs[at], masks[at]) = (rounded.pairs, rounded.active),
             );
             let start = active.len();
-            for (block, mut mask) in masks.into_iter().enumerate() {
+            for (block, bytes) in masks.as_chunks().0.iter().enumerate() {
+                let mut mask = u64::from_le_bytes(*bytes);
                 while mask != 0 {
                     let step = 64 * block + mask.trailing_zeros() as usize;
                     active.push(((step * stride) as u32, pairs.as_flattened()[step]));

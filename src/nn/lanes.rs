@@ -1,5 +1,6 @@
 //! The integer vectors of each processor, behind one trait.
 
+use super::math::ROUNDER;
 use wide::{
     bytemuck::{Pod, cast},
     f32x8, i16x8, i32x4, i32x8, u16x8,
@@ -10,8 +11,8 @@ pub trait Lanes: Copy {
     const COUNT: usize;
     /// Two 8-bit activations, in the form that [`Lanes::add_products`] loads fastest.
     type Pair: Pod;
-    /// Puts four pairs of 16-bit activations into that form.
-    fn pairs(pairs: i32x4) -> [Self::Pair; 4];
+    /// Raises `values` to `floor`, multiplies them by `factor` and rounds them, ties to even.
+    fn round(values: &[f32; 16], floor: f32, factor: f32) -> Rounded<Self::Pair>;
     /// Loads the first `COUNT` words.
     fn load(words: &[u16]) -> Self;
     fn splat(sum: i16) -> Self;
@@ -21,6 +22,40 @@ pub trait Lanes: Copy {
     fn words(self) -> impl Pod;
     /// Adds each sum, times its own scale and `scale`, to the first `COUNT` of `output`.
     fn add_scaled_to(self, output: &mut [f32], scales: &[f32], scale: f32);
+}
+
+/// Sixteen activations as integers.
+pub struct Rounded<Pair> {
+    pub pairs: [Pair; 8],
+    /// These add up to the activations' sum.
+    pub sums: i16x8,
+    /// A bit for each pair that is above zero.
+    pub active: u8,
+}
+
+/// [`Lanes::round`] on vectors of 128 bits, where `form` takes four pairs of 16-bit activations.
+///
+/// The vectors are spelled out, since the compiler leaves such a loop scalar in WebAssembly.
+#[inline(always)]
+fn round_by_halves<Pair: Pod>(
+    values: &[f32; 16],
+    floor: f32,
+    factor: f32,
+    form: impl Fn(i32x4) -> [Pair; 4],
+) -> Rounded<Pair> {
+    let rounder = f32x8::splat(ROUNDER);
+    let round = |values: f32x8| {
+        let shifted = values.fast_max(f32x8::splat(floor)) * f32x8::splat(factor) + rounder;
+        i16x8::from_i32x8_saturate(cast::<_, i32x8>(shifted) - cast::<_, i32x8>(rounder))
+    };
+    let [low, high]: [f32x8; 2] = cast(*values);
+    let (low, high) = (round(low), round(high));
+    let active = |half: i16x8| cast::<_, i32x4>(half).simd_gt(i32x4::ZERO).to_bitmask() as u8;
+    Rounded {
+        pairs: cast([form(cast(low)), form(cast(high))]),
+        sums: low + high,
+        active: active(low) | active(high) << 4,
+    }
 }
 
 /// Work that is compiled once for each kind of vector. Mark `run` `#[inline(always)]`.
@@ -42,9 +77,11 @@ impl Lanes for i16x8 {
     type Pair = [i32; 2];
 
     #[inline(always)]
-    fn pairs(pairs: i32x4) -> [Self::Pair; 4] {
-        let (of_word, of_high) = (doubled(pairs), doubled((pairs >> 16) - (pairs << 8)));
-        cast([of_word.interleave_low(of_high), of_word.interleave_high(of_high)])
+    fn round(values: &[f32; 16], floor: f32, factor: f32) -> Rounded<Self::Pair> {
+        round_by_halves(values, floor, factor, |pairs| {
+            let (of_word, of_high) = (doubled(pairs), doubled((pairs >> 16) - (pairs << 8)));
+            cast([of_word.interleave_low(of_high), of_word.interleave_high(of_high)])
+        })
     }
 
     #[inline(always)]
@@ -100,9 +137,8 @@ macro_rules! byte_lanes {
                 type Pair = i32;
 
                 #[inline(always)]
-                fn pairs(pairs: i32x4) -> [i32; 4] {
-                    let low = i32x4::splat(0xff);
-                    doubled((pairs & low) | ((pairs >> 8) & !low)).to_array()
+                fn round(values: &[f32; 16], floor: f32, factor: f32) -> Rounded<i32> {
+                    unsafe { round_to_bytes(values, floor, factor) }
                 }
 
                 #[inline(always)]
@@ -132,6 +168,30 @@ macro_rules! byte_lanes {
             }
         }
     };
+}
+
+/// Where the low bytes of four pairs of 16-bit activations are, with each pair twice over.
+#[cfg(any(target_arch = "x86_64", all(target_arch = "wasm32", feature = "relaxed-simd")))]
+const LOW_BYTES: [u8; 16] = [0, 2, 0, 2, 4, 6, 4, 6, 8, 10, 8, 10, 12, 14, 12, 14];
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2")]
+#[inline]
+fn round_to_bytes(values: &[f32; 16], floor: f32, factor: f32) -> Rounded<i32> {
+    use std::arch::x86_64::*;
+    let (floor, factor) = (_mm256_set1_ps(floor), _mm256_set1_ps(factor));
+    let round = |values| _mm256_cvtps_epi32(_mm256_mul_ps(_mm256_max_ps(values, floor), factor));
+    let [low, high]: [__m256; 2] = cast(*values);
+    // Packing interleaves the halves of its two vectors.
+    let words =
+        _mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_packs_epi32(round(low), round(high)));
+    let is_active = _mm256_cmpgt_epi32(words, _mm256_setzero_si256());
+    let [low, high]: [i16x8; 2] = cast(words);
+    Rounded {
+        pairs: cast(_mm256_shuffle_epi8(words, cast([LOW_BYTES; 2]))),
+        sums: low + high,
+        active: _mm256_movemask_ps(cast(is_active)) as u8,
+    }
 }
 
 /// [`Lanes::add_scaled_to`] as a loop, which the compiler widens to the processor's vectors.
@@ -191,6 +251,13 @@ mod relaxed_simd {
     #[inline(always)]
     pub fn relaxed_products(unsigned: v128, activations: v128) -> v128 {
         i16x8_relaxed_dot_i8x16_i7x16(activations, unsigned)
+    }
+
+    #[inline(always)]
+    pub fn round_to_bytes(values: &[f32; 16], floor: f32, factor: f32) -> Rounded<i32> {
+        round_by_halves(values, floor, factor, |pairs| {
+            cast(i8x16_swizzle(cast(pairs), cast(LOW_BYTES)))
+        })
     }
 
     #[inline(always)]

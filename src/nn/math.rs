@@ -2,10 +2,10 @@
 //!
 //! Sums use a fixed order and no fused multiply-add, so that every machine gets the same bits.
 
-use std::array::from_fn;
+use std::{array::from_fn, hint::black_box};
 use wide::{bytemuck::cast, f32x4};
 
-const LANES: usize = 16;
+pub const LANES: usize = 16;
 
 /// Runs `work` compiled for the widest vectors of this CPU. Mark the closure `#[inline(always)]`.
 #[inline(always)]
@@ -67,15 +67,27 @@ pub fn larger(a: f32, b: f32) -> f32 {
     if a < b { b } else { a }
 }
 
-/// Four sums that add up to the dot product. Left to itself, the compiler fills only half of each
-/// vector in WebAssembly.
+/// `sums + a * b`. In WebAssembly the compiler would fill only half of each vector, and elsewhere
+/// spelled-out vectors would keep it from using the widest.
+#[inline(always)]
+pub fn add_products(sums: [f32; LANES], a: [f32; LANES], b: [f32; LANES]) -> [f32; LANES] {
+    if cfg!(target_arch = "wasm32") {
+        let [sums, a, b]: [[f32x4; 4]; 3] = cast([sums, a, b]);
+        cast::<[f32x4; 4], _>(from_fn(|at| sums[at] + a[at] * b[at]))
+    } else {
+        from_fn(|at| sums[at] + a[at] * b[at])
+    }
+}
+
+/// Four sums that add up to the dot product.
 #[inline(always)]
 fn partial_dots(a: &[f32], b: &[f32]) -> f32x4 {
-    let mut sums = [f32x4::ZERO; 4];
-    for (a, b) in a.as_chunks::<LANES>().0.iter().zip(b.as_chunks::<LANES>().0) {
-        let (a, b): ([f32x4; 4], [f32x4; 4]) = (cast(*a), cast(*b));
-        sums = from_fn(|at| sums[at] + a[at] * b[at]);
+    let mut sums = [0.0; LANES];
+    for (a, b) in a.as_chunks().0.iter().zip(b.as_chunks().0) {
+        sums = add_products(sums, *a, *b);
     }
+    // Seeing the sums leave in fours, the compiler would work them out in fours.
+    let sums: [f32x4; 4] = cast(if cfg!(target_arch = "wasm32") { sums } else { black_box(sums) });
     (sums[0] + sums[2]) + (sums[1] + sums[3])
 }
 
