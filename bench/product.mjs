@@ -11,6 +11,7 @@ const BUILD = resolve(process.env.GUIYI_BUILD ?? ROOT);
 export const CLI = join(BUILD, "target/release/guiyi");
 export const SITE = join(BUILD, "dist");
 export const PACKAGE = join(BUILD, "target/npm");
+const PEAK_EVERY_MS = 200;
 
 /** @typedef {import("playwright-core").Browser} Browser */
 /** @typedef {import("playwright-core").Page} Page */
@@ -61,12 +62,22 @@ export function peakMegabytes(pid) {
 }
 
 /**
- * The same for the process that holds the page and its workers.
+ * Runs `work`, and adds the same figure for the process that holds the page and its workers.
+ * Chromium resets the kernel's record now and then, so that is read all along.
+ * @template T
  * @param {Browser} browser
+ * @param {() => Promise<T>} work
  */
-export async function rendererMegabytes(browser) {
+export async function withRendererPeak(browser, work) {
   const session = await browser.newBrowserCDPSession();
   const { processInfo } = await session.send("SystemInfo.getProcessInfo");
   const renderers = processInfo.filter(({ type }) => type === "renderer");
-  return Math.max(...renderers.map(({ id }) => peakMegabytes(id) ?? 0)) || undefined;
+  let peak = 0;
+  const read = () => {
+    peak = Math.max(peak, ...renderers.map(({ id }) => peakMegabytes(id) ?? 0));
+  };
+  const timer = setInterval(read, PEAK_EVERY_MS);
+  const result = await work().finally(() => clearInterval(timer));
+  read();
+  return { ...result, peak_mb: peak || undefined };
 }

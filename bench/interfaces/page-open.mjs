@@ -1,7 +1,7 @@
-// Opens the built site, ready to answer, and notes its peak memory afterwards.
+// Opens the built site, ready to answer, and notes its peak memory.
 
 import { serveFolder } from "../../scripts/static-server.mjs";
-import { rendererMegabytes, SITE, sharpenClock, withChromium } from "../product.mjs";
+import { SITE, sharpenClock, withChromium, withRendererPeak } from "../product.mjs";
 
 /** @typedef {import("../product.mjs").Page} Page */
 
@@ -27,7 +27,7 @@ export async function withPage(work, slowdown = 1) {
     await page.goto(server.url);
     await page.waitForSelector('html[data-engine="ready"][data-offline="ready"]');
     await slowDown(page, slowdown);
-    return { ...(await work(page)), peak_mb: await rendererMegabytes(browser) };
+    return withRendererPeak(browser, () => work(page));
   }).finally(server.close);
 }
 

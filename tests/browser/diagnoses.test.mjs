@@ -121,7 +121,7 @@ test("a worker gets the diagnosis model only when it codes a diagnosis", async (
   await pickCatalog(page, "诊断.txt", OWN_CATALOG);
   await page.keyboard.press("Escape");
   await showTab(page, "workbench");
-  await bring(page, numbered(400));
+  await bring(page, numbered(800));
   assert.equal(await loads(), 1);
   await reload(page);
   assert.equal(await loads(), 0);

@@ -178,17 +178,39 @@ test("idle batch workers are stopped, and an export starts one again", async (t)
   const page = await open(t, { tab: "workbench" });
   let started = 0;
   page.on("worker", () => started++);
-  await page.click("#example-table");
-  await coded(page);
+  await bring(page, numbered(4_000));
   for (let waits = 0; page.workers().length > 1 && waits < 300; waits++) {
     await page.waitForTimeout(100);
   }
   assert(started > 0);
   assert.equal(page.workers().length, 1);
   await page.selectOption("#export-format", "csv");
+  const before = started;
   const { bytes } = await exported(page);
-  assert.match(bytes.toString(), /13\.41/);
+  assert.match(bytes.toString(), /47\.0/);
+  assert.equal(started, before + 1);
 });
+
+for (const [hardwareConcurrency, deviceMemory, workers] of [
+  [2, 8, 2],
+  [4, 8, 4],
+  [4, 4, 2],
+]) {
+  test(`${hardwareConcurrency} cores and ${deviceMemory} GB code on ${workers} workers`, async (t) => {
+    const page = await open(t, { tab: "workbench" });
+    await page.addInitScript(
+      (facts) => {
+        for (const [name, value] of Object.entries(facts)) {
+          Object.defineProperty(navigator, name, { value });
+        }
+      },
+      { hardwareConcurrency, deviceMemory },
+    );
+    await reload(page);
+    await bring(page, numbered(1_000));
+    assert.equal(page.workers().length, workers);
+  });
+}
 
 test("coding can be stopped and resumed", async (t) => {
   const page = await open(t, { tab: "workbench" });

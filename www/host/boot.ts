@@ -16,7 +16,9 @@ const FIRST_ENGINE = release.embedded || hasOfflineCopy() ? "engine" : "starter"
 /** What the first code needs. Every other asset is fetched afterwards, whatever the user does. */
 const FIRST_LOAD = ["page", FIRST_ENGINE, "procedures"];
 /** Each worker holds its own engine, so more would cost memory for little speed. */
-const MAX_BATCH_WORKERS = 6;
+const MAX_BATCH_WORKERS = 5;
+/** The same on a machine with so many gigabytes or fewer. */
+const SMALL_MACHINE = { gigabytes: 4, batchWorkers: 1 };
 const BATCH_IDLE_SECONDS = 5;
 const RETRY_MS = 15_000;
 /** The other assets wait this long, so as not to compete with the first code. */
@@ -88,6 +90,15 @@ function launcher(name: keyof typeof WORKER_SCRIPTS): () => Promise<Runner> {
   };
 }
 
+/** One for each core but the main worker's. Large files need one even where there is no other core. */
+function batchWorkers(): number {
+  // Only Chromium tells the memory, and only to a secure origin.
+  const { deviceMemory = Infinity } = navigator as { deviceMemory?: number };
+  const isSmall = deviceMemory <= SMALL_MACHINE.gigabytes;
+  const most = isSmall ? SMALL_MACHINE.batchWorkers : MAX_BATCH_WORKERS;
+  return Math.min(Math.max(navigator.hardwareConcurrency - 1, 1), most);
+}
+
 function startPool(): Pool {
   const engine = launcher("engine");
   let first = FIRST_ENGINE === "starter" ? launcher("starter") : engine;
@@ -96,8 +107,7 @@ function startPool(): Pool {
     if (isLoaded("engine")) first = engine;
     return whole ? engine() : first();
   };
-  const size = Math.min(navigator.hardwareConcurrency || 2, MAX_BATCH_WORKERS);
-  const pool = new Pool({ start, asset: readAsset }, size, BATCH_IDLE_SECONDS);
+  const pool = new Pool({ start, asset: readAsset }, batchWorkers(), BATCH_IDLE_SECONDS);
   // The worker loads its model while the page mounts. The page repeats this and shows any failure.
   pool.call({ name: "normalize", request: { texts: [] }, patienceSeconds: 20 }).catch(() => {});
   return pool;

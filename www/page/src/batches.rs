@@ -11,7 +11,7 @@ use std::{collections::VecDeque, rc::Rc, sync::Arc};
 const TEXTS_AT_ONCE: usize = 8;
 const TEXTS_PER_BATCH: usize = 32;
 /// With fewer texts waiting, more workers would take longer to start than they save.
-const BATCH_THRESHOLD: usize = 200;
+const BATCH_THRESHOLD: usize = 500;
 
 /// Texts, each with its record or the reason why it has none.
 pub type Coded = Vec<(Arc<str>, Result<Record, Failure>)>;
@@ -99,7 +99,7 @@ impl Batches {
     fn add_batch_workers(self) {
         let mut work = self.0.write_value();
         // Two requests for each, so that none waits for the page to send more.
-        let most = 2 * workers::batch_size().saturating_sub(1);
+        let most = 2 * workers::batch_size();
         while work.waiting.len() > BATCH_THRESHOLD && work.busy_batches < most {
             work.busy_batches += 1;
             spawn_local(async move {
