@@ -83,15 +83,22 @@ impl<'a> Run<'a> {
             }
             Candidates::Pool if options.constrain => {
                 run.read_clauses()?;
-                if run.choose_long_list()? {
+                // The networks read the whole of a long list only for a trace.
+                if !run.is_long_list() || traced {
+                    run.generate()?;
+                }
+                if run.is_long_list() {
+                    run.choose_by_clauses()?;
                     return Ok(run);
                 }
-                run.generate()?;
                 if let Some(entries) = suggested {
                     run.add(entries.to_vec(), Source::Decision);
                 }
                 let code_logits = run.pool()?;
                 run.choose(&code_logits)?;
+                if run.mixes_clauses() {
+                    run.choose_by_clauses()?;
+                }
             }
             Candidates::Pool | Candidates::Beam => {
                 run.generate()?;

@@ -207,6 +207,33 @@ fn the_word_that_changes_the_code_counts() {
 }
 
 #[test]
+fn each_item_of_a_list_keeps_its_own_approach() {
+    for (text, expected) in [
+        ("腹腔镜探查+开腹胆囊切除术", &["51.22"][..]),
+        ("胸腔镜探查+开胸右肺上叶切除术", &["32.49"]),
+        ("腹腔镜下胆囊切除术+开腹阑尾切除术", &["51.23", "47.09"]),
+        ("开腹胆囊切除术+腹腔镜阑尾切除术", &["51.22", "47.01"]),
+    ] {
+        let record = ENGINE.normalize(text).unwrap();
+        let mut operations = codes(&record);
+        operations.retain(|code| !["54.21", "34.21"].contains(code));
+        assert_eq!(operations, expected, "{text}");
+    }
+}
+
+#[test]
+fn a_conversion_takes_no_other_item_with_it() {
+    for (text, expected) in [
+        ("肠粘连松解术，腹腔镜中转开腹胆囊切除术", &["54.59", "51.22"][..]),
+        ("脐疝修补术、腹腔镜未成功中转开腹胆囊切除术", &["53.49", "51.22"]),
+        ("肠粘连松解术，胆囊切除术(中转开腹)", &["54.59", "51.22"]),
+        ("腹腔镜胆囊切除术，因粘连中转开腹", &["51.22"]),
+    ] {
+        assert_eq!(codes(&ENGINE.normalize(text).unwrap()), expected, "{text}");
+    }
+}
+
+#[test]
 fn a_side_anaesthesia_or_punctuation_changes_no_answer() {
     let texts = [
         "输尿管镜钬激光碎石术",

@@ -173,7 +173,7 @@ impl Run<'_> {
     }
 
     /// Gives the only candidate its evidence, with the `probability` of its clauses for the generator's.
-    pub(in crate::coder) fn weigh_long_list(&mut self, probability: f32, code_logits: &[f32]) {
+    pub(in crate::coder) fn weigh_by_clauses(&mut self, probability: f32, code_logits: &[f32]) {
         let evidence = self.evidence(&self.candidates[0], &self.wording(), code_logits);
         let (list, score) = (&mut self.candidates[0], probability.max(f32::MIN_POSITIVE).ln());
         (list.generator, list.pooled, list.probability) = (Some(score), probability, probability);
@@ -279,7 +279,8 @@ impl Run<'_> {
             evidence.entry_wording += own / count;
             evidence.code_wording += shared / count;
             evidence.same_code_wording += shared.powi(8) / count;
-            evidence.contradictions += f32::from(self.is_misgraded(*id));
+            evidence.contradictions +=
+                f32::from(self.is_misgraded(*id) || self.crosses_clause(*id));
             evidence.unsaid += 1.0 - catalog.index().coverage(catalog.key(*id), text);
             let siblings: Vec<_> = catalog.under(catalog.code(*id)).collect();
             evidence.general_entries += f32::from(siblings[0] == *id);

@@ -77,7 +77,8 @@ impl Run<'_> {
     /// The candidate that the record shows, or `None` for `no_match`.
     pub(crate) fn chosen(&self) -> Option<&Candidate> {
         let best = self.candidates.first()?;
-        let is_no_procedure = best.is_empty() && best.probability >= NO_PROCEDURE;
+        let is_no_procedure =
+            best.is_empty() && best.probability >= NO_PROCEDURE && !self.has_sure_clause();
         self.candidates.iter().find(|candidate| !candidate.is_empty()).filter(|_| !is_no_procedure)
     }
 
@@ -142,6 +143,7 @@ impl Run<'_> {
             (chosen.entries.iter().any(|id| catalog.is_heading(*id)), Reason::Heading),
             (is_weighed && is_unexplained, Reason::Unexplained),
             (is_unsure || is_weighed && !has_hallmark, Reason::Unsure),
+            (is_weighed && self.outnumbers_clauses(&chosen.entries), Reason::Unsure),
             (self.lacks_context(&chosen.entries), Reason::Unsure),
             // Last, so that it says that the questions are the only doubt.
             (has_questions, Reason::NeedsDetail),

@@ -3,6 +3,7 @@
 
 use super::{Reading, clauses};
 use crate::system::{Cue, Cues, System};
+use std::ops::Range;
 
 /// The most characters between the start of a clause and a change that opens it, as in `术中改行`.
 const LEAD_IN: usize = 3;
@@ -137,9 +138,16 @@ impl Reading {
             let is_named = rest.len() >= skipped + SHORTEST_NAME
                 && has_hallmark(cues, &rest[skipped..])
                 && cues.denials.find(rest).is_none();
-            let given_up = &chars[start..pivot.start];
-            let after_approach = cues.abandoned.find(given_up).map_or(0, |word| word.end);
+            let items = clauses::split(system, &chars[start..pivot.start]).into_iter();
+            let mut items = items.map(|item| start + item.start..start + item.end);
             if is_named {
+                // Items before the one that names the approach have no part in its conversion.
+                let converted =
+                    items.find(|item| cues.abandoned.find(&chars[item.clone()]).is_some());
+                let start =
+                    converted.filter(|_| conversion.is_some()).map_or(start, |item| item.start);
+                let given_up = &chars[start..pivot.start];
+                let after_approach = cues.abandoned.find(given_up).map_or(0, |word| word.end);
                 // With no word of failure, what came before may have been done as well.
                 let is_open = cues.failures.find(given_up).is_none()
                     && given_up.len() >= after_approach + SHORTEST_NAME;
@@ -155,7 +163,16 @@ impl Reading {
                 self.abandon(cues, start * usize::from(conversion.is_some()));
             } else if conversion.is_some() {
                 // `腹腔镜胆囊切除术(因粘连中转开腹)` is the open operation.
-                let remark = cues.remarks.find(given_up).map_or(pivot.start, |at| start + at.start);
+                let is_name = |item: &Range<usize>| {
+                    let name =
+                        chars[item.clone()].split(|char| *char == '(').next().unwrap_or_default();
+                    system.clauses.is_closed(name) && cues.failures.find(name).is_none()
+                };
+                let start = items.rfind(is_name).map_or(start, |item| item.start);
+                let remark = cues
+                    .remarks
+                    .find(&chars[start..pivot.start])
+                    .map_or(pivot.start, |at| start + at.start);
                 self.remove(remark..pivot.end + length);
                 self.abandon(cues, remark);
             } else {
