@@ -20,10 +20,12 @@ use crate::{
 /// What stands for the code head's logit where a clause is a known wording, which it does not read.
 const KNOWN_LOGIT: f32 = 4.0;
 
-/// From this probability, a clause's own answer tells what the clause means.
+/// From this probability, a clause's own answer shows that the text has a code.
 const SURE_CLAUSE: f32 = 0.5;
 /// A clause that holds so much of an entry's name speaks of that entry.
 const NAMED: f32 = 0.5;
+/// One that holds so much of its own answer needs no other clause to be understood.
+const BORNE_OUT: f32 = 0.7;
 
 impl Run<'_> {
     /// Reads each clause alone, where there are several. One that is made of known pieces needs
@@ -105,10 +107,13 @@ impl Run<'_> {
             return false;
         }
         let name = String::from_iter(catalog.key(id));
-        let text = String::from_iter(&self.reading.text.chars[home.range.clone()]);
-        let alone = String::from_iter(catalog.joined_keys(&home.entries));
+        let (said, alone) =
+            (&self.reading.text.chars[home.range.clone()], catalog.joined_keys(&home.entries));
+        // A clause that leaves its site or route to another can only guess alone.
+        let is_whole = catalog.index().coverage(&alone, said) > BORNE_OUT;
+        let (text, alone) = (String::from_iter(said), String::from_iter(alone));
         catalog.system().cues.opposites.iter().any(|pair| {
-            let implied = || Cues::side(pair, &alone).filter(|_| home.probability > SURE_CLAUSE);
+            let implied = || Cues::side(pair, &alone).filter(|_| is_whole);
             Cues::side(pair, &name)
                 .is_some_and(|side| Cues::side(pair, &text).or_else(implied) == Some(!side))
         })

@@ -166,7 +166,9 @@ impl Reading {
                 let is_name = |item: &Range<usize>| {
                     let name =
                         chars[item.clone()].split(|char| *char == '(').next().unwrap_or_default();
-                    system.clauses.is_closed(name) && cues.failures.find(name).is_none()
+                    name.len() >= SHORTEST_NAME
+                        && system.clauses.is_closed(name)
+                        && cues.failures.find(name).is_none()
                 };
                 let start = items.rfind(is_name).map_or(start, |item| item.start);
                 let remark = cues
