@@ -4,7 +4,7 @@ import { chromium } from "playwright-core";
 import { serveFolder } from "./static-server.mjs";
 
 const LINES = [
-  "左眼白内障超声乳化+人工晶体植入术",
+  "腹腔镜胆囊切除+阑尾切除",
   "全麻下LC",
   "前降支药物洗脱支架植入术",
   "未行胆囊切除术",
