@@ -3,12 +3,7 @@
 import { chromium } from "playwright-core";
 import { serveFolder } from "./static-server.mjs";
 
-const LINES = [
-  "腹腔镜胆囊切除+阑尾切除",
-  "全麻下LC",
-  "前降支药物洗脱支架植入术",
-  "未行胆囊切除术",
-];
+const LINES = ["腹腔镜胆囊切除+阑尾切除", "全麻下LC", "前降支药物洗脱支架植入术", "未行胆囊切除术"];
 
 const server = await serveFolder("dist");
 const browser = await chromium.launch({
