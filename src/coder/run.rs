@@ -83,14 +83,15 @@ impl<'a> Run<'a> {
             }
             Candidates::Pool if options.constrain => {
                 run.read_clauses()?;
-                // The networks read the whole of a long list only for a trace.
-                if !run.is_long_list() || traced {
-                    run.generate()?;
-                }
                 if run.is_long_list() {
+                    // The networks read the whole of it only for a trace.
+                    if traced {
+                        run.generate()?;
+                    }
                     run.choose_by_clauses()?;
                     return Ok(run);
                 }
+                run.generate()?;
                 if let Some(entries) = suggested {
                     run.add(entries.to_vec(), Source::Decision);
                 }

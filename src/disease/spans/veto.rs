@@ -1,11 +1,17 @@
 //! Spans that are no disease, however likely the models find them.
 
+use std::sync::LazyLock;
+
 use super::{Candidate, Pool};
 use crate::disease::index::Source;
 use crate::disease::link::Rule;
 use crate::disease::token::{Token, starts_with_sign};
 
-const LOOKALIKES: &str = include_str!("../../../kb/diseases/lookalikes.txt");
+/// The words of each phrase.
+static LOOKALIKES: LazyLock<Vec<Vec<&str>>> = LazyLock::new(|| {
+    let lines = include_str!("../../../kb/diseases/lookalikes.txt").lines();
+    lines.filter(|line| !line.starts_with('#')).map(|line| line.split(' ').collect()).collect()
+});
 
 /// A surname comes after these.
 const TITLES: [&str; 7] = ["Dr", "Doctor", "Mr", "Mrs", "Miss", "Prof", "Professor"];
@@ -78,9 +84,10 @@ impl Pool<'_, '_> {
     /// Whether a candidate starts or ends a phrase such as "stroke volume" or "ST depression".
     fn is_in_lookalike(&self, Candidate { tokens, .. }: &Candidate) -> bool {
         let all = &self.document.tokens;
-        LOOKALIKES.lines().any(|phrase| {
-            tokens.len() == 1 && starts_with(all[tokens.start..].iter(), phrase.split(' '))
-                || starts_with(all[..tokens.end].iter().rev(), phrase.rsplit(' '))
+        LOOKALIKES.iter().any(|phrase| {
+            let words = || phrase.iter().copied();
+            tokens.len() == 1 && starts_with(all[tokens.start..].iter(), words())
+                || starts_with(all[..tokens.end].iter().rev(), words().rev())
         })
     }
 
