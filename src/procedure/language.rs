@@ -25,26 +25,34 @@ pub(super) const CUES: Cues = Cues {
         (
             Words(&[
                 "未特指 未破裂 未闭 未降 未成熟 未分化 未愈 未萌 未足月 未婚 免疫 免气腹 免充气 免缝 \
-                免打结 免钉 免扩 免管 免切口 免腹部 免穿刺 择期 计划生育",
+                免打结 免钉 免扩 免管 免切口 免腹部 免穿刺 择期 计划生育 备皮 备血",
             ]),
             None,
         ),
         (Words(&["不行 禁 免行 免做 免予"]), Some(Cue::Negated)),
         (Words(&["未 免"]), Some(Cue::Doubtful)),
-        (Words(&["拟 计划 准备 待 欲 需 要求 申请"]), Some(Cue::Planned)),
+        (Words(&["拟 计划 准备 备 待 欲 需 要求 申请"]), Some(Cue::Planned)),
     ],
     past_endings: Words(&["术后 史 状态"]),
     withouts: Words(&[
-        "不用 未用 不使用 未使用 不放 未放 不放置 未放置 未置 未置入 未植入 无 不伴",
+        "不用 未用 不使用 未使用 不放 未放 不放置 未放置 未置 未置入 未植入 无 不伴 \
+         非 不带 不加 未加 不植入 不置入 不行 不做",
     ]),
     extras: Words(&["补片 网片 疝片 假体 人工材料 骨水泥 移植物"]),
-    replacements: Words(&["改行 改为 改做 转行 转而行"]),
+    dispensables: Words(&[
+        "内固定 内固定术 人工晶体 人工晶状体 人工晶体植入 人工晶状体植入 人工晶体植入术 人工晶状体植入术 \
+         人工晶体置入 人工晶状体置入 机器人 机器人辅助 达芬奇 导航 导航辅助",
+    ]),
+    replacements: Words(&["改行 改为 改做 转行 转而行 失败改 失败改为 失败后改 失败后改为"]),
     conversions: Words(&[
         "中转开腹 中转开胸 中转开放 中转开放手术 中转开腹手术 中转开胸手术 中转为开腹 中转为开放 中转剖腹 \
          转开腹 转开胸 转开放 转为开腹 转为开胸 转为开放 改开腹 改开胸 改为开腹 改行开腹 改为开胸",
     ]),
+    short_conversions: Words(&["中转 中转手术"]),
     non_conversions: Words(&[
         "未中转 无中转 未中转开腹 无中转开腹 未中转开胸 无中转开胸 未转开腹 未转开胸 未中转开放",
+        "备开腹 备开胸 备中转 备中转开腹 备中转开胸 备中转开放 必要时中转 必要时中转开腹 必要时中转开胸 \
+         必要时中转开放 必要时转开腹 必要时转开胸 必要时开腹 必要时开胸 可能中转开腹 可能中转开胸",
     ]),
     failures: Words(&["失败 未 困难 拟 计划 无法 不能 因 放弃"]),
     earlier: Words(&["切除术后 根治术后 切除后"]),
@@ -84,6 +92,8 @@ pub(super) const CUES: Cues = Cues {
         [Words(&["低位产钳"]), Words(&["中位产钳 高位产钳"])],
         [Words(&["脑室"]), Words(&["脑池"])],
     ],
+    sides: [Words(&["左 左侧"]), Words(&["右 右侧"])],
+    both_sides: "双侧",
     trimmings: Words(&["左侧 右侧 左眼 右眼 左耳 右耳 左 右 手术 术 下 经 ( )"]),
     residuals: Words(&["其他 其它 未特指"]),
     // `脑脊液鼻漏` is much like a procedure's name, but speaks of doing nothing.

@@ -84,11 +84,15 @@ pub struct Cues {
     pub withouts: Words,
     /// What an entry may be with or without.
     pub extras: Words,
+    /// The steps and aids of which a text may also say that there was none: 无**内固定**.
+    pub dispensables: Words,
     /// Say that what follows took the place of what came before.
     pub replacements: Words,
     /// The same for a change of approach, after which nothing need follow.
     pub conversions: Words,
-    /// Say that there was no such change.
+    /// Say the same only after one of `abandoned`, and beyond doubt only at the end of a clause.
+    pub short_conversions: Words,
+    /// Say that there was no such change, or that it was only provided for.
     pub non_conversions: Words,
     /// Say that what came before a change was not completed.
     pub failures: Words,
@@ -107,6 +111,10 @@ pub struct Cues {
     /// Pairs of opposites. An answer must not have only one where its text has only the other. A word of
     /// the second may hold one of the first, as 次全切 holds 全切.
     pub opposites: &'static [[Words; 2]],
+    /// The left side and the right.
+    pub sides: [Words; 2],
+    /// What stands for both. Empty if two sides are never read as one.
+    pub both_sides: &'static str,
     /// The characters that follow the number of a grade. An answer must not have another number.
     pub grades: &'static str,
     /// Mark a text as being of another kind, such as a drug, unless it has one of `own_marks` too.
@@ -159,8 +167,10 @@ impl Cues {
         past_endings: Words(&[]),
         withouts: Words(&[]),
         extras: Words(&[]),
+        dispensables: Words(&[]),
         replacements: Words(&[]),
         conversions: Words(&[]),
+        short_conversions: Words(&[]),
         non_conversions: Words(&[]),
         failures: Words(&[]),
         earlier: Words(&[]),
@@ -170,6 +180,8 @@ impl Cues {
         asides: Words(&[]),
         aside_frames: &[],
         opposites: &[],
+        sides: [Words(&[]); 2],
+        both_sides: "",
         grades: "",
         foreign_marks: Words(&[]),
         own_marks: Words(&[]),

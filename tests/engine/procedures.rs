@@ -222,6 +222,26 @@ fn each_item_of_a_list_keeps_its_own_approach() {
 }
 
 #[test]
+fn both_sides_are_one_entry_and_what_was_done_without_is_in_none() {
+    for (text, expected) in [
+        ("左侧睾丸切除+右侧睾丸切除", &["62.41"][..]),
+        ("左侧睾丸切除+右侧睾丸固定", &["62.3", "62.5"]),
+        ("腹腔镜左附件切除术+右附件切除术", &["65.63"]),
+        ("右胫骨骨折切开复位，无内固定", &["79.26"]),
+        ("白内障超声乳化术（无人工晶体植入）", &["13.41"]),
+        ("切口疝非补片修补术", &["53.51"]),
+        ("腹腔镜胆囊切除术（中转）", &["51.22"]),
+        ("腹腔镜胆囊切除术，必要时中转开腹", &["51.23"]),
+    ] {
+        assert_eq!(codes(&ENGINE.normalize(text).unwrap()), expected, "{text}");
+    }
+    let both = ENGINE.normalize("左侧睾丸切除+右侧睾丸切除").unwrap();
+    assert_eq!(both.entities[0].spans.last().unwrap().end, both.text.chars().count());
+    let apart = ENGINE.normalize("左肾上腺切除+脾切除+右肾上腺切除").unwrap();
+    assert!(apart.status == Status::Review || codes(&apart).contains(&"07.3"), "{apart:?}");
+}
+
+#[test]
 fn a_conversion_takes_no_other_item_with_it() {
     for (text, expected) in [
         ("肠粘连松解术，腹腔镜中转开腹胆囊切除术", &["54.59", "51.22"][..]),

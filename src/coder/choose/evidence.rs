@@ -186,6 +186,17 @@ impl Run<'_> {
         grades::differ(catalog.system().cues.grades, &self.reading.text.chars, catalog.key(id))
     }
 
+    /// Whether an entry is done with something that the text did without.
+    fn has_absent(&self, id: EntryId) -> bool {
+        let catalog = self.constraint.catalog;
+        self.reading.absent.iter().any(|part| {
+            let name = String::from_iter(catalog.key(id));
+            name.split_once(part).is_some_and(|(before, _)| {
+                !catalog.system().cues.withouts.iter().any(|word| before.ends_with(word))
+            })
+        })
+    }
+
     fn wording(&self) -> Wording {
         let (cues, text) = (&self.constraint.catalog.system().cues, &self.reading.text.chars);
         let spelled = String::from_iter(text);
@@ -279,8 +290,9 @@ impl Run<'_> {
             evidence.entry_wording += own / count;
             evidence.code_wording += shared / count;
             evidence.same_code_wording += shared.powi(8) / count;
-            evidence.contradictions +=
-                f32::from(self.is_misgraded(*id) || self.crosses_clause(*id));
+            evidence.contradictions += f32::from(
+                self.is_misgraded(*id) || self.crosses_clause(*id) || self.has_absent(*id),
+            );
             evidence.unsaid += 1.0 - catalog.index().coverage(catalog.key(*id), text);
             let siblings: Vec<_> = catalog.under(catalog.code(*id)).collect();
             evidence.general_entries += f32::from(siblings[0] == *id);

@@ -144,6 +144,7 @@ impl Run<'_> {
             (is_weighed && is_unexplained, Reason::Unexplained),
             (is_unsure || is_weighed && !has_hallmark, Reason::Unsure),
             (is_weighed && self.outnumbers_clauses(&chosen.entries), Reason::Unsure),
+            (is_weighed && self.stands_for_both_sides(&chosen.entries), Reason::Unsure),
             (self.lacks_context(&chosen.entries), Reason::Unsure),
             // Last, so that it says that the questions are the only doubt.
             (has_questions, Reason::NeedsDetail),

@@ -9,7 +9,10 @@ use crate::{
             beam::Beam,
             decoder::{Decoder, Settings},
         },
-        prepare::clauses::{self, Clause},
+        prepare::{
+            clauses::{self, Clause},
+            sides,
+        },
         run::Run,
         trace::Source,
     },
@@ -129,6 +132,24 @@ impl Run<'_> {
                 .count()
         };
         alone.iter().any(|id| count(entries, *id) > count(&alone, *id))
+    }
+
+    /// Whether one of `entries` stands for an item on the left and for one on the right. The
+    /// classification may have a code for both, and a hospital may code it twice.
+    pub(in crate::coder) fn stands_for_both_sides(&self, entries: &[EntryId]) -> bool {
+        let (catalog, text) = (self.constraint.catalog, &self.reading.text.chars);
+        let is_given = |id: EntryId, side: bool| {
+            self.clauses.iter().any(|clause| {
+                let named = sides::named(&catalog.system().cues, &text[clause.range.clone()]);
+                named.is_some_and(|named| named.0 == side)
+                    && clause.entries.iter().any(|own| catalog.code(*own) == catalog.code(id))
+            })
+        };
+        entries.iter().any(|id| {
+            is_given(*id, false)
+                && is_given(*id, true)
+                && self.engine.ruled(&self.reading, entries, false).ids().any(|kept| kept == *id)
+        })
     }
 
     /// Whether a list is so long that it was read clause by clause, though in this system a clause

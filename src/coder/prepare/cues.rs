@@ -103,7 +103,9 @@ impl Reading {
         let mut from = 0;
         while let Some(word) = cues.withouts.find(&self.text.chars[from..]) {
             let (start, after) = (from + word.start, from + word.end);
-            match cues.extras.find(&self.text.chars[after..]).filter(|extra| extra.start == 0) {
+            let absent =
+                [cues.extras, cues.dispensables].map(|w| w.find(&self.text.chars[after..]));
+            match absent.into_iter().flatten().find(|extra| extra.start == 0) {
                 Some(extra) => {
                     self.deny(start..after + extra.end);
                     from = start.saturating_sub(1).min(self.text.chars.len());
@@ -122,7 +124,19 @@ impl Reading {
         }
         loop {
             let chars = &self.text.chars;
-            let conversion = cues.conversions.find(chars);
+            let short = || {
+                let after = cues.abandoned.find(chars)?.end;
+                let word = cues.short_conversions.find(&chars[after..])?;
+                Some(after + word.start..after + word.end)
+            };
+            let conversion = cues.conversions.find(chars).or_else(|| {
+                let word = short()?;
+                // The same characters start `术中转流` and `术中转入ICU`.
+                if chars.get(word.end).is_some_and(|next| next.is_alphanumeric()) {
+                    self.cue = Some(Cue::Doubtful.into());
+                }
+                Some(word)
+            });
             let Some(pivot) = conversion.clone().or_else(|| cues.replacements.find(chars)) else {
                 return;
             };
@@ -149,7 +163,7 @@ impl Reading {
                 let given_up = &chars[start..pivot.start];
                 let after_approach = cues.abandoned.find(given_up).map_or(0, |word| word.end);
                 // With no word of failure, what came before may have been done as well.
-                let is_open = cues.failures.find(given_up).is_none()
+                let is_open = cues.failures.find(&chars[start..pivot.end]).is_none()
                     && given_up.len() >= after_approach + SHORTEST_NAME;
                 // An item of a list that names no approach has nothing to be converted.
                 let stays = is_open

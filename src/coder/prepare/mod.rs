@@ -4,6 +4,7 @@ pub(super) mod clauses;
 pub(super) mod cues;
 pub(super) mod grades;
 mod remarks;
+pub(super) mod sides;
 
 use super::{MAX_CHARS, Reason};
 use crate::{
@@ -30,6 +31,8 @@ pub(crate) struct Reading {
     pub typed: String,
     /// The parts of the original that were left out as not so.
     pub denied: Vec<Span>,
+    /// The extras and steps that only those parts speak of. No answer's name should have one.
+    pub absent: Vec<&'static str>,
     /// The first cue that puts a clause in doubt.
     pub cue: Option<Reason>,
 }
@@ -38,7 +41,7 @@ impl Reading {
     /// All of a text, as when it is an entry's name.
     pub fn whole(system: &System, text: &str) -> Self {
         let (typed, denied) = (system.clean(text).text(), Vec::new());
-        Self { text: system.prepare(text), typed, denied, cue: None }
+        Self { text: system.prepare(text), typed, denied, absent: Vec::new(), cue: None }
     }
 
     /// A text without its asides, and without what it denies.
@@ -51,6 +54,7 @@ impl Reading {
         reading.drop_absent(&system.cues);
         reading.drop_denied(system);
         reading.drop_foreign(system);
+        reading.join_sides(system);
         if has_doubt && !reading.text.chars.is_empty() {
             reading.cue = Some(Reason::Doubtful);
         }
@@ -63,7 +67,11 @@ impl Reading {
             let is_kept =
                 |origin: &Span| reading.text.origins.iter().any(|kept| kept.contains(origin.start));
             let kept = typed.chars.iter().zip(&typed.origins).filter(|char| is_kept(char.1));
-            reading.typed = kept.map(|char| char.0).collect();
+            let kept: String = kept.map(|char| char.0).collect();
+            let parts = system.cues.extras.iter().chain(system.cues.dispensables.iter());
+            reading.absent =
+                parts.filter(|part| reading.typed.contains(part) && !kept.contains(part)).collect();
+            reading.typed = kept;
         }
         reading
     }
@@ -145,6 +153,19 @@ mod tests {
             ("腹腔镜脾切除术，未中转开腹", "腹腔镜脾切除术", None),
             ("阑尾切除+中转开腹脾切除", "阑尾切除+脾切除", Some(Reason::Unsure)),
             ("冠脉造影，后改行搭桥术", "搭桥术", Some(Reason::Unsure)),
+            ("腹腔镜脾切除术（中转）", "脾切除术", None),
+            ("胸腔镜中转肺叶切除术", "肺叶切除术", Some(Reason::Unsure)),
+            ("内膜剥脱术中转流", "内膜剥脱术中转流", None),
+            ("腹腔镜脾切除术，必要时中转开腹", "腹腔镜脾切除术", None),
+            ("腹腔镜脾切除备中转开腹", "腹腔镜脾切除", None),
+            ("楔形切除，备肺叶切除", "楔形切除", Some(Reason::Planned)),
+            ("闭合复位失败后改切开复位", "切开复位", None),
+            ("尺骨切开复位（无内固定）", "尺骨切开复位", None),
+            ("非机器人辅助肾切除", "肾切除", None),
+            ("输血+腹腔镜左侧肾切除术+右肾切除+导尿", "输血+腹腔镜双侧肾切除术+导尿", None),
+            ("左肾切除+右肾部分切除", "左肾切除+右肾部分切除", None),
+            ("左肾部分切除+右肾切除", "左肾部分切除+右肾切除", None),
+            ("左心导管检查+右心导管检查", "左心导管检查+右心导管检查", None),
             ("脾切除术后腹腔穿刺", "腹腔穿刺", Some(Reason::Past)),
             ("去年外院行脾切除术，今行腹腔穿刺", "今行腹腔穿刺", Some(Reason::Past)),
         ] {
@@ -218,6 +239,9 @@ mod tests {
             "淋巴结",
             "未见",
             "否认",
+            "中转",
+            "左",
+            "右侧",
         ];
         let mut rng = StdRng::seed_from_u64(3);
         for _ in 0..20_000 {
