@@ -28,6 +28,11 @@ impl Token<'_> {
         matches!(self.folded.as_str(), "and" | "or" | "," | "/")
     }
 
+    /// Whether it is a form's box, with a tick or without.
+    pub fn is_check_box(&self) -> bool {
+        matches!(self.text, "☐" | "☑" | "☒")
+    }
+
     /// Whether both are adjectives of one kind, which then share a noun: "ischemic or embolic stroke".
     pub fn is_parallel_to(&self, other: &Token) -> bool {
         self.folded.ends_with("ic") && other.folded.ends_with("ic")

@@ -85,7 +85,9 @@ fn is_wrapped(text: &str, before: &[Range<usize>], line: &str, after: &str) -> b
     // A list's lines are all alike, and a sentence has a capital at its start and a stop at its end.
     let is_prose = before.len() > 2
         && text[before[0].clone()].starts_with(char::is_uppercase)
-        && (after.trim_end().ends_with('.') || after.contains(". "));
+        && (after.trim_end().ends_with('.')
+            || after.contains(". ")
+            || split(after).last().is_some_and(|end| is_among(&UNFINISHED, &after[end])));
     let is_shouted = !line.contains(char::is_lowercase) && !after.contains(char::is_lowercase);
     let dangles = is_among(&UNFINISHED, last)
         || is_among(&DENIALS, last)
@@ -158,6 +160,7 @@ mod tests {
             ("NO SIGN OF\nGOUT", "NO SIGN OF GOUT"),
             ("Gout: no\nasthma: yes", "Gout : no | asthma : yes"),
             ("He denies chest\npain.", "He denies chest pain ."),
+            ("He denies chest\npain or\ngout.", "He denies chest pain or gout ."),
             ("患有gout多年", "患 有 gout 多 年"),
         ] {
             assert_eq!(outline(text), expected);

@@ -384,6 +384,25 @@ fn denials_are_read_in_every_kind_of_report() {
 }
 
 #[test]
+fn a_notes_forms_and_everyday_words_are_read() {
+    assert_marked(
+        &RECOGNIZER,
+        &[
+            "Past medical history is significant for [gout=D006073<].",
+            "The history is consistent with [gout=D006073].",
+            "**Family History**\n- [Gout=D006073^<]\n**Past Medical History**\n- [Asthma=D001249<]",
+            "☐ [Asthma=D001249!] ☑ [Diabetes=D003920] ☐ [Epilepsy=D004827!]",
+            "[Asthma=D001249!] ☐ [Gout=D006073] ☑",
+            "☐ monitor [anemia=D000740]",
+            "He has [cirrhosis=D008103].",
+            "He had [hepatitis=D006505<] a year ago.",
+            "Glasgow Coma Scale 15.",
+            "Echo: mild [MR=D008944], trace [TR=D014262].",
+        ],
+    );
+}
+
+#[test]
 fn doubts_are_marked() {
     assert_marked(
         &RECOGNIZER,
@@ -400,6 +419,11 @@ fn doubts_are_marked() {
             "Differential diagnosis:\n- [gout=D006073?]\n- [cellulitis=D002481?]",
             "Aspirin may cause [bleeding=D006470].",
             "Call if you have [fever=D005334?].",
+            "Seek medical attention for [fever=D005334?], [cough=D003371?] or [vomiting=D014839?].",
+            "[Anemia=D000740], likely due to [gastritis=D005756?].",
+            "[Fever=D005334], possibly caused by [gout=D006073?].",
+            "It is unclear whether she has [asthma=D001249?].",
+            "Differential:\n1) [gout=D006073?]\n2) [cellulitis=D002481?]",
         ],
     );
 }

@@ -133,7 +133,8 @@ fn said(rest: &[Piece]) -> Marks {
     let mut marks = Marks { historical: is_dated(rest), ..Marks::default() };
     if let [cue, after @ ..] = skip(rest, is_adverb) {
         let is_passive = rest[0].is(Auxiliary) && !cue.is(VerbOfBoth);
-        let is_own = is_passive || !has_object(after) || cue.is(Sign) && !cue.is(Denial);
+        let is_own =
+            is_passive || !has_object(after) || cue.is(Sign) && !cue.is_any([Denial, VerbDenial]);
         marks.negated =
             cue.is(LaterDenial) && is_own || is_denied_after_site(rest) || has_negative_test(rest);
         // "Asthma is likely to recur" doubts the verb.

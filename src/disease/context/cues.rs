@@ -136,6 +136,10 @@ pub(super) fn pieces<'a>(
         pieces.push(piece(None, at + length, roles));
         at += length;
     }
+    // Markdown's bold type is no bullet.
+    if matches!(&pieces[..], [first, second, ..] if (first.text, second.text) == ("*", "*")) {
+        pieces.retain(|piece| piece.text != "*");
+    }
     orient_signs(&mut pieces);
     pieces
 }
@@ -152,7 +156,7 @@ fn orient_signs(pieces: &mut [Piece]) {
         if lead && pieces.get(at + 1).is_some_and(|next| !next.is_punctuation()) {
             pieces[at].roles &= !(1 << Role::LaterDenial as u32);
         } else if follows_mention {
-            pieces[at].roles &= !(1 << Role::Denial as u32);
+            pieces[at].roles &= !(1 << Role::Denial as u32 | 1 << Role::VerbDenial as u32);
         }
     }
 }

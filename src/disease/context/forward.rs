@@ -14,14 +14,47 @@ impl Place<'_> {
             _ if self.looks_back() => Closed,
             _ if self.piece.is(Doubt) || is_query => Open(DOUBT_REACH),
             _ if self.piece.is_any([Denial, Past]) => Closed,
+            Open(_) if self.leads_to_doubted_cause() || self.opens_question() => scope,
             // "Possible pneumonia, diabetes" lists a second problem, unless it goes on to an "or".
             Open(_) if self.piece.text == "," && !self.lists_alternatives() => Closed,
             _ => self.phrase(scope, DOUBT_REACH),
         }
     }
 
+    /// Whether this is the link in "likely *due to* gout".
+    fn leads_to_doubted_cause(&self) -> bool {
+        const LINKS: [&str; 6] = ["due", "secondary", "from", "related", "caused", "by"];
+        let mut words = std::iter::once(&self.piece).chain(self.before.iter().rev().take(2));
+        let lead = words.find(|piece| !LINKS.contains(&piece.text));
+        LINKS.contains(&self.piece.text) && lead.is_some_and(|lead| lead.is(Doubt))
+    }
+
+    /// Whether this is the subject or the verb in "unclear whether *she has* gout".
+    fn opens_question(&self) -> bool {
+        let is_part = |piece: &Piece| {
+            piece.is_any([Patient, Having, Auxiliary]) || matches!(piece.text, "there" | "this")
+        };
+        let lead = self.before.iter().rev().take(4).find(|piece| !is_part(piece));
+        is_part(&self.piece) && lead.is_some_and(|lead| matches!(lead.last, "whether" | "if"))
+    }
+
+    /// Whether this leads from a history to its items: "history *is notable for* gout".
+    fn leads_to_history(&self) -> bool {
+        let lists = |piece: &Piece| {
+            matches!(
+                piece.text,
+                "significant" | "notable" | "remarkable" | "positive" | "pertinent"
+            )
+        };
+        lists(&self.piece) && self.follows(|last| last.is_any([Past, Auxiliary]))
+            || self.piece.is(Auxiliary)
+                && self.follows(|last| last.is(Past))
+                && self.after.iter().take(2).any(lists)
+    }
+
     fn past(&self, scope: Scope) -> Scope {
         match scope {
+            Open(_) if self.leads_to_history() => scope,
             // "Prior resection and atelectasis" dates only the resection.
             Open(_)
                 if self.follows(|cue| {

@@ -94,8 +94,10 @@ impl<'a> Place<'a> {
         // "No pain reported or swelling seen".
         let goes_on = piece.text.ends_with("ed") && self.precedes(|next| next.text == "or");
         // "1) No varices 2) Gastritis".
-        let numbers_item =
-            piece.is_number() && self.precedes(|next| next.text == ")") && !self.has_near(["("]);
+        let numbers_item = piece.is_number()
+            && self.precedes(|next| next.text == ")")
+            && !self.has_near(["("])
+            && !self.before.is_empty();
         piece.is_any([Contrast, NewClaim])
             || piece.is(Patient) && !piece.is(Past)
             || numbers_item
@@ -170,7 +172,10 @@ impl<'a> Place<'a> {
         let mut list = rest.take_while(|piece| !piece.is_any([Contrast, NewClaim, Denial]));
         list.any(|piece| matches!(piece.text, "or" | "vs" | "versus"))
             || self.before.iter().rev().take(4 * usize::from(DOUBT_REACH)).any(|piece| {
-                matches!(piece.text, "differential" | "ddx" | "possibilities" | "call" | "return")
+                matches!(
+                    piece.text,
+                    "differential" | "ddx" | "possibilities" | "call" | "return" | "seek"
+                )
             })
     }
 }

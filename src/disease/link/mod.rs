@@ -262,7 +262,8 @@ impl<'a> Linker<'a> {
 
     /// Annotators who had read a whole article often gave a plain name a subtype's concept, such as
     /// the drug-induced kind for "hepatitis". That carries over only to a text which gives cause.
-    /// A name that MeSH has since given a concept of its own gets that.
+    /// A name that MeSH has since given a concept of its own gets that. In a note, an everyday name
+    /// has the lexicon's sense: "cirrhosis" is the liver's, and not any fibrosis.
     fn drop_unfounded(&self, key: Key, is_drugs: bool, proposals: &mut Vec<Proposal<'a>>) {
         let outright = |source| {
             let firm = proposals.iter().filter(|proposal| {
@@ -271,6 +272,7 @@ impl<'a> Linker<'a> {
             firm.map(|proposal| proposal.term.concept).collect::<Vec<_>>()
         };
         let (plain, listed) = (outright(Source::OntologyLabel), outright(Source::OntologySynonym));
+        let everyday = if self.is_terse { outright(Source::Lexicon) } else { Vec::new() };
         let concept = |id| self.vocabulary.concept(id);
         let recent = outright(Source::Synonym).into_iter().find(|&id| concept(id).is_recent());
         let is_kept =
@@ -282,6 +284,8 @@ impl<'a> Linker<'a> {
                 recent == Some(id)
             } else if self.needs_cause(id) {
                 is_drugs || listed.contains(&id) && plain.iter().all(|&other| other == id)
+            } else if !everyday.is_empty() {
+                everyday.contains(&id)
             } else {
                 // A supplementary record is a rare disease, and so narrower than any heading.
                 let is_narrower = |&other: &ConceptId| {

@@ -15,10 +15,10 @@ const PROBABILITY: f32 = 0.8;
 
 /// A disease's name comes after these. The "o" ends "h/o", "c/o" and "r/o".
 #[rustfmt::skip]
-const LEADS: [&str; 23] = [
+const LEADS: [&str; 26] = [
     "of", "with", "without", "has", "had", "have", "for", "no", "denies", "known", "possible",
     "suspected", "acute", "chronic", "severe", "o", "hx", "pmh", "pmhx", "dx", "diagnosis",
-    "a", "an",
+    "a", "an", "trace", "mild", "moderate",
 ];
 /// Before any other word, an acronym may only describe that word: "RA pressure", "PE tubes".
 #[rustfmt::skip]
@@ -100,6 +100,7 @@ impl<'a> Pool<'a, '_> {
                 && matches!(sign.text, "-" | "+")
                 && sign.bytes.end == first.bytes.start);
         let is_signed = has_bare_sign
+            || all[..own.start].last().is_some_and(Token::is_check_box)
             || starts_with_sign(&all[own.end..])
             || starts_with_sign(&all[own.start.saturating_sub(3)..own.start]);
         let is_name =

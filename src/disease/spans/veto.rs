@@ -23,6 +23,10 @@ const MAX_NAME_BYTES: usize = 4;
 const GENE_WORDS: [&str; 8] =
     ["gene", "genes", "protein", "proteins", "mrna", "cdna", "transcript", "promoter"];
 
+/// Before these, "a" is the article and no type.
+const AFTER_ARTICLE: [&str; 9] =
+    ["day", "week", "month", "year", "decade", "few", "couple", "long", "while"];
+
 /// Whether `tokens` start with `words`, but for hyphens.
 fn starts_with<'a, 't: 'a>(
     tokens: impl Iterator<Item = &'a Token<'t>>,
@@ -43,6 +47,7 @@ impl Pool<'_, '_> {
             || self.is_surname(candidate)
             || self.is_in_lookalike(candidate)
             || self.spans_sign(candidate)
+            || self.ends_in_article(candidate)
     }
 
     /// Whether a candidate is an undefined acronym that is a gene, or a disease only in another field.
@@ -91,10 +96,17 @@ impl Pool<'_, '_> {
         })
     }
 
+    /// Whether a candidate's last letter starts a time: "hepatitis a year ago".
+    fn ends_in_article(&self, Candidate { tokens, .. }: &Candidate) -> bool {
+        matches!(&self.document.tokens[tokens.end - 1..], [article, next, ..]
+            if article.text == "a" && AFTER_ARTICLE.contains(&next.text))
+    }
+
     /// Whether a candidate takes in a finding's sign: "(-) fever", "nausea (-) vomiting".
     fn spans_sign(&self, Candidate { tokens, .. }: &Candidate) -> bool {
         let all = &self.document.tokens[tokens.clone()];
         starts_with_sign(all)
+            || all.iter().any(Token::is_check_box)
             || all.windows(4).any(|run| {
                 starts_with_sign(&run[1..])
                     && run[0].word.is_some_and(|word| word.acronym.is_none())
