@@ -1,6 +1,7 @@
 //! The shapes of ICD-10 codes, in the classification and in hospitals' catalogs.
 
 use crate::system::{FinalCodes, Parts, Syntax};
+use std::sync::LazyLock;
 
 pub(super) const SYNTAX: Syntax =
     Syntax { example: "K80.101", split, is_standard, length_in_text, style };
@@ -9,7 +10,9 @@ pub(super) const SYNTAX: Syntax =
 pub const MORPHOLOGY: &str = "M/";
 
 fn is_standard(code: &str) -> bool {
-    FinalCodes(include_bytes!(concat!(env!("OUT_DIR"), "/diagnosis-codes.txt"))).contains(code)
+    const COLUMNS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/diagnosis-codes.txt"));
+    static CODES: LazyLock<FinalCodes> = LazyLock::new(|| FinalCodes::from_columns(COLUMNS));
+    CODES.contains(code)
 }
 
 /// Whether a code is a morphology, as `M81400/3` is and `M81.400` is not.

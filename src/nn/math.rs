@@ -2,7 +2,7 @@
 //!
 //! Sums use a fixed order and no fused multiply-add, so that every machine gets the same bits.
 
-use std::{array::from_fn, hint::black_box};
+use std::array::from_fn;
 use wide::{bytemuck::cast, f32x4};
 
 pub const LANES: usize = 16;
@@ -86,8 +86,7 @@ fn partial_dots(a: &[f32], b: &[f32]) -> f32x4 {
     for (a, b) in a.as_chunks().0.iter().zip(b.as_chunks().0) {
         sums = add_products(sums, *a, *b);
     }
-    // Seeing the sums leave in fours, the compiler would work them out in fours.
-    let sums: [f32x4; 4] = cast(if cfg!(target_arch = "wasm32") { sums } else { black_box(sums) });
+    let sums: [f32x4; 4] = cast(sums);
     (sums[0] + sums[2]) + (sums[1] + sums[3])
 }
 

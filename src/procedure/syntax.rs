@@ -1,12 +1,15 @@
 //! The shapes of ICD-9-CM-3 codes, in the classification and in hospitals' catalogs.
 
 use crate::system::{FinalCodes, Parts, Syntax};
+use std::sync::LazyLock;
 
 pub(super) const SYNTAX: Syntax =
     Syntax { example: "51.2300", split, is_standard, length_in_text, style };
 
 fn is_standard(code: &str) -> bool {
-    FinalCodes(include_bytes!(concat!(env!("OUT_DIR"), "/procedure-codes.txt"))).contains(code)
+    const COLUMNS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/procedure-codes.txt"));
+    static CODES: LazyLock<FinalCodes> = LazyLock::new(|| FinalCodes::from_columns(COLUMNS));
+    CODES.contains(code)
 }
 
 /// Reads `51`, `51.2`, `51.23`, `51.2300`, `74.1x01`, `00.0200x001`, `74.1002` and `06.4 001`.

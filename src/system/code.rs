@@ -1,6 +1,7 @@
 //! The shape of a system's codes.
 
-use std::{cmp::Ordering, fmt};
+use rustc_hash::FxHashSet;
+use std::{array::from_fn, fmt};
 
 /// How a system spells its codes.
 pub struct Syntax {
@@ -30,23 +31,22 @@ pub struct Parts<'a> {
     pub extension: &'a str,
 }
 
-/// A classification's final codes in order, each padded to five characters. All first characters
-/// come first, then all second ones, and so on, which compresses to a fraction.
-pub(crate) struct FinalCodes(pub &'static [u8]);
+/// A classification's final codes.
+pub(crate) struct FinalCodes(FxHashSet<Code>);
 
 impl FinalCodes {
     const WIDTH: usize = 5;
 
+    /// Reads codes that are padded to five characters. All first characters come first, then all
+    /// second ones, and so on, which compresses to a fraction.
+    pub fn from_columns(columns: &[u8]) -> Self {
+        let count = columns.len() / Self::WIDTH;
+        let byte = |at: usize| columns.get(at).copied().filter(|byte| *byte != b' ').unwrap_or(0);
+        Self((0..count).map(|row| Code(from_fn(|column| byte(column * count + row)))).collect())
+    }
+
     pub fn contains(&self, code: &str) -> bool {
-        let padded = code.bytes().chain(std::iter::repeat(b' '));
-        let mut alike = 0..self.0.len() / Self::WIDTH;
-        for (column, byte) in self.0.chunks(alike.len()).zip(padded) {
-            let end = |last: Ordering| {
-                alike.start + column[alike.clone()].partition_point(|one| one.cmp(&byte) <= last)
-            };
-            alike = end(Ordering::Less)..end(Ordering::Equal);
-        }
-        !alike.is_empty() && code.len() <= Self::WIDTH && !code.ends_with(' ')
+        Code::new(code).is_some_and(|code| self.0.contains(&code))
     }
 }
 
