@@ -31,6 +31,9 @@ fn numbers(pattern: &Regex, text: &str) -> Vec<u32> {
     matches.filter_map(|found| number(found.iter().skip(1).flatten().next()?.as_str())).collect()
 }
 
+/// The right coronary and its branches, as [`coronaries`] numbers them.
+const RIGHT: [usize; 3] = [4, 6, 7];
+
 /// The distinct coronary arteries that a text names.
 pub(crate) fn coronaries(text: &str) -> BTreeSet<(usize, &str)> {
     let names = pattern!(
@@ -81,9 +84,12 @@ fn vessels(text: &str) -> Option<u32> {
         let count = vessels.iter().filter(|vessel| !is_repeat(vessel)).count();
         count.max(usize::from(text.contains('瘘')))
     };
-    let named = match coronaries(&text).len() {
+    let arteries = coronaries(&text);
+    // The left coronary counts once, unless its branches are named.
+    let is_left_whole = text.contains("左冠") && arteries.iter().all(|one| RIGHT.contains(&one.0));
+    let named = match arteries.len() {
         0 => others(),
-        count => count,
+        count => count + usize::from(is_left_whole),
     };
     // One stent lies in one vessel.
     let by_stent = || (numbers(pattern!("#[枚个]"), &text) == [1]).then_some(1);

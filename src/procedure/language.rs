@@ -49,6 +49,9 @@ pub(super) const CUES: Cues = Cues {
          转开腹 转开胸 转开放 转为开腹 转为开胸 转为开放 改开腹 改开胸 改为开腹 改行开腹 改为开胸",
     ]),
     short_conversions: Words(&["中转 中转手术"]),
+    not_converted: "入流至送往诊移位院科体",
+    coded_attempts: Words(&["产钳"]),
+    cavities: "胸腹",
     non_conversions: Words(&[
         "未中转 无中转 未中转开腹 无中转开腹 未中转开胸 无中转开胸 未转开腹 未转开胸 未中转开放",
         "备开腹 备开胸 备中转 备中转开腹 备中转开胸 备中转开放 必要时中转 必要时中转开腹 必要时中转开胸 \

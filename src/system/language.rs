@@ -92,6 +92,12 @@ pub struct Cues {
     pub conversions: Words,
     /// Say the same only after one of `abandoned`, and beyond doubt only at the end of a clause.
     pub short_conversions: Words,
+    /// The characters before which those are part of other words: 术中转**入**ICU.
+    pub not_converted: &'static str,
+    /// Attempts that have a code of their own when they fail, which a person must then add.
+    pub coded_attempts: Words,
+    /// The characters that name a body cavity. A conversion in one leaves the other's approach be.
+    pub cavities: &'static str,
     /// Say that there was no such change, or that it was only provided for.
     pub non_conversions: Words,
     /// Say that what came before a change was not completed.
@@ -171,6 +177,9 @@ impl Cues {
         replacements: Words(&[]),
         conversions: Words(&[]),
         short_conversions: Words(&[]),
+        not_converted: "",
+        coded_attempts: Words(&[]),
+        cavities: "",
         non_conversions: Words(&[]),
         failures: Words(&[]),
         earlier: Words(&[]),

@@ -43,6 +43,14 @@ fn cue(cues: &Cues, clause: &[char]) -> Option<(Cue, usize)> {
     Some((cue?, 0))
 }
 
+/// Where a bare `中转` follows an approach that it can give up.
+fn short_conversion(cues: &Cues, text: &[char]) -> Option<Range<usize>> {
+    let after = cues.abandoned.find(text)?.end;
+    let word = cues.short_conversions.find(&text[after..])?;
+    let is_other = text.get(after + word.end).is_some_and(|c| cues.not_converted.contains(*c));
+    (!is_other).then_some(after + word.start..after + word.end)
+}
+
 impl Reading {
     /// Takes what is denied out of the text, and notes the first cue of any clause. What is planned
     /// or past goes too, where the text also states something as done now.
@@ -124,14 +132,8 @@ impl Reading {
         }
         loop {
             let chars = &self.text.chars;
-            let short = || {
-                let after = cues.abandoned.find(chars)?.end;
-                let word = cues.short_conversions.find(&chars[after..])?;
-                Some(after + word.start..after + word.end)
-            };
             let conversion = cues.conversions.find(chars).or_else(|| {
-                let word = short()?;
-                // The same characters start `术中转流` and `术中转入ICU`.
+                let word = short_conversion(cues, chars)?;
                 if chars.get(word.end).is_some_and(|next| next.is_alphanumeric()) {
                     self.cue = Some(Cue::Doubtful.into());
                 }
@@ -140,6 +142,7 @@ impl Reading {
             let Some(pivot) = conversion.clone().or_else(|| cues.replacements.find(chars)) else {
                 return;
             };
+            let cavity = chars[pivot.clone()].iter().copied().find(|c| cues.cavities.contains(*c));
             // A change that opens a clause speaks of the clause before it.
             let before = &chars[..pivot.start.saturating_sub(LEAD_IN)];
             let start = before.iter().rposition(is_boundary).map_or(0, |at| at + 1);
@@ -170,11 +173,11 @@ impl Reading {
                     && conversion.is_some()
                     && after_approach == 0
                     && given_up.last().is_some_and(is_boundary);
-                if is_open {
+                if is_open || cues.coded_attempts.find(given_up).is_some() {
                     self.cue = Some(Cue::Doubtful.into());
                 }
                 self.deny(if stays { pivot.start } else { start }..pivot.end + skipped);
-                self.abandon(cues, start * usize::from(conversion.is_some()));
+                self.abandon(cues, cavity, start * usize::from(conversion.is_some()));
             } else if conversion.is_some() {
                 // `腹腔镜胆囊切除术(因粘连中转开腹)` is the open operation.
                 let is_name = |item: &Range<usize>| {
@@ -190,7 +193,7 @@ impl Reading {
                     .find(&chars[start..pivot.start])
                     .map_or(pivot.start, |at| start + at.start);
                 self.remove(remark..pivot.end + length);
-                self.abandon(cues, remark);
+                self.abandon(cues, cavity, remark);
             } else {
                 self.cue = Some(Cue::Doubtful.into());
                 return;
@@ -198,14 +201,21 @@ impl Reading {
         }
     }
 
-    /// Takes the approaches that a conversion gives up out of the text before `end`.
-    fn abandon(&mut self, cues: &Cues, mut end: usize) {
-        while let Some(word) =
-            cues.abandoned.find(&self.text.chars[..end.min(self.text.chars.len())])
-        {
-            let length = self.text.chars.len();
+    /// Takes the approaches that the opening of a `cavity` gives up out of the text before `end`.
+    fn abandon(&mut self, cues: &Cues, cavity: Option<char>, end: usize) {
+        let text = &self.text.chars[..end.min(self.text.chars.len())];
+        let next = |from: usize| {
+            cues.abandoned.find(&text[from..]).map(|word| from + word.start..from + word.end)
+        };
+        let mut words = Vec::from_iter(std::iter::successors(next(0), |word| next(word.end)));
+        let cavity_of = |word: &Range<usize>| {
+            text[word.clone()].iter().copied().find(|char| cues.cavities.contains(*char))
+        };
+        if cavity.is_some() && words.iter().any(|word| cavity_of(word) == cavity) {
+            words.retain(|word| cavity_of(word).is_none_or(|own| Some(own) == cavity));
+        }
+        for word in words.into_iter().rev() {
             self.deny(word);
-            end = end.saturating_sub(length - self.text.chars.len());
         }
     }
 }
