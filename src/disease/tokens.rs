@@ -7,6 +7,9 @@ use unicode_normalization::char::is_combining_mark;
 /// A line at least this long was probably wrapped by an editor, not ended by its author.
 const WRAPPED_LINE_BYTES: usize = 50;
 
+/// A wrapped sentence's full stop is looked for across so many line ends.
+const WRAPPED_LINES: usize = 5;
+
 /// Words whose full stop does not end a sentence.
 const SHORTENED: [&str; 11] =
     ["vs", "Dr", "Mr", "Mrs", "Ms", "St", "Fig", "al", "approx", "spp", "var"];
@@ -72,8 +75,12 @@ fn is_full_stop(before: &str, gap: &str, following: &str) -> bool {
     }
 }
 
-/// Whether the sentence so far, `before`, goes on over a line break into the line `after`.
-fn is_wrapped(text: &str, before: &[Range<usize>], line: &str, after: &str) -> bool {
+/// Whether the sentence so far, `before`, goes on over a line break into the `rest`.
+fn is_wrapped(text: &str, before: &[Range<usize>], line: &str, rest: &str) -> bool {
+    let mut lines = rest.split(['\n', '\r']).take(WRAPPED_LINES).filter(|line| !line.is_empty());
+    let after = lines.next().unwrap_or("");
+    let later = lines.take_while(|line| line.starts_with(char::is_lowercase));
+    let has_stop = |line: &str| line.trim_end().ends_with('.') || line.contains(". ");
     let mut earlier = before.iter().rev().map(|token| &text[token.clone()]);
     let (last, second_last) = (earlier.next().unwrap_or(""), earlier.next().unwrap_or(""));
     let is_among = |words: &[&str], word: &str| words.iter().any(|w| w.eq_ignore_ascii_case(word));
@@ -85,9 +92,7 @@ fn is_wrapped(text: &str, before: &[Range<usize>], line: &str, after: &str) -> b
     // A list's lines are all alike, and a sentence has a capital at its start and a stop at its end.
     let is_prose = before.len() > 2
         && text[before[0].clone()].starts_with(char::is_uppercase)
-        && (after.trim_end().ends_with('.')
-            || after.contains(". ")
-            || split(after).last().is_some_and(|end| is_among(&UNFINISHED, &after[end])));
+        && std::iter::once(after).chain(later).any(has_stop);
     let is_shouted = !line.contains(char::is_lowercase) && !after.contains(char::is_lowercase);
     let dangles = is_among(&UNFINISHED, last)
         || is_among(&DENIALS, last)
@@ -118,9 +123,9 @@ pub(crate) fn sentences(text: &str, tokens: &[Range<usize>]) -> Vec<Range<usize>
             mark => mark == "。",
         };
         let wraps = || {
-            let after = text[tokens[next].start..].split(['\n', '\r']).next().unwrap_or("");
+            let rest = &text[tokens[next].start..];
             line_breaks == 1
-                && is_wrapped(text, &tokens[start..next], &text[line_start..last.end], after)
+                && is_wrapped(text, &tokens[start..next], &text[line_start..last.end], rest)
         };
         if full_stop || (line_breaks > 0 && !wraps()) {
             sentences.push(start..next);
@@ -160,7 +165,7 @@ mod tests {
             ("NO SIGN OF\nGOUT", "NO SIGN OF GOUT"),
             ("Gout: no\nasthma: yes", "Gout : no | asthma : yes"),
             ("He denies chest\npain.", "He denies chest pain ."),
-            ("He denies chest\npain or\ngout.", "He denies chest pain or gout ."),
+            ("He denies chest\npain or bad\ngout.", "He denies chest pain or bad gout ."),
             ("患有gout多年", "患 有 gout 多 年"),
         ] {
             assert_eq!(outline(text), expected);

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
+use super::boxes;
 use crate::disease::token::Token;
 use crate::disease::tokens;
 
@@ -28,6 +29,7 @@ roles! {
     Companion "companion" Possessive "possessive" Patient "patient"
     Inference "inference" Degree "degree" Confirmation "confirmation"
     Belief "belief" Sighting "sighting" Test "test" Remedy "remedy" Sign "sign"
+    Ticked "ticked" Unticked "unticked"
 }
 
 /// A phrase's tokens, and a bit for each of its roles.
@@ -69,6 +71,11 @@ pub(super) struct Piece<'a> {
 }
 
 impl Piece<'_> {
+    /// A punctuation mark that the text only implies.
+    pub fn mark(text: &'static str) -> Self {
+        Self { mention: None, text, last: text, leans_forward: false, roles: 0 }
+    }
+
     pub fn is(&self, role: Role) -> bool {
         self.roles & 1 << role as u32 != 0
     }
@@ -136,10 +143,14 @@ pub(super) fn pieces<'a>(
         pieces.push(piece(None, at + length, roles));
         at += length;
     }
-    // Markdown's bold type is no bullet.
-    if matches!(&pieces[..], [first, second, ..] if (first.text, second.text) == ("*", "*")) {
-        pieces.retain(|piece| piece.text != "*");
+    // Markdown's headings and bold type are no bullets.
+    if let [first, second, ..] = pieces[..]
+        && first.text == second.text
+        && matches!(first.text, "*" | "#")
+    {
+        pieces.retain(|piece| piece.text != first.text);
     }
+    boxes::keep_ticked_answers(&mut pieces);
     orient_signs(&mut pieces);
     pieces
 }

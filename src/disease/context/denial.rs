@@ -1,6 +1,7 @@
 //! The scope of a denial that comes before what it denies.
 
 use super::backward;
+use super::boxes;
 use super::cues::{Piece, Role::*};
 use super::scope::Scope::{
     self, Aside as InAside, BeforeVerb, Closed, InAspect, InClause, InPredicate, InSubject, Open,
@@ -24,6 +25,7 @@ impl Place<'_> {
         let is_adverb = piece.is_any([Auxiliary, Bridge]) || piece.text.ends_with("ly");
         match scope {
             _ if piece.is(FalseDenial) || self.looks_back() || self.denies_twice() => Closed,
+            _ if boxes::opens_task(&piece, self.after) => Closed,
             _ if self.inverts_clause() => InClause,
             _ if self.opens_clause() && (scope.covers() || piece.is(Denial)) => InClause,
             _ if piece.is_any([Denial, VerbOfBoth]) => Open(DENIAL_REACH),

@@ -8,10 +8,15 @@ use super::scope::{DENIAL_REACH, DOUBT_REACH, FAMILY_REACH, PAST_REACH, Place, S
 
 impl Place<'_> {
     fn doubt(&self, scope: Scope) -> Scope {
-        // "?Pneumonia" is a note's shorthand.
-        let is_query = self.piece.text == "?" && self.precedes(|next| next.mention.is_some());
+        // "?Pneumonia" is a note's shorthand, and "favor pneumonia" a report's.
+        let is_query = matches!(self.piece.text, "?" | "favor" | "favour")
+            && self.precedes(|next| next.mention.is_some());
+        // "Whether her gout is controlled" takes the gout as known.
+        let names_known = matches!(self.piece.text, "her" | "his" | "the")
+            && !self.piece.is(Patient)
+            && self.follows(|cue| cue.is(Doubt) && matches!(cue.last, "whether" | "if" | "for"));
         match scope {
-            _ if self.looks_back() => Closed,
+            _ if self.looks_back() || names_known => Closed,
             _ if self.piece.is(Doubt) || is_query => Open(DOUBT_REACH),
             _ if self.piece.is_any([Denial, Past]) => Closed,
             Open(_) if self.leads_to_doubted_cause() || self.opens_question() => scope,

@@ -4,6 +4,7 @@
 //! `backward` on what comes just before them. A heading opens a `section`, whose items it governs.
 
 mod backward;
+mod boxes;
 mod cues;
 mod denial;
 mod forward;

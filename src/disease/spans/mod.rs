@@ -32,6 +32,21 @@ fn encloses(outer: &Range<usize>, inner: &Range<usize>) -> bool {
     outer.start <= inner.start && inner.end <= outer.end
 }
 
+/// The items of a span that only lists names, as "nausea, vomiting" does. Empty for any other span.
+fn listed_names(document: &Document, span: Range<usize>) -> Vec<Range<usize>> {
+    let is_name = |tokens: &Range<usize>| {
+        let mut matches = document.matches_around(tokens.clone());
+        matches.any(|found| found.tokens == *tokens && found.fit == Fit::Exact)
+    };
+    let (mut items, mut start) = (Vec::new(), span.start);
+    for item in document.tokens[span.clone()].split(|token| token.text == ",") {
+        items.push(start..start + item.len());
+        start += item.len() + 1;
+    }
+    let is_list = items.len() > 1 && items.iter().all(is_name) && !is_name(&span);
+    if is_list { items } else { Vec::new() }
+}
+
 /// A span that may be a mention.
 #[derive(Clone)]
 pub(crate) struct Candidate<'a> {
@@ -100,6 +115,13 @@ impl<'a, 'd> Pool<'a, 'd> {
             .map(|found| found.tokens.clone());
         for tokens in remembered.map(|(tokens, _)| tokens).chain(listed) {
             spans.entry((tokens.start, tokens.end)).or_insert(0.0);
+        }
+        for ((start, end), probability) in spans.clone() {
+            for item in listed_names(document, start..end) {
+                spans.remove(&(start, end));
+                let own = spans.entry((item.start, item.end)).or_default();
+                *own = (*own + probability).min(1.0);
+            }
         }
 
         let (mut by_wording, mut by_concept) =

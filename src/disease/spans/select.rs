@@ -22,7 +22,20 @@ const MIN_SHARE: f32 = 0.3;
 const VERBS: [&str; 7] =
     ["cause", "causes", "caused", "causing", "produced", "triggered", "developed"];
 
+/// Before these, "a" is the article and no type.
+const AFTER_ARTICLE: [&str; 9] =
+    ["day", "week", "month", "year", "decade", "few", "couple", "long", "while"];
+
 impl<'a> Pool<'a, '_> {
+    /// A span without the "a" of "hepatitis a year ago", or else the whole span.
+    fn before_article<'c>(&'c self, mention: &'c Candidate<'a>) -> &'c Candidate<'a> {
+        let Range { start, end } = mention.tokens;
+        let has_article = matches!(&self.document.tokens[end - 1..], [last, next, ..]
+            if last.text == "a" && AFTER_ARTICLE.contains(&next.text));
+        let is_rest = |other: &&Candidate| has_article && other.tokens == (start..end - 1);
+        self.rivals(&mention.tokens).find(is_rest).unwrap_or(mention)
+    }
+
     /// What follows the verb in a span such as "virus caused hepatitis", or else the whole span.
     fn after_verb<'c>(&'c self, mention: &'c Candidate<'a>) -> &'c Candidate<'a> {
         let Range { start, end } = mention.tokens;
@@ -66,7 +79,7 @@ impl<'a> Pool<'a, '_> {
         });
         let mentions = mentions.into_iter().map(|mention| Candidate {
             probability: mention.probability,
-            ..self.complete_name(self.after_verb(mention)).clone()
+            ..self.before_article(self.complete_name(self.after_verb(mention))).clone()
         });
         let mentions = self.add_own_terms(self.add_shorthand(mentions.collect()));
         self.follow_definitions(mentions)

@@ -23,10 +23,6 @@ const MAX_NAME_BYTES: usize = 4;
 const GENE_WORDS: [&str; 8] =
     ["gene", "genes", "protein", "proteins", "mrna", "cdna", "transcript", "promoter"];
 
-/// Before these, "a" is the article and no type.
-const AFTER_ARTICLE: [&str; 9] =
-    ["day", "week", "month", "year", "decade", "few", "couple", "long", "while"];
-
 /// Whether `tokens` start with `words`, but for hyphens.
 fn starts_with<'a, 't: 'a>(
     tokens: impl Iterator<Item = &'a Token<'t>>,
@@ -47,7 +43,6 @@ impl Pool<'_, '_> {
             || self.is_surname(candidate)
             || self.is_in_lookalike(candidate)
             || self.spans_sign(candidate)
-            || self.ends_in_article(candidate)
     }
 
     /// Whether a candidate is an undefined acronym that is a gene, or a disease only in another field.
@@ -94,12 +89,6 @@ impl Pool<'_, '_> {
             tokens.len() == 1 && starts_with(all[tokens.start..].iter(), words())
                 || starts_with(all[..tokens.end].iter().rev(), words().rev())
         })
-    }
-
-    /// Whether a candidate's last letter starts a time: "hepatitis a year ago".
-    fn ends_in_article(&self, Candidate { tokens, .. }: &Candidate) -> bool {
-        matches!(&self.document.tokens[tokens.end - 1..], [article, next, ..]
-            if article.text == "a" && AFTER_ARTICLE.contains(&next.text))
     }
 
     /// Whether a candidate takes in a finding's sign: "(-) fever", "nausea (-) vomiting".
