@@ -146,7 +146,9 @@ impl Run<'_> {
             })
         };
         entries.iter().any(|id| {
-            is_given(*id, false)
+            // One that no clause gives alone was chosen for the two together.
+            self.clauses.iter().any(|clause| clause.entries.contains(id))
+                && is_given(*id, false)
                 && is_given(*id, true)
                 && self.engine.ruled(&self.reading, entries, false).ids().any(|kept| kept == *id)
         })
