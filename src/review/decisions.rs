@@ -4,7 +4,7 @@ use super::{decision::Decision, history::Edit};
 use crate::table;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
-use std::sync::Arc;
+use std::{iter::once, sync::Arc};
 
 const FORMAT: &str = "guiyi-decisions";
 
@@ -76,12 +76,25 @@ impl Decisions {
 
     /// The decisions as JSON, oldest first and one a line, so that files compare well.
     pub fn to_file(&self) -> String {
-        self.to_file_of(|_| true)
+        self.file_parts(&|_| true).collect()
     }
 
-    /// The same for some of them.
-    pub fn to_file_of(&self, is_wanted: impl Fn(&Decision) -> bool) -> String {
-        file(self.iter().map(Arc::as_ref).filter(|one| is_wanted(one)).collect())
+    /// The same for some of them as they are now, a decision at a time.
+    pub fn file_parts(
+        &self,
+        is_wanted: &dyn Fn(&Decision) -> bool,
+    ) -> impl Iterator<Item = String> + use<> {
+        let mut all = Vec::from_iter(self.iter().filter(|one| is_wanted(one)).cloned());
+        all.sort_unstable_by(|a, b| {
+            let [a, b] = [a, b].map(|one| (one.at, &one.text, &one.catalog, &one.row, &one.system));
+            a.cmp(&b)
+        });
+        let version = Self::VERSION;
+        let head = format!("{{\"format\":\"{FORMAT}\",\"version\":{version},\"decisions\":[\n");
+        let lines = all.into_iter().filter_map(|one| serde_json::to_string(&*one).ok());
+        let lines =
+            lines.enumerate().map(|(at, line)| if at == 0 { line } else { format!(",\n{line}") });
+        once(head).chain(lines).chain(once("\n]}\n".to_owned()))
     }
 
     /// Whether a person has singly decided anything on exactly this text.
@@ -150,21 +163,6 @@ impl Decisions {
     pub(super) fn on(&self, text: &str) -> &[Arc<Decision>] {
         self.0.get(text).map_or(&[], Vec::as_slice)
     }
-}
-
-/// Room for most decisions' lines, so that a large file is seldom moved as it grows.
-const LINE_BYTES: usize = 256;
-
-fn file(mut all: Vec<&Decision>) -> String {
-    all.sort_unstable_by_key(|one| (one.at, &one.text, &one.catalog, &one.row, &one.system));
-    let version = Decisions::VERSION;
-    let mut file = format!("{{\"format\":\"{FORMAT}\",\"version\":{version},\"decisions\":[\n");
-    file.reserve(all.len() * LINE_BYTES);
-    for (at, line) in all.into_iter().filter_map(|one| serde_json::to_string(one).ok()).enumerate()
-    {
-        file.extend([if at == 0 { "" } else { ",\n" }, &line]);
-    }
-    file + "\n]}\n"
 }
 
 /// Of two decisions on one subject, a single one outranks one made in bulk, and then the later.

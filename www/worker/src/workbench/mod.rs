@@ -2,10 +2,12 @@
 //!
 //! Long lists cross as JSON Lines in bytes, which the page can read a slice at a time.
 
+mod deflated;
 mod problem;
 mod settings;
 mod tables;
 
+pub use deflated::{Deflated, Deflater};
 pub use problem::Problem;
 pub use settings::{
     CatalogEntries, CatalogFault, CheckCatalog, FindSystem, ListRules, MappingInUse,

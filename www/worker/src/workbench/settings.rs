@@ -1,5 +1,6 @@
 //! What changes a workspace. Each request leaves the others' work alone, so any order will do.
 
+use super::Deflated;
 use super::{json_lines, problem::Problem};
 use crate::{Bytes, Failure, Request, State, SystemName};
 use guiyi::{
@@ -13,7 +14,7 @@ use guiyi::{
     system::System,
 };
 use serde::{Deserialize, Serialize};
-use std::{collections::HashMap, sync::Arc};
+use std::{collections::HashMap, io::Read, sync::Arc};
 
 /// Codes against a catalog file, or against the built-in catalog. Replies with its size.
 #[derive(Serialize, Deserialize)]
@@ -216,7 +217,12 @@ pub struct UseDecisions {
 
 /// A second file of decisions, for the many that were accepted in bulk and seldom change.
 #[derive(Serialize, Deserialize)]
-pub struct UseBulkDecisions(pub UseDecisions);
+pub struct UseBulkDecisions {
+    /// The code system.
+    pub system: SystemName,
+    /// A decisions file.
+    pub file: Deflated,
+}
 
 /// The two files' decisions for each system.
 #[derive(Default)]
@@ -254,7 +260,9 @@ impl Request for UseBulkDecisions {
     type Reply = ();
 
     fn run(self, state: &mut State) -> Result<(), Failure> {
-        self.0.replace(1, state)
+        let mut bytes = Vec::new();
+        self.file.reader().read_to_end(&mut bytes)?;
+        UseDecisions { system: self.system, bytes: Some(bytes.into()) }.replace(1, state)
     }
 }
 

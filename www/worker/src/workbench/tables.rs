@@ -1,6 +1,6 @@
 //! Reading users' files and writing exports. Each request carries its file, so any worker will do.
 
-use super::{Problem, UseBulkDecisions, json_lines};
+use super::{Deflated, Problem, UseBulkDecisions, json_lines};
 use crate::{Bytes, Failure, Request, State, SystemName};
 use guiyi::{
     SYSTEMS,
@@ -182,7 +182,7 @@ pub struct ExportTable {
     /// The table.
     pub table: OpenTable,
     /// For each system that has columns, JSON Lines of a text and its `Answer`.
-    pub answers: Vec<(SystemName, Bytes)>,
+    pub answers: Vec<(SystemName, Deflated)>,
     /// The sheets and columns whose roles in a stay the user has set.
     pub roles: Vec<(usize, usize, Role)>,
     /// Whether to write CSV instead of a workbook.
@@ -202,7 +202,9 @@ impl ExportTable {
         let decisions = workspaces.iter().flat_map(|one| one.ledger().decisions().iter());
         import.use_fixes(&decisions.filter(|one| one.row.is_some()).cloned().collect(), &roles);
         let answers = answers.into_iter().map(|(_, lines)| {
-            serde_json::Deserializer::from_slice(&lines).into_iter::<(String, Answer)>().collect()
+            serde_json::Deserializer::from_reader(lines.reader())
+                .into_iter::<(String, Answer)>()
+                .collect()
         });
         let answers: Vec<_> = answers.collect::<Result<_, _>>().map_err(Failure::from)?;
         let exports = workspaces.iter().map(|workspace| Export {

@@ -2,9 +2,10 @@
 
 use super::{
     desk::{Desk, Tally, Untold},
-    file::SLICE,
+    file::{SLICE, deflate},
 };
 use crate::{tasks::breathe, workers};
+use futures::future::OptionFuture;
 use gloo::timers::future::TimeoutFuture;
 use guiyi::{
     review::{Decision, Decisions, DecisionsError, Edit, Queue},
@@ -97,24 +98,22 @@ impl Desk {
             let misfits = on_texts.filter_map(|one| ledger.misfit(one));
             Tally { all: all().count(), lessons: ledger.lessons().len(), misfits: misfits.count() }
         });
-        // The many that were accepted in bulk need not travel with each key press.
-        let file = |is_wanted: fn(&Decisions, &Decision) -> bool| {
-            let file = self.with_queue(|queue| {
-                let all = queue.ledger().decisions();
-                all.to_file_of(|one| is_wanted(all, one))
-            });
-            UseDecisions { system: self.system, bytes: Some(file.into_bytes().into()) }
-        };
         self.tally.set(tally);
         if untold.single || untold.bulk {
-            let bulk = untold.bulk.then(|| file(|_, one| !one.is_single()));
-            // One made in bulk may outrank another catalog's correction, and the review reads only these.
-            let single = file(|all, one| all.has_single_on(&one.text));
-            let is_readable = |file: &UseDecisions| {
-                file.bytes.as_ref().is_none_or(|bytes| bytes.len() <= MAX_FILE_BYTES)
-            };
-            let is_too_large = !bulk.iter().all(is_readable);
-            workers::configure_with(single, bulk.filter(is_readable).map(UseBulkDecisions)).await?;
+            // The many that were accepted in bulk need not travel with each key press.
+            let (single, bulk) = self.with_queue(|queue| {
+                let all = queue.ledger().decisions();
+                // One made in bulk may outrank another catalog's correction, and the review reads only these.
+                let single = String::from_iter(all.file_parts(&|one| all.has_single_on(&one.text)));
+                (single, untold.bulk.then(|| all.file_parts(&|one| !one.is_single())))
+            });
+            let bulk = OptionFuture::from(bulk.map(deflate)).await.transpose()?;
+            let is_too_large = bulk.as_ref().is_some_and(|(_, length)| *length > MAX_FILE_BYTES);
+            let system = self.system;
+            let single = UseDecisions { system, bytes: Some(single.into_bytes().into()) };
+            let bulk =
+                bulk.filter(|_| !is_too_large).map(|(file, _)| UseBulkDecisions { system, file });
+            workers::configure_with(single, bulk).await?;
             if is_too_large {
                 return Err(DecisionsError::TooLarge.into());
             }

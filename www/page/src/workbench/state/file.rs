@@ -1,7 +1,10 @@
 //! What users bring, and what workers make of it.
 
 use crate::{storage::About, tasks::breathe};
-use guiyi_worker::{Bytes, Failure, workbench::Problem};
+use guiyi_worker::{
+    Bytes, Failure,
+    workbench::{Deflated, Deflater, Problem},
+};
 use serde::de::DeserializeOwned;
 
 /// How many texts or decisions are handled between two frames.
@@ -41,4 +44,21 @@ pub async fn parse_lines<T: DeserializeOwned>(bytes: &[u8]) -> Result<Vec<T>, Pr
         }
     }
     Ok(values)
+}
+
+/// Joins `lines` for a worker without holding up a frame. Also gives the length that they had.
+pub async fn deflate(
+    mut lines: impl Iterator<Item = String>,
+) -> Result<(Deflated, usize), Failure> {
+    let (mut deflater, mut length) = (Deflater::default(), 0);
+    loop {
+        let slice = Vec::from_iter(lines.by_ref().take(SLICE));
+        let text = slice.concat();
+        deflater.add(&text)?;
+        length += text.len();
+        if slice.len() < SLICE {
+            return Ok((deflater.finish()?, length));
+        }
+        breathe().await;
+    }
 }

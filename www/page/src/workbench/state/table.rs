@@ -2,7 +2,7 @@
 
 use super::{
     desk::Desk,
-    file::{File, SLICE, parse_lines},
+    file::{File, SLICE, deflate, parse_lines},
     office::{Office, Source, Table},
 };
 use crate::{
@@ -13,17 +13,18 @@ use crate::{
     ui::download,
     workers,
 };
-use guiyi::review::{Answer, Decisions, Group, Queue, Shape, Wording};
+use guiyi::{
+    coder::Record,
+    review::{Answer, Decisions, Group, Queue, Shape, Wording},
+};
 use guiyi_worker::{
     Failure, Request, SystemName,
     procedures::Normalize,
-    workbench::{ExportTable, OpenTable, OpenedTable, Problem},
+    workbench::{Deflated, ExportTable, OpenTable, OpenedTable, Problem},
 };
 use leptos::{prelude::*, task::spawn_local};
 use std::sync::Arc;
 
-/// Room for one text and its answer, so that an export seldom has to move them all.
-const ANSWER_BYTES: usize = 256;
 const READING: Phrase = t("正在读取表格…", "Reading the table…");
 /// A file up to this size is read or written in less time than another worker takes to start.
 const SMALL_BYTES: usize = 64 << 10;
@@ -134,7 +135,7 @@ impl Office {
                 desk.settle().await?;
                 // A worker that lacked its model would have the whole export sent twice.
                 source.ask(Normalize::suggestions(desk.system, Vec::new())).await?;
-                answers.push((desk.system, desk.answers().await.into()));
+                answers.push((desk.system, desk.answers().await?));
             }
             let (table, roles) = (self.table_request(&source), source.columns.roles.clone());
             let wording = tr(Wording::Chinese, Wording::English);
@@ -196,18 +197,11 @@ impl Desk {
     }
 
     /// JSON Lines of each text and its answer.
-    pub async fn answers(self) -> Vec<u8> {
+    async fn answers(self) -> Result<Deflated, Failure> {
         let count = self.with_queue(|queue| queue.items().len());
-        let mut answers = Vec::with_capacity(count * ANSWER_BYTES);
-        for start in (0..count).step_by(SLICE) {
-            self.with_queue(|queue| {
-                for record in (start..count).take(SLICE).filter_map(|at| queue.answer(at)) {
-                    let _ =
-                        serde_json::to_writer(&mut answers, &(&record.text, Answer::from(&record)));
-                }
-            });
-            breathe().await;
-        }
-        answers
+        let records = (0..count).filter_map(|at| self.with_queue(|queue| queue.answer(at)));
+        let line =
+            |record: Record| serde_json::to_string(&(&record.text, Answer::from(&record))).ok();
+        Ok(deflate(records.filter_map(line)).await?.0)
     }
 }
