@@ -1,7 +1,6 @@
 //! What changes a workspace. Each request leaves the others' work alone, so any order will do.
 
-use super::Deflated;
-use super::{json_lines, problem::Problem};
+use super::{Deflated, json_lines, problem::Problem};
 use crate::{Bytes, Failure, Request, State, SystemName};
 use guiyi::{
     SYSTEMS,
