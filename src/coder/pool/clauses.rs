@@ -141,14 +141,11 @@ impl Run<'_> {
         let is_given = |id: EntryId, side: bool| {
             self.clauses.iter().any(|clause| {
                 let named = sides::named(&catalog.system().cues, &text[clause.range.clone()]);
-                named.is_some_and(|named| named.0 == side)
-                    && clause.entries.iter().any(|own| catalog.code(*own) == catalog.code(id))
+                named.is_some_and(|named| named.0 == side) && clause.entries.contains(&id)
             })
         };
         entries.iter().any(|id| {
-            // One that no clause gives alone was chosen for the two together.
-            self.clauses.iter().any(|clause| clause.entries.contains(id))
-                && is_given(*id, false)
+            is_given(*id, false)
                 && is_given(*id, true)
                 && self.engine.ruled(&self.reading, entries, false).ids().any(|kept| kept == *id)
         })

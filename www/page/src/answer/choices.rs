@@ -55,6 +55,8 @@ fn offers(shown: &Shown) -> Vec<(Entity, Option<f32>)> {
         let Alternative { code, name, english, score } = alternative;
         (Entity { code, name, english, ..Entity::default() }, is_scored.then_some(score))
     });
+    let listed = rejected.clone();
+    let others = others.filter(|(other, _)| !listed.clone().any(|one| is_same(one, other)));
     let offers = rejected.map(|entity| (entity.clone(), None)).chain(others);
     let settled = || shown.record.entities.iter().chain(&shown.record.omitted);
     offers.filter(|(offer, _)| !settled().any(|one| is_same(one, offer))).collect()
