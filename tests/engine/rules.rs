@@ -93,6 +93,12 @@ fn entries_are_combined_and_counted() {
 }
 
 #[test]
+fn another_items_side_makes_no_hernia_bilateral() {
+    let record = ENGINE.normalize("左侧腹股沟直疝斜疝无张力修补术+右侧睾丸固定术").unwrap();
+    assert!(record.rules.iter().all(|rule| rule.id != "both-groins"), "{record:?}");
+}
+
+#[test]
 fn a_missing_number_is_asked_for() {
     let record = ENGINE.normalize("有创呼吸机辅助通气").unwrap();
     assert_eq!(record.status, Status::Review);
