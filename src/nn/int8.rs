@@ -99,7 +99,8 @@ impl Matrix {
         // Rounding rescales the row anyway, so its norm only changes what a step is worth.
         let norm =
             if self.input == Input::Normalized { inverse_rms_of(squares, row.len()) } else { 1.0 };
-        Row { scale: step * norm, first_sum: totals.reduce_add().wrapping_mul((-OFFSET).into()) }
+        let total = totals.to_array().into_iter().fold(0, i16::wrapping_add);
+        Row { scale: step * norm, first_sum: total.wrapping_mul((-OFFSET).into()) }
     }
 }
 

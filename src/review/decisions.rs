@@ -7,6 +7,8 @@ use serde::Deserialize;
 use std::{iter::once, sync::Arc};
 
 const FORMAT: &str = "guiyi-decisions";
+/// Room for most decisions' lines, so that a large file is seldom moved as it grows.
+const LINE_BYTES: usize = 256;
 
 /// Why a file holds no decisions.
 #[derive(Debug, thiserror::Error)]
@@ -76,7 +78,9 @@ impl Decisions {
 
     /// The decisions as JSON, oldest first and one a line, so that files compare well.
     pub fn to_file(&self) -> String {
-        self.file_parts(&|_| true).collect()
+        let mut file = String::with_capacity(self.0.len() * LINE_BYTES);
+        file.extend(self.file_parts(&|_| true));
+        file
     }
 
     /// The same for some of them as they are now, a decision at a time.

@@ -2,7 +2,7 @@
 
 use super::{
     Rule, RuleTitle, Rules,
-    row::{Codes, Condition, Packed, Row, Target},
+    row::{Codes, Condition, Row, Target},
 };
 use crate::catalog::{Catalog, EntryId, distinct};
 
@@ -66,12 +66,10 @@ impl Rules {
         let case = Case { catalog, texts, is_settled };
         let entries = entries.iter().map(|id| (*id, None)).collect();
         let mut outcome = Outcome { entries, ..Outcome::default() };
-        let mut codes = case.codes(&outcome);
         for rule in &self.rules {
-            if let Some(row) = rule.rows.iter().find(|row| case.fits(row, &codes)) {
+            if let Some(row) = rule.rows.iter().find(|row| case.fits(row, &outcome)) {
                 case.apply(rule, row, &mut outcome);
                 outcome.applied.push(row);
-                codes = case.codes(&outcome);
             }
         }
         outcome
@@ -96,15 +94,10 @@ impl Case<'_> {
         length > 0 && self.catalog.key(id).windows(length).any(|run| run == target.words)
     }
 
-    fn codes(&self, outcome: &Outcome) -> Vec<Packed> {
-        outcome.ids().map(|id| Packed::new(&self.catalog.entry(id).code)).collect()
-    }
-
-    /// Whether a row fits the text, and an answer with these `codes`.
-    fn fits(&self, row: &Row, codes: &[Packed]) -> bool {
+    fn fits(&self, row: &Row, outcome: &Outcome) -> bool {
         let mut used = Vec::new();
-        let has_entry = |wanted: &Codes| {
-            let found = (0..codes.len()).find(|at| !used.contains(at) && wanted.has(codes[*at]));
+        let has_entry = |codes: &Codes| {
+            let found = outcome.ids().find(|id| !used.contains(id) && self.is_among(*id, codes));
             used.extend(found);
             found.is_some()
         };

@@ -10,24 +10,17 @@ use std::ops::RangeInclusive;
 /// Some codes: `36.06 36.07`, `41-57 !54.2`, or `*` for any. Each stands for all that start with it.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Codes {
-    included: Vec<RangeInclusive<Packed>>,
-    excluded: Vec<RangeInclusive<Packed>>,
+    included: Vec<RangeInclusive<u128>>,
+    excluded: Vec<RangeInclusive<u128>>,
 }
 
-/// A code's first bytes as one number, which compares at once with every range.
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
-pub(super) struct Packed(u128);
+/// The bytes of a code that count. As one number, they compare at once with every range.
+const LONGEST_CODE: usize = size_of::<u128>();
 
-impl Packed {
-    pub fn new(code: &str) -> Self {
-        Self::padded(code, 0)
-    }
-
-    fn padded(code: &str, padding: u8) -> Self {
-        let mut bytes = [padding; size_of::<Self>()];
-        bytes.iter_mut().zip(code.bytes()).for_each(|(own, byte)| *own = byte.to_ascii_lowercase());
-        Self(u128::from_be_bytes(bytes))
-    }
+fn packed(code: &str, padding: u8) -> u128 {
+    let mut bytes = [padding; LONGEST_CODE];
+    bytes.iter_mut().zip(code.bytes()).for_each(|(own, byte)| *own = byte.to_ascii_lowercase());
+    u128::from_be_bytes(bytes)
 }
 
 impl Codes {
@@ -40,20 +33,17 @@ impl Codes {
             };
             let (first, last) = range.split_once('-').unwrap_or((range, range));
             list.push(if range == "*" {
-                Packed(0)..=Packed(u128::MAX)
+                0..=u128::MAX
             } else {
-                Packed::new(&code(system, first)?)..=Packed::padded(&code(system, last)?, u8::MAX)
+                packed(&code(system, first)?, 0)..=packed(&code(system, last)?, u8::MAX)
             });
         }
         if codes.included.is_empty() { Err("a list of codes is empty".into()) } else { Ok(codes) }
     }
 
     pub fn holds(&self, code: &str) -> bool {
-        self.has(Packed::new(code))
-    }
-
-    pub(super) fn has(&self, code: Packed) -> bool {
-        let is_within = |range: &RangeInclusive<Packed>| range.contains(&code);
+        let code = packed(code, 0);
+        let is_within = |range: &RangeInclusive<u128>| range.contains(&code);
         self.included.iter().any(is_within) && !self.excluded.iter().any(is_within)
     }
 }

@@ -43,6 +43,11 @@ fn cue(cues: &Cues, clause: &[char]) -> Option<(Cue, usize)> {
     Some((cue?, 0))
 }
 
+/// The body cavity that an approach or a conversion names.
+fn cavity_in(cues: &Cues, word: &[char]) -> Option<char> {
+    word.iter().copied().find(|char| cues.cavities.contains(*char))
+}
+
 /// Where a bare `中转` follows an approach that it can give up.
 fn short_conversion(cues: &Cues, text: &[char]) -> Option<Range<usize>> {
     let after = cues.abandoned.find(text)?.end;
@@ -142,7 +147,7 @@ impl Reading {
             let Some(pivot) = conversion.clone().or_else(|| cues.replacements.find(chars)) else {
                 return;
             };
-            let cavity = chars[pivot.clone()].iter().copied().find(|c| cues.cavities.contains(*c));
+            let cavity = cavity_in(cues, &chars[pivot.clone()]);
             // A change that opens a clause speaks of the clause before it.
             let before = &chars[..pivot.start.saturating_sub(LEAD_IN)];
             let start = before.iter().rposition(is_boundary).map_or(0, |at| at + 1);
@@ -208,9 +213,7 @@ impl Reading {
             cues.abandoned.find(&text[from..]).map(|word| from + word.start..from + word.end)
         };
         let mut words = Vec::from_iter(std::iter::successors(next(0), |word| next(word.end)));
-        let cavity_of = |word: &Range<usize>| {
-            text[word.clone()].iter().copied().find(|char| cues.cavities.contains(*char))
-        };
+        let cavity_of = |word: &Range<usize>| cavity_in(cues, &text[word.clone()]);
         if cavity.is_some() && words.iter().any(|word| cavity_of(word) == cavity) {
             words.retain(|word| cavity_of(word).is_none_or(|own| Some(own) == cavity));
         }

@@ -9,6 +9,9 @@ fn is_box(piece: &Piece) -> bool {
 
 /// Leaves only the ticked answer of each "☐ Yes ☑ No", after a colon.
 pub(super) fn keep_ticked_answers(pieces: &mut Vec<Piece>) {
+    if !pieces.iter().any(is_box) {
+        return;
+    }
     let trails = pieces.last().is_some_and(is_box);
     let (mut kept, mut rest) = (Vec::with_capacity(pieces.len()), &pieces[..]);
     while let [first, after @ ..] = rest {

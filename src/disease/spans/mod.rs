@@ -116,7 +116,13 @@ impl<'a, 'd> Pool<'a, 'd> {
         for tokens in remembered.map(|(tokens, _)| tokens).chain(listed) {
             spans.entry((tokens.start, tokens.end)).or_insert(0.0);
         }
-        for ((start, end), probability) in spans.clone() {
+        let has_comma = |span: &(usize, usize)| {
+            document.tokens[span.0..span.1].iter().any(|token| token.text == ",")
+        };
+        let lists = Vec::from_iter(
+            spans.keys().copied().filter(has_comma).map(|span| (span, spans[&span])),
+        );
+        for ((start, end), probability) in lists {
             for item in listed_names(document, start..end) {
                 spans.remove(&(start, end));
                 let own = spans.entry((item.start, item.end)).or_default();

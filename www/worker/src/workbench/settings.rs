@@ -259,6 +259,8 @@ impl Request for UseBulkDecisions {
     type Reply = ();
 
     fn run(self, state: &mut State) -> Result<(), Failure> {
+        // A worker that lacks its model gets this request again, and would inflate it twice.
+        state.workspace(self.system)?;
         let mut bytes = Vec::new();
         self.file.reader().read_to_end(&mut bytes)?;
         UseDecisions { system: self.system, bytes: Some(bytes.into()) }.replace(1, state)
